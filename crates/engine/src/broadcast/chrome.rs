@@ -1,0 +1,195 @@
+//! The chrome keys that every game has.
+
+use cogcade_sprite::MAX_LABEL_BYTES;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::events::Event;
+use crate::info::Info;
+use crate::playback::Outline;
+use crate::seat::Seat;
+use crate::spectator::Audience;
+use crate::state::State;
+use crate::{Object, Value, object, to_json, to_value};
+
+/// Where a broadcast stands and how it is moving. Ticks are on the broadcast's axis.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Transport {
+    #[serde(rename = "t")]
+    pub tick: u32,
+    #[serde(rename = "st")]
+    pub first_tick: u32,
+    #[serde(rename = "mx")]
+    pub last_tick: u32,
+    #[serde(rename = "pl")]
+    pub playing: bool,
+    #[serde(rename = "sp", serialize_with = "whole_if_possible")]
+    pub speed: f32,
+    #[serde(rename = "lp")]
+    pub looping: bool,
+    #[serde(rename = "sk")]
+    pub skips_lulls: bool,
+    #[serde(rename = "ff")]
+    pub skipping: bool,
+    #[serde(rename = "en")]
+    pub has_controls: bool,
+    #[serde(rename = "mm", serialize_with = "or_minus_one")]
+    pub mismatch: Option<u32>,
+    #[serde(rename = "pov", serialize_with = "or_minus_one")]
+    pub followed: Option<Seat>,
+    /// Seconds until a looping replay restarts.
+    #[serde(rename = "hold", skip_serializing_if = "Option::is_none")]
+    pub hold_seconds: Option<u32>,
+}
+
+fn whole_if_possible<S: serde::Serializer>(speed: &f32, out: S) -> Result<S::Ok, S::Error> {
+    if speed.fract() == 0.0 { out.serialize_u32(*speed as u32) } else { out.serialize_f32(*speed) }
+}
+
+fn or_minus_one<S: serde::Serializer>(
+    value: &Option<impl Serialize>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    match value {
+        Some(value) => value.serialize(out),
+        None => out.serialize_i8(-1),
+    }
+}
+
+impl Transport {
+    const LIVE: Transport = Transport {
+        tick: 0,
+        first_tick: 0,
+        last_tick: 0,
+        playing: true,
+        speed: 1.0,
+        looping: false,
+        skips_lulls: false,
+        skipping: false,
+        has_controls: false,
+        mismatch: None,
+        followed: None,
+        hold_seconds: None,
+    };
+
+    /// For a live episode. `first_tick` is the game's first tick of play, once there has been one.
+    pub fn live(state: &dyn State, first_tick: Option<u32>) -> Transport {
+        let timeline = state.timeline();
+        let tick = state.tick() + timeline.offset;
+        let first_tick = first_tick.map_or(tick, |first| first + timeline.offset);
+        let last_tick = (first_tick + timeline.play_ticks).max(tick + timeline.ticks_left);
+        Transport {
+            tick,
+            first_tick,
+            last_tick: last_tick + timeline.tail_ticks,
+            ..Transport::LIVE
+        }
+    }
+}
+
+fn common(info: &Info, transport: Transport) -> Object {
+    let mut chrome = object(to_value(&transport));
+    chrome.extend(object(json!({
+        "game": info.short_name, "title": info.title, "tps": info.ticks_per_second,
+        "ph": "lobby", "lob": 0, "mt": 0, "left": 0, "bs": 1,
+        "teams": {}, "roster": [], "seats": [], "events": [],
+    })));
+    chrome
+}
+
+pub(super) fn waiting(info: &Info) -> Object {
+    common(info, Transport::LIVE)
+}
+
+/// All the keys that describe the present moment.
+pub(super) fn restate(
+    state: &dyn State,
+    audience: Audience,
+    transport: Transport,
+    shown: Option<&dyn State>,
+) -> Object {
+    let (mut chrome, timeline) = (common(state.info(), transport), state.timeline());
+    chrome["ph"] = to_value(&state.phase());
+    chrome["lob"] = timeline.lobby_seconds.into();
+    chrome["mt"] = timeline.play_ticks.into();
+    chrome["left"] = timeline.ticks_left.into();
+    chrome.insert("finished".into(), state.is_finished().into());
+    let mut seats = Seat::ALL;
+    seats.sort_by_cached_key(|&seat| state.standing(seat).place);
+    chrome["seats"] = seats.iter().map(|&seat| scoreboard_row(state, audience, seat)).collect();
+    if audience == Audience::Spectator {
+        chrome.extend(state.chrome(shown));
+    } else {
+        chrome.insert("restricted".into(), true.into());
+        if state.phase() == crate::Phase::GameOver {
+            chrome.insert("over".into(), json!({ "winner": "", "draw": false }));
+        }
+    }
+    chrome
+}
+
+fn scoreboard_row(state: &dyn State, audience: Audience, seat: Seat) -> Value {
+    let mut row = to_value(&state.standing(seat));
+    row["score"] = state.scores()[seat].into();
+    if state.is_finished() {
+        row["win"] = state.wins()[seat].into();
+    }
+    if audience == Audience::Spectator || audience == Audience::Seat(seat) {
+        row["seat"] = to_value(&seat);
+        row["order"] = to_value(&state.standing_order(seat));
+    }
+    if audience == Audience::Spectator {
+        let account = &state.ledger().seats[seat];
+        row["name"] = account.name.as_str().into();
+        row["policy"] = account.entrant.label.as_ref().into();
+        row["kind"] = to_value(&account.entrant.kind);
+        row["fallbacks"] = account.fallback_turns.into();
+    }
+    row
+}
+
+/// Adds the lists, thinned until the whole fits a sprite's label.
+pub(super) fn encode(
+    chrome: &mut Object,
+    state: &dyn State,
+    events: &[Event],
+    outline: Option<&Outline>,
+) -> String {
+    let offset = state.timeline().offset;
+    let shifted = |event: &Event| to_value(&Event { tick: event.tick + offset, ..event.clone() });
+    chrome["events"] = events.iter().map(shifted).collect();
+    if let Some(Outline { beats, lead, lulls, .. }) = outline {
+        let row =
+            |(tick, values): &(u32, Vec<i64>)| [&[i64::from(tick + offset)], &values[..]].concat();
+        let points: Vec<_> = lead.iter().map(row).collect();
+        chrome.insert("lead".into(), json!({ "teams": state.info().lead_series, "pts": points }));
+        chrome.insert("beats".into(), beats.iter().map(shifted).collect());
+        chrome.insert(
+            "lulls".into(),
+            lulls.iter().map(|(a, b)| json!([a + offset, b + offset])).collect(),
+        );
+    }
+    loop {
+        let json = to_json(chrome);
+        if json.len() <= MAX_LABEL_BYTES || !thin_longest_list(chrome) {
+            return json;
+        }
+    }
+}
+
+/// Drops every second entry but the last. False if no list is left to thin.
+fn thin_longest_list(chrome: &mut Object) -> bool {
+    let lists = chrome.iter_mut().filter_map(|(key, value)| match key.as_str() {
+        "lead" => value["pts"].as_array_mut(),
+        "beats" | "lulls" | "events" => value.as_array_mut(),
+        _ => None,
+    });
+    let Some(list) = lists.filter(|list| list.len() > 2).max_by_key(|list| to_json(list).len())
+    else {
+        return false;
+    };
+    let last = list.len() - 1;
+    let kept = list.drain(..).enumerate().filter(|(index, _)| index % 2 == 0 || *index == last);
+    *list = kept.map(|(_, entry)| entry).collect();
+    true
+}

@@ -1,0 +1,93 @@
+//! Finding the JSON object in a model's reply.
+
+mod lenient;
+
+use crate::Object;
+
+/// The longest reply that is read, in bytes.
+pub const MAX_REPLY_BYTES: usize = 256 * 1024;
+
+/// The first top-level `{...}` that parses, or else all from the first brace to the last. Reasoning
+/// in a `<think>` block, code fences and prose are passed over.
+pub fn find_object(reply: &str) -> Result<Object, String> {
+    if reply.len() > MAX_REPLY_BYTES {
+        return Err(format!("the reply is over {MAX_REPLY_BYTES} bytes"));
+    }
+    let reply = reply.replace("```json", " ").replace("```", " ");
+    // Some chat templates open the block themselves, so the reply has only its end.
+    let after_thinking = reply.split_once("</think>").and_then(|(_, answer)| first_object(answer));
+    let only_thinking = reply.trim_start().starts_with("<think>");
+    after_thinking
+        .or_else(|| if only_thinking { None } else { first_object(&reply) })
+        .ok_or_else(|| "the reply holds no JSON object".into())
+}
+
+fn first_object(text: &str) -> Option<Object> {
+    balanced_spans(text)
+        .find_map(lenient::parse_object)
+        .or_else(|| lenient::parse_object(text.get(text.find('{')?..=text.rfind('}')?)?))
+}
+
+fn balanced_spans(text: &str) -> impl Iterator<Item = &str> {
+    let (mut depth, mut start, mut quoted, mut escaped) = (0usize, 0, false, false);
+    text.bytes().enumerate().filter_map(move |(at, byte)| {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' if quoted => escaped = true,
+            b'"' => quoted = !quoted,
+            _ if quoted => {}
+            b'{' if depth == 0 => (depth, start) = (1, at),
+            b'{' => depth += 1,
+            b'}' if depth > 0 => {
+                depth -= 1;
+                return (depth == 0).then(|| &text[start..=at]);
+            }
+            _ => {}
+        }
+        None
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn found(reply: &str) -> Option<Value> {
+        find_object(reply).ok().map(Value::Object)
+    }
+
+    #[test]
+    fn prose_fences_and_thinking_are_passed_over() {
+        for reply in [
+            "Sure!\n```json\n{\"a\": 1}\n``` Done.",
+            "use {braces} like {\"a\":1} {\"a\":2}",
+            "<think>maybe {\"a\":2}, or 5\"</think>{\"a\":1}",
+            "maybe {\"a\":2}</think>{\"a\":1}",
+            "a 5\" gap {\"a\":1}",
+        ] {
+            assert_eq!(found(reply), Some(json!({"a": 1})), "{reply}");
+        }
+    }
+
+    #[test]
+    fn sloppy_json_is_read() {
+        let reply = r#"{"a":[007,.5,2.,], /* c */ "b":"\q\'\ud83d\ude00\ud83d", // d
+            "c":1, "c":null,}"#;
+        assert_eq!(
+            found(reply),
+            Some(json!({"a": [7, 0.5, 2.0], "b": "\\q'😀\u{FFFD}", "c": null}))
+        );
+    }
+
+    #[test]
+    fn what_is_not_json_is_refused() {
+        let deep = format!("{{\"a\":{}{}}}", "[".repeat(9999), "]".repeat(9999));
+        let unfinished = "<think>maybe {\"a\":2}";
+        for reply in ["", "}{", "{'a':1}", "{a:1}", "{\"a\":+5}", "{\"a\":NaN}", unfinished, &deep]
+        {
+            assert_eq!(found(reply), None, "{reply}");
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The layout of a game's features and actions.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Spaces {
+    /// Consecutive runs of the feature vector. Every value lies in -1..=1.
+    pub features: Vec<Feature>,
+    /// The choices that make an order.
+    pub heads: Vec<Head>,
+    /// The choices that make one tick's control byte. Empty if the game has no raw input.
+    pub raw_heads: Vec<Head>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Feature {
+    pub name: &'static str,
+    pub len: usize,
+    pub meaning: &'static str,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Head {
+    pub name: &'static str,
+    pub choices: u32,
+    pub meaning: &'static str,
+}
+
+impl Spaces {
+    pub fn feature_count(&self) -> usize {
+        self.features.iter().map(|feature| feature.len).sum()
+    }
+}
+
+/// Checks that an action makes one choice for each head.
+pub fn check_action(heads: &[Head], action: &[u32]) -> Result<(), String> {
+    if action.len() != heads.len() {
+        return Err(format!("an action has {} heads, not {}", heads.len(), action.len()));
+    }
+    match heads.iter().zip(action).find(|(head, choice)| **choice >= head.choices) {
+        Some((head, choice)) => {
+            Err(format!("head {:?} takes 0 to {}, not {choice}", head.name, head.choices - 1))
+        }
+        None => Ok(()),
+    }
+}
