@@ -1,0 +1,74 @@
+//! Local files.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::Path;
+
+use cogcade_engine::{Object, text};
+
+/// The largest prompt or config file, in bytes.
+pub const MAX_TEXT_BYTES: usize = 1 << 20;
+
+pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
+    let attempt = || {
+        let file = File::open(path)?;
+        let mut bytes = Vec::with_capacity((file.metadata()?.len() as usize).min(limit) + 1);
+        file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+        Ok::<_, std::io::Error>(bytes)
+    };
+    match attempt() {
+        Ok(bytes) if bytes.len() <= limit => Ok(bytes),
+        Ok(_) => Err(format!("{} is over the limit of {} KiB", path.display(), limit / 1024)),
+        Err(error) => Err(format!("cannot read {}: {error}", path.display())),
+    }
+}
+
+/// A text file, however its byte-order mark and line ends were saved.
+pub fn read_text(path: &Path) -> Result<String, String> {
+    text::decode(&read(path, MAX_TEXT_BYTES)?)
+        .map_err(|why| format!("cannot read {}: {why}", path.display()))
+}
+
+/// A config from the bytes of a JSON file.
+pub fn parse_config(bytes: &[u8]) -> Result<Object, String> {
+    match serde_json::from_str(&text::decode(bytes)?) {
+        Ok(serde_json::Value::Object(config)) => Ok(config),
+        Ok(_) => Err("it is not a JSON object".into()),
+        Err(error) => Err(format!("it is not valid JSON: {error}")),
+    }
+}
+
+/// Creates or replaces a file and its folders, so that no reader ever sees a part of it.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    let attempt = || {
+        // Renaming over a device, a pipe or a link would replace it rather than write to it.
+        if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        fs::create_dir_all(folder)?;
+        // `File::create` gives the usual permissions, which another user's process needs.
+        let mut partial =
+            tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        partial.write_all(bytes)?;
+        partial.persist(&path).map(drop).map_err(|failed| failed.error)
+    };
+    attempt().map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_makes_folders_and_leaves_one_file() {
+        let root = tempfile::tempdir().unwrap();
+        let path = root.path().join("a/b.txt");
+        write(&path, b"old").unwrap();
+        write(&path, b"new").unwrap();
+        assert_eq!(read(&path, 3).unwrap(), b"new");
+        assert_eq!(fs::read_dir(root.path().join("a")).unwrap().count(), 1);
+        assert!(read(&path, 2).unwrap_err().contains("over the limit"));
+    }
+}

@@ -1,0 +1,3 @@
+//! Measuring policies: schedules, statistics, reports and exports.
+
+pub mod parallel;

@@ -1,0 +1,103 @@
+//! The connection to a provider that all seats and episodes share.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use cogcade_engine::Cause;
+use cogcade_io::http;
+use reqwest::{Request, Response};
+use tokio::time::{Instant, sleep_until, timeout};
+
+use super::cache::Cache;
+use super::provider::Provider;
+use super::response;
+use crate::commander::{Miss, Reply, Retry};
+
+/// The largest response from a provider, in bytes.
+pub(super) const MAX_RESPONSE_BYTES: usize = 1 << 20;
+
+/// Carries a request to the provider.
+#[async_trait]
+pub trait Transport: Send + Sync {
+    async fn send(&self, request: Request) -> Result<Response, String>;
+}
+
+struct Network;
+
+#[async_trait]
+impl Transport for Network {
+    async fn send(&self, request: Request) -> Result<Response, String> {
+        http::send(request).await
+    }
+}
+
+pub struct Client {
+    pub provider: Provider,
+    pub cache: Option<Cache>,
+    /// The least time between the starts of two calls.
+    pub call_spacing: Duration,
+    /// An episode that needs more calls than this allows is abandoned.
+    pub most_calls: Option<u64>,
+    pub transport: Box<dyn Transport>,
+    calls: AtomicU64,
+    next_start: Mutex<Option<Instant>>,
+}
+
+impl Client {
+    /// With no cache and no limits.
+    pub fn new(provider: Provider) -> Client {
+        Client {
+            provider,
+            cache: None,
+            call_spacing: Duration::ZERO,
+            most_calls: None,
+            transport: Box::new(Network),
+            calls: AtomicU64::new(0),
+            next_start: Mutex::new(None),
+        }
+    }
+
+    /// Requests sent so far, failed ones included.
+    pub fn calls(&self) -> u64 {
+        self.calls.load(Ordering::Relaxed)
+    }
+
+    /// One request. The time limit starts once our own pacing has let it go.
+    pub(super) async fn call(&self, request: Request, limit: Duration) -> Result<Reply, Miss> {
+        let most = self.most_calls.unwrap_or(u64::MAX);
+        let spend = |calls| (calls < most).then(|| calls + 1);
+        if self.calls.fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_err() {
+            let detail = format!("the budget of {most} model calls is spent");
+            return Err(Miss::new(Cause::BudgetGuard, detail, Retry::Abandon));
+        }
+        if !self.call_spacing.is_zero() {
+            sleep_until(self.reserve_start()).await;
+        }
+        let started = Instant::now();
+        let answered = timeout(limit, self.exchange(request)).await;
+        let mut reply = answered.unwrap_or_else(|_| Err(Miss::timeout(limit, Retry::NOW)))?;
+        reply.latency_ms = started.elapsed().as_millis() as u32;
+        reply.usage.latency_ms = reply.latency_ms.into();
+        Ok(reply)
+    }
+
+    fn reserve_start(&self) -> Instant {
+        let mut next_start = self.next_start.lock().unwrap_or_else(PoisonError::into_inner);
+        let start = next_start.map_or_else(Instant::now, |next| next.max(Instant::now()));
+        *next_start = Some(start + self.call_spacing);
+        start
+    }
+
+    async fn exchange(&self, request: Request) -> Result<Reply, Miss> {
+        let broken = |why| Miss::new(Cause::TransportError, why, Retry::NOW);
+        let response = self.transport.send(request).await.map_err(broken)?;
+        let (status, headers) = (response.status(), response.headers().clone());
+        let body = http::body(response, MAX_RESPONSE_BYTES).await;
+        if !status.is_success() {
+            return Err(response::miss(status, &headers, &body.unwrap_or_default()));
+        }
+        response::reply(&body.map_err(broken)?)
+    }
+}

@@ -1,0 +1,29 @@
+//! The private record of what each commander was asked and what it said.
+
+use cogcade_engine::{Cause, Seat, Value, to_json};
+use serde::{Deserialize, Serialize};
+
+use crate::commander::Reply;
+use crate::prompt::Messages;
+
+/// One attempt at an order. It holds the prompt, so it never goes into a replay.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    pub seed: i64,
+    pub wave: Option<u32>,
+    pub turn: u32,
+    pub seat: Seat,
+    pub attempt: u8,
+    pub messages: Messages,
+    pub reply: Option<Reply>,
+    /// The order, if the reply was accepted.
+    pub order: Option<Value>,
+    pub repairs: Vec<String>,
+    /// The cause and its detail, if it was not.
+    pub failure: Option<(Cause, String)>,
+}
+
+/// JSON lines.
+pub fn transcript_file(exchanges: &[Exchange]) -> String {
+    exchanges.iter().map(|exchange| to_json(exchange) + "\n").collect()
+}
