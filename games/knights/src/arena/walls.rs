@@ -1,0 +1,136 @@
+//! Where the walls are on a given tick.
+//!
+//! Every question is answered from one table, shared by all episodes, of each pixel's distance to
+//! the nearest wall. The map is its own mirror image on every tick, so the table covers the west
+//! half. Only the squares around the spinners differ from tick to tick, and they share one small
+//! table for each frame.
+
+use std::sync::LazyLock;
+
+use super::shapes::{self, SHAPES, SPIN_FRAMES, SPINNER_RADIUS, SPINNER_X};
+use super::sight::Colonnades;
+use super::{BODY, BORDER, HEIGHT, WIDTH, points_between};
+use crate::geometry::{Point, point};
+
+const TICKS_PER_FRAME: u32 = 4;
+const HALF_WIDTH: usize = WIDTH as usize / 2 + 1;
+/// Beyond this distance from its centre, a spinner touches no body.
+const SQUARE_REACH: i32 = SPINNER_RADIUS + BODY;
+const SQUARE_SIDE: usize = 2 * SQUARE_REACH as usize + 1;
+/// No other wall comes nearer than this to a spinner's square.
+const SQUARE_CLEARANCE: u8 = 16;
+/// In the fixed table, this value plus a row of the square sends the reader to the frame's table.
+const IN_SQUARE: u8 = u8::MAX - SQUARE_SIDE as u8;
+
+struct Tables {
+    fixed: Vec<u8>,
+    squares: [Vec<u8>; SPIN_FRAMES],
+    colonnades: Colonnades,
+}
+
+static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
+    fixed: fixed_clearances(),
+    squares: std::array::from_fn(square_clearances),
+    colonnades: Colonnades::new(),
+});
+
+/// The walls as they stand on one tick.
+#[derive(Clone, Copy)]
+pub struct Walls {
+    fixed: &'static [u8],
+    square: &'static [u8],
+    pub(super) colonnades: &'static Colonnades,
+}
+
+impl Walls {
+    pub fn at(tick: u32) -> Walls {
+        let Tables { fixed, squares, colonnades } = &*TABLES;
+        Walls { fixed, square: &squares[Walls::frame(tick)], colonnades }
+    }
+
+    /// The frame that the western spinners show. The eastern ones show its mirror image.
+    pub fn frame(tick: u32) -> usize {
+        (tick / TICKS_PER_FRAME) as usize % SPIN_FRAMES
+    }
+
+    /// How far a pixel is from the nearest wall along the longer axis. It is exact up to one more
+    /// than [`BODY`], and never too large beyond that.
+    #[inline]
+    pub fn clearance(&self, at: Point) -> i32 {
+        let x = at.x.min(WIDTH - 1 - at.x);
+        if x < 0 || !(0..HEIGHT).contains(&at.y) {
+            return 0;
+        }
+        match self.fixed[at.y as usize * HALF_WIDTH + x as usize] {
+            clearance @ ..IN_SQUARE => clearance.into(),
+            marked => {
+                let column = (x - (SPINNER_X - SQUARE_REACH)) as usize;
+                self.square[usize::from(marked - IN_SQUARE) * SQUARE_SIDE + column].into()
+            }
+        }
+    }
+
+    #[inline]
+    pub fn is_wall(&self, at: Point) -> bool {
+        self.clearance(at) == 0
+    }
+
+    /// Whether a body centred here touches no wall.
+    #[inline]
+    pub fn fits(&self, at: Point) -> bool {
+        self.clearance(at) > BODY
+    }
+
+    /// A place near a point of the map where a body fits.
+    pub fn snap(&self, at: Point) -> Point {
+        at.first_in_rings(WIDTH, |near| self.fits(near)).unwrap_or(at)
+    }
+}
+
+fn fixed_clearances() -> Vec<u8> {
+    let index = |at: Point| at.y as usize * HALF_WIDTH + at.x as usize;
+    let mut table = vec![0; HALF_WIDTH * HEIGHT as usize];
+    for y in BORDER..HEIGHT - BORDER {
+        table[index(point(BORDER, y))..index(point(0, y + 1))].fill(IN_SQUARE - 1);
+    }
+    for at in SHAPES.into_iter().flat_map(|shape| shape.pixels()) {
+        table[index(at)] = 0;
+    }
+    spread_distances(&mut table, HALF_WIDTH);
+    for centre in shapes::spinners() {
+        for row in 0..SQUARE_SIDE as u8 {
+            let start = index(centre + point(-SQUARE_REACH, i32::from(row) - SQUARE_REACH));
+            table[start..start + SQUARE_SIDE].fill(IN_SQUARE + row);
+        }
+    }
+    table
+}
+
+fn square_clearances(frame: usize) -> Vec<u8> {
+    let corner = point(SQUARE_REACH, SQUARE_REACH);
+    let mut table: Vec<u8> = points_between(Point::ZERO - corner, corner)
+        .map(|offset| if shapes::spinner_covers(frame, offset) { 0 } else { SQUARE_CLEARANCE })
+        .collect();
+    spread_distances(&mut table, SQUARE_SIDE);
+    table
+}
+
+/// Lowers each entry to its distance from the nearest zero. The sweep from the north-west is run
+/// again on the table turned upside down.
+fn spread_distances(table: &mut [u8], width: usize) {
+    for _ in 0..2 {
+        let mut above = vec![IN_SQUARE; width + 2];
+        for row in table.chunks_exact_mut(width) {
+            for (entry, near) in row.iter_mut().zip(above.windows(3)) {
+                *entry = (*entry).min(near[0].min(near[1]).min(near[2]) + 1);
+            }
+            let mut left = IN_SQUARE;
+            for entry in row.iter_mut() {
+                left = (*entry).min(left + 1);
+                *entry = left;
+            }
+            above[1..=width].copy_from_slice(row);
+        }
+        table.reverse();
+    }
+}

@@ -1,0 +1,120 @@
+//! The hash of a tick, word for word as the original computes it.
+//!
+//! The original grew out of a capture-the-flag game and hashes that game's whole state, so many
+//! words here are constants, or follow from others.
+
+use cogcade_engine::hash::WordHash;
+use cogcade_engine::{Phase, Seat};
+
+use crate::config::Team;
+use crate::geometry::Point;
+use crate::rules::{EndRule, Hero, Knights, Zombie};
+
+/// A fallen hero with lives left shows this timer, which never runs.
+pub const RESPAWN_TICKS: i32 = 72;
+/// The tick of the last close call, before the first.
+const LONG_AGO: i64 = -1_000_000;
+
+pub fn phase_number(phase: Phase) -> u8 {
+    match phase {
+        Phase::Lobby => 0,
+        Phase::Playing => 1,
+        Phase::GameOver => 2,
+    }
+}
+
+fn or_minus_one(value: Option<impl Into<i64>>) -> i64 {
+    value.map_or(-1, Into::into)
+}
+
+fn seat_number(seat: Seat) -> u8 {
+    seat.index() as u8
+}
+
+#[inline(always)]
+fn point(hash: &mut WordHash, at: Point) -> &mut WordHash {
+    hash.word(at.x).word(at.y)
+}
+
+pub fn of(game: &Knights) -> u64 {
+    let (hash, battle) = (&mut WordHash::default(), &game.battle);
+    let (horde, joined) = (&battle.horde, game.roll.seated.len() as u32);
+    let ran_out = game.ended_wave().is_some_and(|wave| wave.end_rule == EndRule::FullTime);
+    hash.word(game.tick).word_then_zeros::<1>(phase_number(game.phase)).word(game.pause);
+    hash.word(or_minus_one(game.wave_start)).word(game.countdown).word_then_zeros::<1>(ran_out);
+    hash.word(joined);
+    // Each team's flag: at its base, carried by nobody, and put away once a wave has begun.
+    for team in [Team::Red, Team::Blue] {
+        point(hash, team.base()).word(-1).word(game.wave_start.is_some());
+    }
+
+    hash.word(joined);
+    game.roll.seats().for_each(|seat| hero(hash, game, seat));
+    hash.word_then_zeros::<8>(0).word(horde.zombies.len() as u32);
+    horde.zombies.iter().for_each(|it| zombie(hash, it));
+    hash.word(horde.spawned).word(horde.spawn_credit).word(horde.zombies.len() as u32);
+    hash.word(horde.spawned).word(battle.team_kills()).word(horde.killed);
+
+    hash.word(battle.arrows.len() as u32);
+    for arrow in &battle.arrows {
+        point(point(hash, arrow.units), arrow.velocity);
+        hash.word(seat_number(arrow.owner)).word(arrow.ticks_left);
+    }
+
+    // The original's lists of counters are empty until the first wave.
+    if game.has_fought {
+        let tallies = &battle.tallies.0;
+        let counters =
+            [tallies.map(|it| it.kills), tallies.map(|it| it.hits), tallies.map(|it| it.shots)];
+        counters
+            .as_flattened()
+            .iter()
+            .fold(hash.word(tallies.len() as u32), |hash, &it| hash.word(it));
+    } else {
+        hash.word(0);
+    }
+    hash.word(horde.closest_call).word(or_minus_one(horde.closest_call_tick));
+    hash.word(horde.alarm_tick.map_or(LONG_AGO, i64::from)).word(game.waves_cleared());
+    hash.word(or_minus_one(battle.casualty.map(seat_number)));
+
+    hash.word(game.roll.shouts.len() as u32);
+    for shout in &game.roll.shouts {
+        game.roll.member(shout.seat).name.bytes().fold(&mut *hash, WordHash::word);
+        hash.word(game.setup().cast[shout.seat].team as u8);
+        shout.text.bytes().fold(&mut *hash, WordHash::word);
+        point(hash.word(shout.tick), shout.at);
+    }
+    hash.finish()
+}
+
+#[inline(always)]
+fn hero(hash: &mut WordHash, game: &Knights, seat: Seat) {
+    let (hero, part, tuning) = (&game.battle.heroes[seat], &game.setup().cast[seat], game.tuning());
+    let home = if game.wave_start.is_some() { Hero::starting_point(seat) } else { hero.at };
+    for pair in [hero.at, home, hero.velocity, hero.carry] {
+        point(hash, pair);
+    }
+    hash.word(hero.aim.faces_west()).word(hero.aim.0).word(part.team as u8).word(!hero.fallen);
+    if hero.fallen {
+        hash.word_then_zeros::<1>(tuning.lives - 1);
+        hash.word(if tuning.lives > 1 { RESPAWN_TICKS } else { 0 });
+    } else {
+        hash.word(tuning.lives).word_then_zeros::<1>(tuning.hit_points);
+    }
+    hash.word_then_zeros::<1>(hero.cooldown).word_then_zeros::<4>(-1).word(hero.fallen);
+    hash.word(hero.swing.map_or(0, |swing| swing.ticks_left));
+    hash.word_then_zeros::<2>(or_minus_one(hero.swing.map(|swing| swing.aim.0)));
+    hash.word(or_minus_one(game.roll.seated[seat.index()].last_shout_tick));
+    hash.word(seat_number(seat)).word(part.colour).word(game.roll.member(seat).balance);
+    hash.word(hero.wave_kills).word_then_zeros::<1>(hero.fallen);
+}
+
+#[inline(always)]
+fn zombie(hash: &mut WordHash, zombie: &Zombie) {
+    point(hash.word(zombie.id), zombie.units).word(zombie.hp);
+    hash.word(or_minus_one(zombie.lunging_at.map(seat_number)));
+    hash.word(zombie.stuck_ticks)
+        .word(zombie.veer_ticks)
+        .word(zombie.is_alive())
+        .word(zombie.struck_by);
+}

@@ -1,0 +1,196 @@
+//! Orders, and the turns on which they are given.
+
+mod read;
+
+use std::borrow::Cow;
+
+use cogcade_engine::{
+    BySeat, Controls, Decision, Decisions, Events, Object, Orders, Phase, Seat, Turn,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::arena::{HEIGHT, WIDTH};
+use crate::baselines::Situation;
+use crate::config::Tuning;
+use crate::geometry::Point;
+use crate::rules::Knights;
+use crate::rules::roll::SHOUT_LENGTH;
+use crate::view::Progress;
+pub use read::read;
+
+/// The longest note, in runes.
+pub const NOTE_RUNES: usize = 160;
+
+/// What one hero is to do until the next turn.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Order {
+    /// Shown to spectators, and to the squad on the next turn.
+    #[schemars(length(max = NOTE_RUNES))]
+    pub note: Cow<'static, str>,
+    pub intent: Intent,
+    /// Where to stand, or which zombie to go for.
+    #[schemars(with = "MapPoint")]
+    pub target: Point,
+    /// Where to look while no zombie is in sight.
+    #[schemars(with = "Option<MapPoint>")]
+    pub face: Option<Point>,
+    /// A shout, in ASCII.
+    #[schemars(length(max = SHOUT_LENGTH))]
+    pub say: Cow<'static, str>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(extend("x-point" = 1))]
+#[expect(dead_code, reason = "it exists for its schema")]
+struct MapPoint(#[schemars(range(max = WIDTH - 1))] u16, #[schemars(range(max = HEIGHT - 1))] u16);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Intent {
+    Intercept,
+    Hold,
+    Screen,
+    Focus,
+    FallBack,
+    Regroup,
+}
+
+impl Intent {
+    pub const ALL: [Intent; 6] = {
+        use Intent::*;
+        [Intercept, Hold, Screen, Focus, FallBack, Regroup]
+    };
+}
+
+/// The part of an order that the pilot follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Plan {
+    pub intent: Intent,
+    pub target: Point,
+    pub face: Option<Point>,
+}
+
+impl Order {
+    pub(crate) fn new(intent: Intent, target: Point) -> Order {
+        Order { note: "".into(), intent, target, face: None, say: "".into() }
+    }
+
+    pub(crate) fn saying(self, say: &'static str) -> Order {
+        Order { say: say.into(), ..self }
+    }
+
+    pub(crate) fn noting(self, note: &'static str) -> Order {
+        Order { note: note.into(), ..self }
+    }
+
+    pub(crate) fn plan(&self) -> Plan {
+        Plan { intent: self.intent, target: self.target, face: self.face }
+    }
+}
+
+/// An order, and when it was given.
+#[derive(Clone, Debug)]
+pub struct Directive {
+    pub wave: u32,
+    pub turn: u32,
+    pub decision: Decision<Order>,
+}
+
+/// What the seats have ordered.
+#[derive(Clone, Debug)]
+pub struct Command {
+    pub plans: BySeat<Plan>,
+    pub latest: BySeat<Option<Directive>>,
+    pub earlier: BySeat<Option<Directive>>,
+    /// The counters as they stood on the latest turn.
+    pub progress: BySeat<Progress>,
+}
+
+impl Command {
+    pub fn new(tuning: &Tuning) -> Command {
+        Command {
+            plans: BySeat([Order::new(Intent::Intercept, tuning.gate()).plan(); 4]),
+            latest: BySeat::default(),
+            earlier: BySeat::default(),
+            progress: BySeat::default(),
+        }
+    }
+
+    pub fn order(&self, seat: Seat) -> Option<&Order> {
+        self.latest[seat].as_ref().map(|directive| &directive.decision.order)
+    }
+}
+
+impl Knights {
+    pub(crate) fn turn_number(&self) -> u32 {
+        self.elapsed() / self.tuning().turn_ticks as u32
+    }
+
+    pub(crate) fn directive(&self, decision: &Decision<Order>) -> Directive {
+        Directive { wave: self.wave_number, turn: self.turn_number(), decision: decision.clone() }
+    }
+}
+
+impl Orders for Knights {
+    type Order = Order;
+
+    #[inline]
+    fn turn(&self) -> Option<Turn> {
+        let is_due = self.phase == Phase::Playing
+            && self.halted.is_none()
+            && self.elapsed().is_multiple_of(self.tuning().turn_ticks as u32);
+        is_due.then(|| Turn { wave: Some(self.wave_number), number: self.turn_number() })
+    }
+
+    fn most_turns(&self) -> u32 {
+        let Tuning { max_games, max_ticks, turn_ticks, .. } = *self.tuning();
+        max_games as u32 * (max_ticks as u32).div_ceil(turn_ticks as u32)
+    }
+
+    fn is_active(&self, _seat: Seat) -> bool {
+        true
+    }
+
+    fn view(&self, seat: Seat) -> impl Serialize {
+        self.view_of(seat)
+    }
+
+    fn briefing(&self, seat: Seat) -> String {
+        crate::briefing::write(self.setup(), seat)
+    }
+
+    fn read_order(
+        &self,
+        _: Seat,
+        reply: &Object,
+        repairs: &mut Vec<String>,
+    ) -> Result<Order, String> {
+        read(reply, self.tuning().gate(), repairs)
+    }
+
+    fn baseline(&self, baseline: usize, seat: Seat) -> Order {
+        Situation { view: self.view_of(seat), setup: &self.battle.setup, tick: self.tick }
+            .order(baseline)
+    }
+
+    fn adopt(&mut self, decisions: &Decisions<Order>, events: &mut Events) {
+        self.command.progress = BySeat::from_fn(|seat| Progress::of(&self.battle, seat));
+        for (seat, decision) in decisions.iter() {
+            let directive = self.directive(decision);
+            self.command.plans[seat] = decision.order.plan();
+            self.command.earlier[seat] = self.command.latest[seat].replace(directive);
+            self.announce_order(seat, decision, events);
+        }
+    }
+
+    #[inline]
+    fn pilot(&mut self) -> Controls {
+        match self.phase {
+            Phase::Playing => self.pilot.controls(&self.battle, self.tick, &self.command.plans),
+            // The original's replays let go of the buttons only once the next lobby is full.
+            Phase::GameOver => self.buttons.map(|buttons| buttons.held),
+            Phase::Lobby => Controls::default(),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Making an order of whatever a model replied.
+
+use cogcade_engine::{Object, Value, text};
+use serde::Deserialize;
+
+use super::{Intent, NOTE_RUNES, Order};
+use crate::arena::on_map;
+use crate::geometry::{Point, point};
+use crate::rules::roll::SHOUT_LENGTH;
+
+const ORDER_KEYS: [&str; 4] = ["intent", "target", "face", "say"];
+/// A larger fraction is taken for nonsense rather than for the edge of the map.
+const LARGEST_FRACTION: f64 = 1e9;
+/// How much of a bad value a repair quotes.
+const QUOTED_RUNES: usize = 40;
+
+/// `gate` stands in for a target that is missing or unusable.
+pub fn read(reply: &Object, gate: Point, repairs: &mut Vec<String>) -> Result<Order, String> {
+    let mut reader = Reader { entry: find_entry(reply)?, repairs };
+    let note = text::one_line(text_of(reply, "note"), NOTE_RUNES);
+    if text_of(reply, "note").trim().len() > note.len() {
+        reader.repairs.push(format!("note was cut to {NOTE_RUNES} characters"));
+    }
+    Ok(Order {
+        note: note.into(),
+        intent: reader.intent(),
+        target: reader.point("target", "the gate is used").unwrap_or(gate),
+        face: reader.point("face", "it is dropped"),
+        say: reader.say().into(),
+    })
+}
+
+/// The first of `cogs`, whichever hero it names, or else the reply itself.
+fn find_entry(reply: &Object) -> Result<&Object, &'static str> {
+    let entry = match reply.get("cogs") {
+        Some(Value::Array(cogs)) => cogs.iter().find_map(Value::as_object),
+        Some(Value::Object(cogs)) => cogs.values().find_map(Value::as_object),
+        Some(_) => None,
+        None if ORDER_KEYS.iter().any(|&key| reply.contains_key(key)) => Some(reply),
+        None => return Err("the reply has none of cogs, intent, target, face and say"),
+    };
+    entry.ok_or("cogs holds no order")
+}
+
+fn text_of<'a>(object: &'a Object, key: &str) -> &'a str {
+    object.get(key).and_then(Value::as_str).unwrap_or_default()
+}
+
+struct Reader<'a> {
+    entry: &'a Object,
+    repairs: &'a mut Vec<String>,
+}
+
+impl Reader<'_> {
+    fn repair(&mut self, key: &str, remedy: &str) {
+        let given = self.entry.get(key).map_or("is missing".into(), |value| {
+            format!("{} is unusable", text::cut(&value.to_string(), QUOTED_RUNES))
+        });
+        self.repairs.push(format!("{key} {given}; {remedy}"));
+    }
+
+    fn intent(&mut self) -> Intent {
+        let name =
+            text_of(self.entry, "intent").trim().to_ascii_lowercase().replace(['-', ' '], "_");
+        Intent::deserialize(Value::String(name)).unwrap_or_else(|_| {
+            self.repair("intent", "intercept is used");
+            Intent::Intercept
+        })
+    }
+
+    fn point(&mut self, key: &str, otherwise: &str) -> Option<Point> {
+        let value = self.entry.get(key).filter(|value| !value.is_null())?;
+        let [x, y] =
+            if value.is_array() { [&value[0], &value[1]] } else { [&value["x"], &value["y"]] };
+        let given = coordinate(x).zip(coordinate(y)).map(|(x, y)| point(x, y));
+        match given {
+            None => self.repair(key, otherwise),
+            Some(at) if on_map(at) != at => self.repair(key, "the map's nearest point is used"),
+            Some(_) => {}
+        }
+        given.map(on_map)
+    }
+
+    fn say(&mut self) -> String {
+        let given = text_of(self.entry, "say");
+        // A shout that began with a brace would read as a control record in the replay.
+        let is_barred = |rune| !(' '..='~').contains(&rune) || matches!(rune, '{' | '}');
+        let say = text::cut(given, SHOUT_LENGTH).replace(is_barred, "").trim().to_owned();
+        if say != given.trim() {
+            self.repair("say", &format!("{say:?} is shouted"));
+        }
+        say
+    }
+}
+
+fn coordinate(value: &Value) -> Option<i32> {
+    let number = match value {
+        Value::Number(whole) if !whole.is_f64() => return whole.as_f64().map(|it| it as i32),
+        Value::Number(fraction) => fraction.as_f64()?,
+        Value::String(text) => text.trim().parse().ok()?,
+        _ => return None,
+    };
+    (number.abs() <= LARGEST_FRACTION).then_some(number as i32)
+}

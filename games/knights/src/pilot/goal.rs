@@ -1,0 +1,83 @@
+//! Where each intent sends a hero.
+
+use super::Outlook;
+use crate::arena::{YARD_X, on_map};
+use crate::config::{Role, Tuning};
+use crate::geometry::{Heading, Point, point, squared};
+use crate::order::{Intent, Plan};
+
+/// A knight stops this far inside its reach.
+const REACH_MARGIN: i32 = 8;
+/// An archer's goal lies at least this far outside the radius at which zombies lunge.
+const LUNGE_MARGIN: i32 = 30;
+const MOST_RETREATS: usize = 8;
+/// The sixteenths of a turn, away from the gate's side of a zombie, at which perches are tried.
+const PERCH_TURNS: [i32; 16] = [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6, -7, 7, -8];
+
+/// The point at some distance from `from` on the line to the gate. It may lie beyond the gate.
+#[inline]
+pub fn toward_gate(tuning: &Tuning, from: Point, distance: i32) -> Point {
+    on_map(from + (tuning.gate() - from).scaled_to(distance))
+}
+
+impl Outlook<'_> {
+    #[inline]
+    pub(super) fn goal(&self, plan: &Plan) -> Point {
+        let (horde, target) = (&self.battle.horde, plan.target);
+        let quarry = match plan.intent {
+            Intent::Hold => return target,
+            Intent::FallBack => return point(target.x.min(YARD_X), target.y),
+            Intent::Regroup => return self.middle_of_squad(),
+            Intent::Intercept | Intent::Screen => horde.leader(),
+            Intent::Focus => horde.zombies.iter().min_by_key(|zombie| zombie.at.distance2(target)),
+        };
+        quarry.map_or(target, |zombie| self.station(plan.intent, zombie.at))
+    }
+
+    /// Where to stand against a zombie.
+    #[inline]
+    fn station(&self, intent: Intent, zombie: Point) -> Point {
+        let tuning = &self.battle.setup.tuning;
+        let in_its_way = |distance| toward_gate(tuning, zombie, distance);
+        match (intent, self.battle.setup.cast[self.seat].role()) {
+            (Intent::Screen, _) => self.walls.snap(in_its_way(tuning.screen_standoff)),
+            (_, Role::Knight) => in_its_way((tuning.knight_reach - REACH_MARGIN).max(1)),
+            _ if self.has_shot_at(zombie) => self.at,
+            (Intent::Focus, _) => self.out_of_danger(self.perch(zombie)),
+            _ => self.out_of_danger(in_its_way(tuning.role_standoff)),
+        }
+    }
+
+    fn middle_of_squad(&self) -> Point {
+        let others = self.seat.others().map(|other| self.battle.heroes[other].at);
+        others.fold(Point::ZERO, |sum, at| sum + at).map(|sum| sum / 3)
+    }
+
+    fn has_shot_at(&self, zombie: Point) -> bool {
+        self.at.distance2(zombie) <= squared(self.battle.setup.tuning.arrow_range)
+            && self.walls.is_clear(self.at, zombie)
+    }
+
+    /// A distant place with a line of fire to a zombie, as near to the gate's side as can be.
+    fn perch(&self, zombie: Point) -> Point {
+        let tuning = &self.battle.setup.tuning;
+        let gateward = Heading::of(tuning.gate() - zombie);
+        PERCH_TURNS
+            .iter()
+            .map(|turn| zombie + gateward.turned(16 * turn).offset(tuning.archer_range))
+            .find(|&perch| self.walls.fits(perch) && self.walls.is_clear(perch, zombie))
+            .unwrap_or(zombie)
+    }
+
+    fn out_of_danger(&self, mut goal: Point) -> Point {
+        let (tuning, zombies) = (&self.battle.setup.tuning, &self.battle.horde.zombies);
+        let danger = tuning.zombie_lunge_px + LUNGE_MARGIN;
+        for _ in 0..MOST_RETREATS {
+            if zombies.iter().all(|zombie| zombie.at.distance2(goal) > squared(danger)) {
+                break;
+            }
+            goal = toward_gate(tuning, goal, danger);
+        }
+        goal
+    }
+}

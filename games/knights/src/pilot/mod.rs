@@ -1,0 +1,81 @@
+//! The controller that turns a standing order into each tick's buttons.
+
+mod aim;
+mod goal;
+mod route;
+
+use cogcade_engine::{BySeat, Controls, Seat};
+
+use crate::arena::Walls;
+use crate::geometry::{Point, squared};
+use crate::order::{Intent, Plan};
+use crate::rules::Battle;
+use crate::rules::buttons::{self, DOWN, LEFT, RIGHT, UP};
+pub use aim::{ARCHER_SIGHT, KNIGHT_SIGHT};
+pub use goal::toward_gate;
+use route::Route;
+
+/// A hero this close to its goal stops walking.
+pub const ARRIVAL_RADIUS: i32 = 20;
+/// A hero that has not moved for this long sets off sideways.
+const STALL_TICKS: u32 = 8;
+
+#[derive(Clone, Debug, Default)]
+pub struct Pilot(BySeat<Legs>);
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Legs {
+    seen_at: Option<Point>,
+    still_ticks: u32,
+    route: Route,
+}
+
+/// One hero's situation on one tick.
+struct Outlook<'a> {
+    battle: &'a Battle,
+    walls: &'a Walls,
+    seat: Seat,
+    at: Point,
+}
+
+impl Pilot {
+    /// Notes who has moved. It must see every tick on which a wave is being played.
+    #[inline]
+    pub fn watch(&mut self, battle: &Battle) {
+        for (seat, legs) in self.0.iter_mut() {
+            let at = Some(battle.heroes[seat].at);
+            legs.still_ticks = if legs.seen_at == at { legs.still_ticks + 1 } else { 0 };
+            legs.seen_at = at;
+        }
+    }
+
+    pub fn controls(&mut self, battle: &Battle, tick: u32, plans: &BySeat<Plan>) -> Controls {
+        let walls = &Walls::at(tick);
+        let mut controls = Controls::default();
+        for (seat, plan) in plans.iter() {
+            let outlook = Outlook { battle, walls, seat, at: battle.heroes[seat].at };
+            let goal = outlook.goal(plan);
+            let may_attack = plan.intent != Intent::FallBack;
+            controls[seat] =
+                self.0[seat].walk(outlook.at, goal) | outlook.fight(plan.face, goal, may_attack);
+        }
+        controls
+    }
+}
+
+impl Legs {
+    #[inline]
+    fn walk(&mut self, at: Point, goal: Point) -> u8 {
+        if at.distance2(goal) <= squared(ARRIVAL_RADIUS) {
+            return 0;
+        }
+        let mut course = self.route.waypoint(at, goal) - at;
+        if self.still_ticks >= STALL_TICKS {
+            course = course.quarter_turn();
+        }
+        // An axis is used if it has at least two fifths of the longer one's share.
+        let longer = course.span(Point::ZERO);
+        let course = course.map(|part| if 5 * part.abs() >= 2 * longer { part } else { 0 });
+        buttons::by_sign(course.x, LEFT, RIGHT) | buttons::by_sign(course.y, UP, DOWN)
+    }
+}

@@ -1,0 +1,144 @@
+//! Everything on the field, and one tick of fighting. It holds no name, seed or order.
+
+use std::sync::Arc;
+
+use cogcade_engine::{BySeat, Seat};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::buttons::Buttons;
+use super::combat::Arrow;
+use super::heroes::Hero;
+use super::horde::Horde;
+use super::rng::Rng;
+use crate::arena::Walls;
+use crate::config::Setup;
+use crate::geometry::Point;
+
+#[derive(Clone)]
+pub struct Battle {
+    pub setup: Arc<Setup>,
+    pub heroes: BySeat<Hero>,
+    pub horde: Horde,
+    /// Oldest first.
+    pub arrows: Vec<Arrow>,
+    /// The first hero to fall in this wave.
+    pub casualty: Option<Seat>,
+    /// Over the whole episode.
+    pub tallies: BySeat<Tally>,
+    /// What happened on the latest tick.
+    pub incidents: Vec<Incident>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub kills: u32,
+    pub hits: u32,
+    /// Swings and arrows.
+    pub shots: u32,
+}
+
+/// `zombie` is an id.
+#[derive(Clone, Copy, Debug)]
+pub enum Incident {
+    Attack {
+        by: Seat,
+    },
+    /// One tick of a swing.
+    Sweep {
+        by: Seat,
+        aim: u8,
+    },
+    Hit {
+        by: Seat,
+        zombie: u32,
+        at: Point,
+        damage: i32,
+        hp: i32,
+    },
+    Death {
+        hero: Seat,
+        zombie: u32,
+    },
+    CloseCall {
+        zombie: u32,
+        at: Point,
+    },
+    Breach {
+        zombie: u32,
+        at: Point,
+    },
+}
+
+/// Why a wave ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EndRule {
+    FullTime,
+    Breach,
+    Casualty,
+    WallClock,
+    HostError,
+}
+
+/// When a tick of fighting takes place.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    pub tick: u32,
+    /// Ticks since the wave began.
+    pub elapsed: u32,
+}
+
+impl Battle {
+    pub fn new(setup: Arc<Setup>) -> Battle {
+        Battle {
+            heroes: BySeat::from_fn(|seat| Hero::joining(&setup, seat)),
+            horde: Horde::new(&setup),
+            arrows: Vec::new(),
+            casualty: None,
+            tallies: BySeat::default(),
+            incidents: Vec::new(),
+            setup,
+        }
+    }
+
+    /// Clears the field and lines the heroes up.
+    pub fn begin_wave(&mut self) {
+        self.horde = Horde::new(&self.setup);
+        self.arrows.clear();
+        self.casualty = None;
+        for (seat, hero) in self.heroes.iter_mut() {
+            hero.at = Hero::starting_point(seat);
+        }
+    }
+
+    /// Plays one tick of a wave, in which every hero is alive. Says why if it was the last.
+    pub fn fight(
+        &mut self,
+        now: Moment,
+        buttons: BySeat<Buttons>,
+        rng: &mut Rng,
+    ) -> Option<EndRule> {
+        let walls = Walls::at(now.tick);
+        self.incidents.clear();
+        self.free_heroes(&walls);
+        self.free_zombies(&walls);
+        for seat in Seat::ALL {
+            self.move_hero(seat, buttons[seat], &walls);
+        }
+        for seat in Seat::ALL {
+            if buttons[seat].attacks() && self.heroes[seat].is_ready() {
+                self.begin_attack(seat);
+            }
+        }
+        self.sweep_maces(&walls);
+        self.fly_arrows(&walls);
+        let ending = self.advance_horde(now, &walls, rng);
+        let limit = self.setup.tuning.max_ticks as u32;
+        ending.or((limit > 0 && now.elapsed >= limit).then_some(EndRule::FullTime))
+    }
+
+    pub fn team_kills(&self) -> u32 {
+        self.tallies.values().map(|tally| tally.kills).sum()
+    }
+}

@@ -1,0 +1,56 @@
+//! A hero's raw input.
+
+use crate::geometry::{Point, point};
+
+pub const UP: u8 = 1;
+pub const DOWN: u8 = 2;
+pub const LEFT: u8 = 4;
+pub const RIGHT: u8 = 8;
+pub const CLOCKWISE: u8 = 16;
+pub const ATTACK: u8 = 32;
+pub const COUNTER_CLOCKWISE: u8 = 64;
+
+/// One hero's buttons, as the next step will see them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Buttons {
+    pub held: u8,
+    /// Those that went down since the last step, even if they came up again.
+    pressed: u8,
+}
+
+impl Buttons {
+    pub fn set(&mut self, mask: u8) {
+        *self = Buttons { held: mask, pressed: self.pressed | mask & !self.held };
+    }
+
+    /// The buttons for a step in which `mask` is held.
+    pub fn sample(&mut self, mask: u8) -> Buttons {
+        self.set(mask);
+        Buttons { held: mask, pressed: std::mem::take(&mut self.pressed) }
+    }
+
+    /// -1, 0 or 1 on each axis.
+    pub fn direction(self) -> Point {
+        point(self.balance(LEFT, RIGHT), self.balance(UP, DOWN))
+    }
+
+    /// 1 for counter-clockwise, -1 for clockwise.
+    pub fn turn(self) -> i32 {
+        self.balance(CLOCKWISE, COUNTER_CLOCKWISE)
+    }
+
+    /// Holding the button does not attack again.
+    pub fn attacks(self) -> bool {
+        self.pressed & ATTACK != 0
+    }
+
+    fn balance(self, negative: u8, positive: u8) -> i32 {
+        let down = self.held | self.pressed;
+        i32::from(down & positive != 0) - i32::from(down & negative != 0)
+    }
+}
+
+/// The mask that presses one of two opposite buttons, by the sign of `amount`.
+pub fn by_sign(amount: i32, negative: u8, positive: u8) -> u8 {
+    u8::from(amount < 0) * negative | u8::from(amount > 0) * positive
+}

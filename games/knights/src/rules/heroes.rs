@@ -1,0 +1,178 @@
+//! How heroes move.
+
+use cogcade_engine::Seat;
+
+use super::battle::Battle;
+use super::buttons::Buttons;
+use crate::arena::{BODY, WIDTH, Walls};
+use crate::config::{Setup, Team};
+use crate::geometry::{Axis, Heading, Point, UNITS_PER_PIXEL, point};
+
+/// A knight's top speed on each axis, in units a tick.
+pub const MAX_SPEED: i32 = 704;
+pub const ACCELERATION: i32 = 76;
+/// The 256ths of its speed that a coasting hero keeps each tick.
+pub const FRICTION: i32 = 144;
+/// A coasting hero slower than this stops.
+pub const STOP_SPEED: i32 = 8;
+pub const BOUNCE_PERCENT: i32 = 40;
+/// In brads a tick.
+pub const TURN_RATE: i32 = 5;
+/// The furthest that a hero sidesteps to get past a corner.
+const LONGEST_SLIDE: i32 = 3;
+/// Two heroes this close touch.
+const TOUCHING: i32 = 2 * BODY;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hero {
+    pub at: Point,
+    /// In units a tick.
+    pub velocity: Point,
+    /// Units of movement that have not yet made a whole pixel.
+    pub carry: Point,
+    pub aim: Heading,
+    pub cooldown: i32,
+    pub swing: Option<Swing>,
+    pub fallen: bool,
+    pub wave_kills: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Swing {
+    pub aim: Heading,
+    pub ticks_left: i32,
+}
+
+impl Hero {
+    /// A hero in the lobby, where each team stands two abreast at its own end.
+    pub fn joining(setup: &Setup, seat: Seat) -> Hero {
+        let team = setup.cast[seat].team;
+        let earlier = &setup.cast.0[..seat.index()];
+        let place = earlier.iter().filter(|other| other.team == team).count() as i32;
+        let at = team.base() + point(if place % 2 == 0 { -6 } else { 6 }, 36 * (place / 2 - 1));
+        let aim = if team == Team::Red { Heading::EAST } else { Heading::WEST };
+        Hero { at, aim, ..Hero::default() }
+    }
+
+    pub fn starting_point(seat: Seat) -> Point {
+        Team::Red.base() + point(0, 120 * (seat.index() as i32 - 1))
+    }
+
+    pub fn is_ready(&self) -> bool {
+        !self.fallen && self.cooldown == 0 && self.swing.is_none()
+    }
+
+    pub fn stop(&mut self) {
+        (self.velocity, self.carry) = (Point::ZERO, Point::ZERO);
+    }
+}
+
+impl Battle {
+    /// Moves each living hero that a spinner has turned into.
+    #[inline]
+    pub fn free_heroes(&mut self, walls: &Walls) {
+        for seat in Seat::ALL {
+            let Hero { at, fallen, .. } = self.heroes[seat];
+            if !walls.fits(at) && !fallen {
+                let free = at.first_in_rings(WIDTH, |near| self.has_room(seat, near, walls));
+                self.heroes[seat].at = free.unwrap_or(at);
+                self.heroes[seat].stop();
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn move_hero(&mut self, seat: Seat, buttons: Buttons, walls: &Walls) {
+        let (top, acceleration) =
+            (self.setup.cast[seat].top_speed, self.setup.cast[seat].acceleration);
+        let hero = &mut self.heroes[seat];
+        hero.cooldown = (hero.cooldown - 1).max(0);
+        hero.aim = hero.aim.turned(TURN_RATE * buttons.turn());
+
+        let input = buttons.direction();
+        for axis in [Axis::X, Axis::Y] {
+            let driven = (hero.velocity[axis] + input[axis] * acceleration).max(-top).min(top);
+            let slowed = hero.velocity[axis] * FRICTION / 256;
+            let coasting = if slowed.abs() < STOP_SPEED { 0 } else { slowed };
+            hero.velocity[axis] = if input[axis] == 0 { coasting } else { driven };
+        }
+        hero.carry = hero.carry + hero.velocity;
+
+        let (at, velocity, stride) = (hero.at, hero.velocity, hero.carry.to_pixels());
+        let reach = stride.span(Point::ZERO);
+        let in_the_open = walls.clearance(at) > BODY + reach
+            && seat.others().all(|other| self.heroes[other].at.span(at) > TOUCHING + reach);
+        if in_the_open {
+            let hero = &mut self.heroes[seat];
+            (hero.at, hero.carry) = (at + stride, hero.carry - stride.to_units());
+        } else {
+            for axis in [Axis::X, Axis::Y] {
+                let (pushed, drifting) = (input[axis.other()], velocity[axis.other()]);
+                let lean = if pushed > 0 || pushed == 0 && drifting > 0 { 1 } else { -1 };
+                self.shuffle(seat, axis, lean, walls);
+            }
+        }
+    }
+
+    /// Spends one axis's carry a pixel at a time, sliding past what is in the way, first to the
+    /// side of `lean`.
+    #[inline(always)]
+    fn shuffle(&mut self, seat: Seat, axis: Axis, lean: i32, walls: &Walls) {
+        while self.heroes[seat].carry[axis].abs() >= UNITS_PER_PIXEL {
+            let Hero { at, carry, .. } = self.heroes[seat];
+            let sign = carry[axis].signum();
+            let ahead = at + axis.offset(sign);
+            let fits = walls.fits(ahead);
+            // Heroes that overlap already may still move apart.
+            let blocker = seat.others().find(|&other| {
+                let other = self.heroes[other].at;
+                other.span(ahead) <= TOUCHING.min(other.span(at))
+            });
+            let next = match blocker {
+                None if fits => Some(ahead),
+                _ => self.slide(seat, axis, lean, walls),
+            };
+            let hero = &mut self.heroes[seat];
+            let Some(next) = next else {
+                hero.carry[axis] = 0;
+                if let Some(blocker) = blocker.filter(|_| fits) {
+                    self.bump(seat, blocker, axis);
+                }
+                return;
+            };
+            hero.at = next;
+            hero.carry[axis] -= sign * UNITS_PER_PIXEL;
+        }
+    }
+
+    /// Where a sidestep and then one pixel forward would take a blocked hero.
+    fn slide(&self, seat: Seat, axis: Axis, lean: i32, walls: &Walls) -> Option<Point> {
+        let Hero { at, carry, velocity, .. } = self.heroes[seat];
+        let forward = axis.offset(carry[axis].signum());
+        let momentum = carry[axis].abs().max(velocity[axis].abs() + UNITS_PER_PIXEL - 1);
+        let mut is_open = [true; 2];
+        for size in 1..=(momentum / UNITS_PER_PIXEL).min(LONGEST_SLIDE) {
+            for (side, is_open) in [lean, -lean].into_iter().zip(&mut is_open) {
+                let aside = at + axis.other().offset(side * size);
+                *is_open = *is_open && self.has_room(seat, aside, walls);
+                if *is_open && self.has_room(seat, aside + forward, walls) {
+                    return Some(aside + forward);
+                }
+            }
+        }
+        None
+    }
+
+    fn bump(&mut self, mover: Seat, blocker: Seat, axis: Axis) {
+        let [moving, blocking] = [mover, blocker].map(|seat| self.heroes[seat].velocity[axis]);
+        let rebound = (moving - blocking) * BOUNCE_PERCENT / 100;
+        self.heroes[mover].velocity[axis] = (moving + blocking - rebound) / 2;
+        self.heroes[blocker].velocity[axis] = (moving + blocking + rebound) / 2;
+    }
+
+    /// Whether a hero at this point would touch neither a wall nor another living hero.
+    fn has_room(&self, seat: Seat, at: Point, walls: &Walls) -> bool {
+        let is_apart = |other: &Hero| other.fallen || other.at.span(at) > TOUCHING;
+        walls.fits(at) && seat.others().all(|other| is_apart(&self.heroes[other]))
+    }
+}

@@ -1,0 +1,203 @@
+//! How zombies enter, walk and end a wave.
+
+use cogcade_engine::{BySeat, Seat};
+
+use super::battle::{Battle, EndRule, Incident, Moment};
+use super::heroes::Hero;
+use super::rng::Rng;
+use crate::arena::Walls;
+use crate::arena::march::Bearings;
+use crate::config::Setup;
+use crate::geometry::{Point, point, squared};
+
+pub const MOST_ZOMBIES: usize = 64;
+/// The spawn rate is in thousandths of a zombie a tick.
+pub const SPAWN_COST: i32 = 1000;
+/// How long a stuck zombie walks sideways.
+const VEER_TICKS: i32 = 12;
+const TICKS_BETWEEN_CLOSE_CALLS: u32 = 48;
+
+/// One wave's zombies.
+#[derive(Clone, Debug)]
+pub struct Horde {
+    /// Oldest first. Between ticks, all are alive.
+    pub zombies: Vec<Zombie>,
+    pub spawned: u32,
+    pub killed: u32,
+    /// Progress toward the next spawn.
+    pub spawn_credit: i32,
+    /// The shortest walk to the gate that any zombie has had left, and when.
+    pub closest_call: i32,
+    pub closest_call_tick: Option<u32>,
+    pub alarm_tick: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Zombie {
+    pub id: u32,
+    pub units: Point,
+    /// The pixel of `units`, and the march's bearings there.
+    pub at: Point,
+    pub bearings: Bearings,
+    pub hp: i32,
+    pub lunging_at: Option<Seat>,
+    pub stuck_ticks: i32,
+    pub veer_ticks: i32,
+    /// A bit for each knight whose latest swing has hit it.
+    pub struck_by: u8,
+}
+
+impl Horde {
+    pub fn new(setup: &Setup) -> Horde {
+        Horde {
+            zombies: Vec::new(),
+            spawned: 0,
+            killed: 0,
+            spawn_credit: 0,
+            closest_call: setup.march.spawn_distance,
+            closest_call_tick: None,
+            alarm_tick: None,
+        }
+    }
+
+    /// The zombie with the shortest walk to the gate.
+    #[inline]
+    pub fn leader(&self) -> Option<&Zombie> {
+        self.zombies.iter().min_by_key(|zombie| zombie.bearings.gate_distance)
+    }
+}
+
+impl Zombie {
+    pub fn new(setup: &Setup, id: u32, at: Point) -> Zombie {
+        Zombie {
+            id,
+            units: at.to_units(),
+            at,
+            bearings: setup.march.bearings(at),
+            hp: setup.tuning.zombie_hp,
+            lunging_at: None,
+            stuck_ticks: 0,
+            veer_ticks: 0,
+            struck_by: 0,
+        }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.hp > 0
+    }
+
+    #[inline]
+    fn place(&mut self, setup: &Setup, units: Point) {
+        (self.units, self.at) = (units, units.to_pixels());
+        self.bearings = setup.march.bearings(self.at);
+    }
+
+    #[inline]
+    fn walk(&mut self, setup: &Setup, heroes: &BySeat<Hero>, walls: &Walls) {
+        let (tuning, start) = (&setup.tuning, self.at);
+        let distances = heroes.map(|hero| hero.at.distance2(start));
+        let nearest = distances.values().copied().fold(i32::MAX, i32::min);
+        self.lunging_at = None;
+        if nearest <= squared(tuning.zombie_lunge_px) {
+            self.lunging_at = Seat::ALL.into_iter().find(|&seat| distances[seat] == nearest);
+        }
+        let course = self.lunging_at.map_or(self.bearings.onward, |prey| heroes[prey].at - start);
+        let mut stride = course.scaled_to(tuning.zombie_speed);
+        if self.veer_ticks > 0 {
+            self.veer_ticks -= 1;
+            stride = stride.quarter_turn();
+        }
+
+        let fits = |stride: Point| walls.fits((self.units + stride).to_pixels());
+        if !fits(stride) {
+            let halves = [point(stride.x, 0), point(0, stride.y)];
+            stride =
+                halves.into_iter().find(|&it| it != Point::ZERO && fits(it)).unwrap_or_default();
+        }
+        self.place(setup, self.units + stride);
+
+        self.stuck_ticks = if self.at == start { self.stuck_ticks + 1 } else { 0 };
+        if self.stuck_ticks >= tuning.zombie_stuck_ticks && self.veer_ticks == 0 {
+            (self.stuck_ticks, self.veer_ticks) = (0, VEER_TICKS);
+        }
+    }
+}
+
+impl Battle {
+    /// Moves each zombie that a spinner has turned into.
+    #[inline]
+    pub(super) fn free_zombies(&mut self, walls: &Walls) {
+        for zombie in self.horde.zombies.iter_mut().filter(|zombie| !walls.fits(zombie.at)) {
+            zombie.place(&self.setup, walls.snap(zombie.at).to_units());
+        }
+    }
+
+    /// The zombies' half of a tick.
+    #[inline]
+    pub(super) fn advance_horde(
+        &mut self,
+        now: Moment,
+        walls: &Walls,
+        rng: &mut Rng,
+    ) -> Option<EndRule> {
+        // Those that died on this tick still count against the cap.
+        let cap = MOST_ZOMBIES.min(self.setup.tuning.spawn_cap_alive as usize);
+        let room = cap.saturating_sub(self.horde.zombies.len());
+        self.horde.zombies.retain(Zombie::is_alive);
+        for zombie in &mut self.horde.zombies {
+            zombie.walk(&self.setup, &self.heroes, walls);
+        }
+        self.spawn(now, room, rng);
+        self.bite();
+        self.note_closest_call(now.tick);
+
+        let gate_x = self.setup.tuning.gate_x;
+        if let Some(zombie) = self.horde.zombies.iter().find(|zombie| zombie.at.x <= gate_x) {
+            self.incidents.push(Incident::Breach { zombie: zombie.id, at: zombie.at });
+            return Some(EndRule::Breach);
+        }
+        self.casualty.map(|_| EndRule::Casualty)
+    }
+
+    #[inline]
+    fn spawn(&mut self, now: Moment, room: usize, rng: &mut Rng) {
+        let (setup, horde) = (&*self.setup, &mut self.horde);
+        let credit = horde.spawn_credit + setup.tuning.spawn_rate(now.elapsed);
+        horde.spawn_credit = credit % SPAWN_COST;
+        for _ in 0..room.min((credit / SPAWN_COST) as usize) {
+            let at = rng.pick(&setup.march.spawn_points);
+            horde.zombies.push(Zombie::new(setup, horde.spawned, at));
+            horde.spawned += 1;
+        }
+    }
+
+    /// Fells each hero that a zombie can reach, through walls too.
+    #[inline]
+    fn bite(&mut self) {
+        let reach2 = squared(self.setup.tuning.zombie_reach);
+        for (seat, hero) in self.heroes.iter_mut() {
+            let mut zombies = self.horde.zombies.iter();
+            if let Some(biter) = zombies.find(|zombie| zombie.at.distance2(hero.at) <= reach2) {
+                (hero.fallen, hero.swing) = (true, None);
+                hero.stop();
+                self.casualty.get_or_insert(seat);
+                self.incidents.push(Incident::Death { hero: seat, zombie: biter.id });
+            }
+        }
+    }
+
+    #[inline]
+    fn note_closest_call(&mut self, tick: u32) {
+        let horde = &mut self.horde;
+        let Some(&Zombie { id, at, bearings, .. }) = horde.leader() else { return };
+        if bearings.gate_distance >= horde.closest_call {
+            return;
+        }
+        (horde.closest_call, horde.closest_call_tick) = (bearings.gate_distance, Some(tick));
+        let is_news = horde.alarm_tick.is_none_or(|last| tick - last >= TICKS_BETWEEN_CLOSE_CALLS);
+        if horde.closest_call < self.setup.tuning.close_call_px && is_news {
+            horde.alarm_tick = Some(tick);
+            self.incidents.push(Incident::CloseCall { zombie: id, at });
+        }
+    }
+}

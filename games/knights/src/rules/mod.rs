@@ -1,0 +1,251 @@
+//! An episode's state, and its round of lobby, wave and pause.
+
+mod battle;
+pub mod buttons;
+mod combat;
+pub mod heroes;
+mod horde;
+pub mod rng;
+pub mod roll;
+
+use cogcade_engine::Config as _;
+use cogcade_engine::{BySeat, Controls, Events, Halt, Info, Ledger, Phase, Rules, Seat};
+
+use crate::arena::Walls;
+use crate::config::{Config, Setup, Team, Tuning};
+use crate::events::Chronicle;
+use crate::order::Command;
+use crate::pilot::Pilot;
+use crate::results::Results;
+pub use battle::{Battle, EndRule, Incident, Moment};
+use buttons::Buttons;
+pub use combat::in_wedge;
+pub use heroes::Hero;
+pub use horde::{MOST_ZOMBIES, SPAWN_COST, Zombie};
+use rng::Rng;
+use roll::Roll;
+
+pub const TICKS_PER_SECOND: u32 = 24;
+
+/// One episode of knights-archers.
+#[derive(Clone)]
+pub struct Knights {
+    config: Config,
+    rng: Rng,
+    pub(crate) tick: u32,
+    pub(crate) phase: Phase,
+    /// Ticks until the wave starts, once a full lobby has begun to count.
+    pub(crate) countdown: i32,
+    /// Ticks until the lobby opens, after a wave.
+    pub(crate) pause: i32,
+    /// The tick on which the wave began, until the next lobby opens.
+    pub(crate) wave_start: Option<u32>,
+    /// True once any wave has begun.
+    pub(crate) has_fought: bool,
+    /// It stays as a wave left it until the next begins.
+    pub(crate) battle: Battle,
+    pub(crate) buttons: BySeat<Buttons>,
+    pub(crate) roll: Roll,
+    /// The wave that is awaited, being played or just over, from 1.
+    pub(crate) wave_number: u32,
+    /// The waves that have ended.
+    pub(crate) waves: Vec<Wave>,
+    pub(crate) halted: Option<Halt>,
+    pub(crate) command: Command,
+    pub(crate) pilot: Pilot,
+    pub(crate) chronicle: Chronicle,
+}
+
+/// How a wave went.
+#[derive(Clone, Copy, Debug)]
+pub struct Wave {
+    pub ticks: u32,
+    pub end_rule: EndRule,
+    pub kills: u32,
+    pub closest_call: i32,
+}
+
+impl Rules for Knights {
+    const INFO: &'static Info = &crate::INFO;
+    type Config = Config;
+    type Results = Results;
+
+    fn new(config: &Config) -> Knights {
+        Knights {
+            config: config.clone(),
+            rng: Rng::new(config.seed()),
+            tick: 0,
+            phase: Phase::Lobby,
+            countdown: 0,
+            pause: 0,
+            wave_start: None,
+            has_fought: false,
+            battle: Battle::new(config.setup.clone()),
+            buttons: BySeat::default(),
+            roll: Roll::default(),
+            wave_number: 1,
+            waves: Vec::new(),
+            halted: None,
+            command: Command::new(&config.setup.tuning),
+            pilot: Pilot::default(),
+            chronicle: Chronicle::default(),
+        }
+    }
+
+    fn config(&self) -> &Config {
+        &self.config
+    }
+
+    fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    fn phase(&self) -> Phase {
+        if self.halted.is_some() { Phase::GameOver } else { self.phase }
+    }
+
+    #[inline]
+    fn is_finished(&self) -> bool {
+        self.halted.is_some() || self.waves.len() >= self.tuning().max_games as usize
+    }
+
+    #[inline]
+    fn wants_joins(&self) -> bool {
+        self.roll.seated.is_empty()
+    }
+
+    fn join(&mut self, seat: Seat, name: &str) -> Result<(), String> {
+        self.roll.join(seat, name)
+    }
+
+    fn step(&mut self, controls: Controls, events: &mut Events) {
+        self.tick += 1;
+        let buttons = BySeat::from_fn(|seat| self.buttons[seat].sample(controls[seat]));
+        match self.phase {
+            Phase::Lobby => self.wait_in_lobby(events),
+            Phase::Playing => self.play(buttons, events),
+            Phase::GameOver => self.wait_after_wave(events),
+        }
+        if self.phase == Phase::Playing {
+            self.pilot.watch(&self.battle);
+        }
+    }
+
+    fn halt(&mut self, halt: Halt, events: &mut Events) {
+        self.halted = Some(halt);
+        // Even between waves, the original logs a deadline as one more wave.
+        match halt {
+            Halt::WallClock => self.log_wave(EndRule::WallClock),
+            Halt::HostError if self.waves.is_empty() => self.log_wave(EndRule::HostError),
+            Halt::HostError => {}
+        }
+        if self.phase != Phase::GameOver {
+            self.announce_phase(events);
+        }
+        if self.phase == Phase::Playing {
+            self.announce_wave_over(self.end_rule(), events);
+        }
+    }
+
+    fn hash(&self) -> u64 {
+        crate::hash::of(self)
+    }
+
+    fn scores(&self) -> BySeat<f64> {
+        self.seat_scores()
+    }
+
+    fn wins(&self) -> BySeat<bool> {
+        BySeat([self.is_won(); 4])
+    }
+
+    fn results(&self, ledger: &Ledger) -> Results {
+        Results::of(self, ledger)
+    }
+}
+
+impl Knights {
+    #[inline]
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.battle.setup
+    }
+
+    #[inline]
+    pub(crate) fn tuning(&self) -> &Tuning {
+        &self.setup().tuning
+    }
+
+    pub(crate) fn is_foggy(&self) -> bool {
+        self.config.options.fog_of_war
+    }
+
+    /// Ticks since the wave began.
+    #[inline]
+    pub(crate) fn elapsed(&self) -> u32 {
+        self.wave_start.map_or(0, |start| self.tick - start)
+    }
+
+    /// How the present wave went, from its end until the next lobby opens.
+    pub(crate) fn ended_wave(&self) -> Option<&Wave> {
+        self.waves.get(self.wave_number as usize - 1)
+    }
+
+    pub(crate) fn waves_cleared(&self) -> u32 {
+        self.waves.iter().filter(|wave| wave.end_rule == EndRule::FullTime).count() as u32
+    }
+
+    fn wait_in_lobby(&mut self, events: &mut Events) {
+        if !self.roll.seated.is_full() {
+            return;
+        }
+        let left =
+            if self.countdown == 0 { self.tuning().start_wait_ticks } else { self.countdown };
+        self.countdown = (left - 1).max(0);
+        if self.countdown == 0 {
+            (self.phase, self.wave_start) = (Phase::Playing, Some(self.tick));
+            self.has_fought = true;
+            self.battle.begin_wave();
+            self.announce_phase(events);
+            self.announce_wave_start(events);
+        }
+    }
+
+    #[inline]
+    fn play(&mut self, buttons: BySeat<Buttons>, events: &mut Events) {
+        let now = Moment { tick: self.tick, elapsed: self.elapsed() };
+        let ending = self.battle.fight(now, buttons, &mut self.rng);
+        self.roll.expire_shouts(self.tick);
+        if let Some(end_rule) = ending {
+            self.log_wave(end_rule);
+            self.close_wave();
+            self.announce_phase(events);
+            self.announce_wave_over(end_rule, events);
+        }
+        self.announce_fighting(events);
+    }
+
+    fn log_wave(&mut self, end_rule: EndRule) {
+        let (kills, closest_call) = (self.battle.horde.killed, self.battle.horde.closest_call);
+        self.waves.push(Wave { ticks: self.elapsed(), end_rule, kills, closest_call });
+    }
+
+    pub(crate) fn close_wave(&mut self) {
+        (self.phase, self.pause) = (Phase::GameOver, self.tuning().game_over_ticks);
+        for seat in self.roll.seats() {
+            // The original's two-team ancestor is always told that red won.
+            self.roll.credit(seat, if self.setup().cast[seat].team == Team::Red { 1 } else { -1 });
+        }
+    }
+
+    fn wait_after_wave(&mut self, events: &mut Events) {
+        self.battle.free_heroes(&Walls::at(self.tick));
+        self.pause -= 1;
+        if self.pause == 0 {
+            (self.phase, self.wave_start, self.countdown) = (Phase::Lobby, None, 0);
+            self.wave_number += 1;
+            self.roll.dismiss();
+            self.battle.heroes = BySeat::from_fn(|seat| Hero::joining(self.setup(), seat));
+            self.announce_phase(events);
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! What a seat may know. Baselines and features are computed from this and the public config.
+
+use std::borrow::Cow;
+
+use arrayvec::ArrayVec;
+use cogcade_engine::Seat;
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Alias, Role};
+use crate::geometry::{Heading, Point, UNITS_PER_PIXEL};
+use crate::order::Intent;
+use crate::rules::{Battle, Knights, MOST_ZOMBIES, SPAWN_COST, TICKS_PER_SECOND};
+
+#[derive(Serialize, Deserialize)]
+pub struct View<'a> {
+    pub wave: u32,
+    pub of: i32,
+    pub turn: u32,
+    pub turns: u32,
+    pub clock: Clock,
+    pub you: You,
+    gate: Gate,
+    breach: Breach,
+    pub pressure: Pressure,
+    /// Nearest to the gate first.
+    pub zombies: ArrayVec<Sighting, MOST_ZOMBIES>,
+    pub squad: [Ally<'a>; 3],
+    pub score: Score,
+    pub last_turn: Progress,
+    your_last_directive: Option<Cow<'a, str>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Clock {
+    pub played_s: u32,
+    pub left_s: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct You {
+    pub id: Alias,
+    pub role: Role,
+    pub alive: bool,
+    pub pos: Point,
+    pub aim: Heading,
+    kills: u32,
+    reach_px: i32,
+    cooldown_ticks: i32,
+    speed_px_s: i32,
+    pub ready: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Gate {
+    line_x: i32,
+    centre: Point,
+    breach_ends_wave: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Breach {
+    line_x: i32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Pressure {
+    pub alive: usize,
+    pub leader_gate_px: i32,
+    pub leader_pct: i32,
+    pub spawned: u32,
+    pub killed: u32,
+    pub closest_call_px: i32,
+    pub spawn_rate_per_s: f64,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Sighting {
+    pub id: u32,
+    pub pos: Point,
+    pub hp: i32,
+    pub gate_px: i32,
+    speed_px_s: i32,
+    pub lunging_at: Option<Alias>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Ally<'a> {
+    id: Alias,
+    pub role: Role,
+    pub pos: Point,
+    pub alive: bool,
+    kills: u32,
+    pub last_intent: Option<Intent>,
+    pub last_note: Option<Cow<'a, str>>,
+    last_say: Option<Cow<'a, str>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Score {
+    pub team: f64,
+    team_kills: u32,
+    waves_cleared: u32,
+    round_target: i32,
+    clear_bonus: i32,
+}
+
+/// Counters that a view reports the growth of.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Progress {
+    pub your_kills: u32,
+    pub your_hits: u32,
+    pub your_shots: u32,
+    pub team_kills: u32,
+    pub zombies_gained: u32,
+}
+
+impl Progress {
+    pub fn of(battle: &Battle, seat: Seat) -> Progress {
+        let tally = battle.tallies[seat];
+        Progress {
+            your_kills: tally.kills,
+            your_hits: tally.hits,
+            your_shots: tally.shots,
+            team_kills: battle.team_kills(),
+            zombies_gained: battle.horde.spawned,
+        }
+    }
+
+    fn since(self, earlier: Progress) -> Progress {
+        Progress {
+            your_kills: self.your_kills - earlier.your_kills,
+            your_hits: self.your_hits - earlier.your_hits,
+            your_shots: self.your_shots - earlier.your_shots,
+            team_kills: self.team_kills - earlier.team_kills,
+            // The count starts over with each wave.
+            zombies_gained: self.zombies_gained.saturating_sub(earlier.zombies_gained),
+        }
+    }
+}
+
+/// A speed in units a tick, as whole pixels a second.
+pub fn pixels_per_second(speed: i32) -> i32 {
+    speed * TICKS_PER_SECOND as i32 / UNITS_PER_PIXEL
+}
+
+/// A spawn rate as zombies a second.
+pub fn spawns_per_second(rate: i32) -> f64 {
+    f64::from(rate) * f64::from(TICKS_PER_SECOND) / f64::from(SPAWN_COST)
+}
+
+impl Knights {
+    #[inline]
+    pub(crate) fn view_of(&self, seat: Seat) -> View<'_> {
+        let (tuning, played_s) = (self.tuning(), self.elapsed() / TICKS_PER_SECOND);
+        let mut others = seat.others();
+        View {
+            wave: self.wave_number,
+            of: tuning.max_games,
+            turn: self.turn_number(),
+            turns: tuning.turns(),
+            clock: Clock {
+                played_s,
+                left_s: (tuning.max_ticks as u32 / TICKS_PER_SECOND).saturating_sub(played_s),
+            },
+            you: self.you(seat),
+            gate: Gate { line_x: tuning.gate_x, centre: tuning.gate(), breach_ends_wave: true },
+            breach: Breach { line_x: tuning.zombie_spawn_x },
+            pressure: self.pressure(),
+            zombies: self.sightings(),
+            squad: std::array::from_fn(|_| self.ally(others.next().unwrap_or(seat))),
+            score: Score {
+                team: self.team_score(),
+                team_kills: self.battle.team_kills(),
+                waves_cleared: self.waves_cleared(),
+                round_target: tuning.round_target,
+                clear_bonus: tuning.clear_bonus,
+            },
+            last_turn: Progress::of(&self.battle, seat).since(self.command.progress[seat]),
+            your_last_directive: self.command.order(seat).map(|order| Cow::from(&*order.note)),
+        }
+    }
+
+    pub(crate) fn pressure(&self) -> Pressure {
+        let (horde, longest) = (&self.battle.horde, self.setup().march.spawn_distance);
+        let leader_gate_px = horde.leader().map_or(longest, |it| it.bearings.gate_distance);
+        Pressure {
+            alive: horde.zombies.len(),
+            leader_gate_px,
+            leader_pct: 100 - (100 * leader_gate_px / longest).min(100),
+            spawned: horde.spawned,
+            killed: horde.killed,
+            closest_call_px: horde.closest_call,
+            spawn_rate_per_s: spawns_per_second(self.tuning().spawn_rate(self.elapsed())),
+        }
+    }
+
+    fn you(&self, seat: Seat) -> You {
+        let (tuning, part, hero) =
+            (self.tuning(), self.setup().cast[seat], &self.battle.heroes[seat]);
+        let (reach_px, cooldown_ticks) = match part.role() {
+            Role::Knight => (tuning.knight_reach, tuning.knight_cooldown),
+            Role::Archer => (tuning.arrow_range, tuning.arrow_cooldown),
+        };
+        You {
+            id: part.alias,
+            role: part.role(),
+            alive: !hero.fallen,
+            pos: hero.at,
+            aim: hero.aim,
+            kills: self.battle.tallies[seat].kills,
+            reach_px,
+            cooldown_ticks,
+            speed_px_s: pixels_per_second(part.top_speed),
+            ready: hero.is_ready(),
+        }
+    }
+
+    #[inline]
+    fn sightings(&self) -> ArrayVec<Sighting, MOST_ZOMBIES> {
+        let speed_px_s = pixels_per_second(self.tuning().zombie_speed);
+        let sightings = self.battle.horde.zombies.iter().map(|zombie| Sighting {
+            id: zombie.id,
+            pos: zombie.at,
+            hp: zombie.hp,
+            gate_px: zombie.bearings.gate_distance,
+            speed_px_s,
+            lunging_at: zombie.lunging_at.map(|prey| self.setup().cast[prey].alias),
+        });
+        let mut sightings: ArrayVec<_, _> = sightings.collect();
+        sightings.sort_by_key(|sighting| sighting.gate_px);
+        sightings
+    }
+
+    fn ally(&self, seat: Seat) -> Ally<'_> {
+        let (alias, order) = (self.setup().cast[seat].alias, self.command.order(seat));
+        Ally {
+            id: alias,
+            role: alias.role,
+            pos: self.battle.heroes[seat].at,
+            alive: !self.battle.heroes[seat].fallen,
+            kills: self.battle.tallies[seat].kills,
+            last_intent: order.map(|order| order.intent),
+            last_note: order.map(|order| Cow::from(&*order.note)),
+            last_say: order.map(|order| Cow::from(&*order.say)),
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! The original game's own replays and cases.
+
+use std::io::Read;
+
+use cogcade_engine::config::Origin;
+use cogcade_engine::{
+    BySeat, Config as _, Cue, Decision, Decisions, Entrant, Events, Orders, Phase, PolicyKind,
+    Records, Rules, Seat, Source, Value, object, to_value,
+};
+use cogcade_knights::{Config, INFO, Knights};
+use serde_json::json;
+
+use crate::reel::{Record, Reel};
+use crate::{GAME, json, play, squad, start};
+
+/// Those whose masks came from the pilot.
+const PILOTED: [&str; 8] = [
+    "cert-phalanx",
+    "default-phalanx",
+    "short-stand",
+    "hard-mixed",
+    "tough-phalanx",
+    "default-directives",
+    "default-retreat",
+    "noshow-sparse",
+];
+const OTHERS: [&str; 4] = ["masks-random", "masks-diamonds", "masks-tuned", "irregular/deadline"];
+
+fn file(name: &str) -> Vec<u8> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/vectors/knights-archers");
+    std::fs::read(format!("{folder}/{name}")).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+fn text(name: &str) -> String {
+    String::from_utf8(file(name)).unwrap()
+}
+
+fn replay(name: &str) -> Vec<u8> {
+    file(&format!("{name}.replay"))
+}
+
+fn seat_of(case: &Value) -> Seat {
+    serde_json::from_value(case["seat"].clone()).unwrap()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_replay_verifies_with_equal_results() {
+    for name in PILOTED.into_iter().chain(OTHERS) {
+        let verdict = GAME.verify(&replay(name)).unwrap();
+        assert_eq!(verdict.problem, None, "{name}");
+        assert_eq!(verdict.results + "\n", text(&format!("{name}.results.json")), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_changed_hash_or_input_is_reported_at_its_tick() {
+    let original = Reel::read(&replay("default-phalanx"));
+    let mut reel = original.clone();
+    let hash = reel.records.iter_mut().find(|it| matches!(it, (777, Record::Hash(_)))).unwrap();
+    hash.1 = Record::Hash(0);
+    assert_eq!(GAME.verify(&reel.bytes()).unwrap().mismatch, Some(777));
+
+    let mut reel = original;
+    let input = reel.records.iter_mut().find(|it| matches!(it, (500.., Record::Input(..))));
+    let Some(&mut (tick, Record::Input(_, ref mut mask))) = input else { panic!("no input") };
+    *mask ^= 64;
+    assert_eq!(GAME.verify(&reel.bytes()).unwrap().mismatch, Some(tick + 1));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_pilot_and_the_baselines_explain_the_recorded_play() {
+    for name in PILOTED {
+        let (reel, events) = (Reel::read(&replay(name)), &mut Events::default());
+        let mut game = Knights::new(&Config::resolve(&reel.config, Origin::Replay).unwrap());
+        let (mut masks, mut baselines) = (BySeat::default(), BySeat([0; 4]));
+        let mut decisions = Decisions::default();
+        for (tick, record) in reel.records {
+            match record {
+                Record::Join(seat, name) => game.join(seat, &name).unwrap(),
+                Record::Input(seat, mask) => masks[seat] = mask,
+                Record::Chat(seat, chat) if chat.starts_with('{') => {
+                    let record = json(&chat);
+                    if record["k"] == "register" {
+                        baselines[seat] =
+                            INFO.baseline(record["baseline"].as_str().unwrap()).unwrap();
+                    } else if record["k"] == "directive" {
+                        let order = game.recorded_order(record.as_object().unwrap()).unwrap();
+                        if record["source"] != "llm" {
+                            assert_eq!(
+                                order,
+                                game.baseline(baselines[seat], seat),
+                                "{name} {tick}"
+                            );
+                        }
+                        let decision = Decision { order, source: Source::Llm, latency_ms: 0 };
+                        decisions.orders[seat] = Some(decision);
+                    }
+                }
+                Record::Chat(seat, shout) => game.apply(Cue::Chat(seat, &shout), events).unwrap(),
+                Record::Hash(hash) => {
+                    assert_eq!(
+                        game.turn().is_some(),
+                        decisions.iter().count() == 4,
+                        "{name} {tick}"
+                    );
+                    if game.turn().is_some() {
+                        game.adopt(&std::mem::take(&mut decisions), events);
+                    }
+                    if game.phase() == Phase::Playing {
+                        assert_eq!(game.pilot(), masks, "{name} {tick}");
+                    }
+                    game.step(masks, events);
+                    assert_eq!(game.hash(), hash, "{name} {tick}");
+                }
+                Record::Leave(_) => unreachable!(),
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn our_replay_is_the_originals_but_for_tokens_date_and_map() {
+    for (name, baseline) in [("default-phalanx", "phalanx"), ("short-stand", "stand")] {
+        let mut original = Reel::read(&replay(name));
+        let changes = json!({ "maxGames": original.config["maxGames"] });
+        let mut episode =
+            start(changes, original.config["seed"].as_i64().unwrap(), &squad(baseline));
+        episode.advance();
+        let ours = Reel::read(episode.replay().unwrap());
+
+        original.config["tokens"] = json!(["", "", "", ""]);
+        original.config.insert("mapSpec".into(), json(&text("arena.mapspec.json")));
+        assert_eq!(json!(ours.config).to_string(), json!(original.config).to_string());
+        ours.records.iter().zip(&original.records).for_each(|(a, b)| assert_eq!(a, b, "{name}"));
+        assert_eq!(ours.records.len(), original.records.len());
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn replies_give_the_originals_orders_and_records() {
+    let commanders = BySeat::from_fn(|_| Entrant::deciding(PolicyKind::Llm, "test"));
+    for case in text("orders.jsonl").lines().map(json) {
+        let (mut episode, seat) =
+            (start(json!({ "startWaitTicks": 0 }), 1, &commanders), seat_of(&case));
+        episode.advance();
+        let order = episode.submit(seat, case["reply"].as_str().unwrap(), 0).map(|it| it.order);
+        assert_eq!(order.as_ref().ok(), case.get("order"), "{}", case["case"]);
+        if let Some(record) = case["record"].as_str() {
+            episode.step();
+            let expected = (1, Record::Chat(seat, record.into()));
+            assert!(Reel::read(episode.replay().unwrap()).records.contains(&expected), "{record}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn views_match() {
+    for case in text("views.jsonl").lines().map(json) {
+        let mut playback = GAME.open(&file(case["replay"].as_str().unwrap())).unwrap();
+        playback.seek(case["tick"].as_u64().unwrap() as u32);
+        assert_eq!(playback.state().view(seat_of(&case)), case["view"].to_string());
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn baselines_reach_the_originals_totals_on_every_seed() {
+    for case in json(&text("baselines.json")).as_array().unwrap() {
+        let (by_seed, name) = (&case["bySeed"], |key: &str| case[key].as_str().unwrap());
+        for (index, seed) in by_seed["seed"].as_array().unwrap().iter().enumerate() {
+            let episode = play(name("variant"), name("policy"), seed.as_i64().unwrap());
+            let mut ours = object(json(&episode.state().results()));
+            ours.insert("finalHash".into(), format!("{:016x}", episode.state().hash()).into());
+            for (key, expected) in by_seed.as_object().unwrap() {
+                assert_eq!(ours[key], expected[index], "{key} of {} {seed}", name("variant"));
+            }
+        }
+    }
+}
+
+/// The traces hold no events, but show on which ticks each kind is due.
+#[test]
+#[ignore = "needs ../shared"]
+fn events_follow_the_traces() {
+    for name in ["cert-phalanx", "masks-diamonds"] {
+        let mut trace = String::new();
+        let packed = file(&format!("{name}.trace.jsonl.gz"));
+        flate2::read::GzDecoder::new(&packed[..]).read_to_string(&mut trace).unwrap();
+        let mut playback = GAME.open(&replay(name)).unwrap();
+        let mut before = json!({ "phase": 0 });
+        for after in trace.lines().map(json) {
+            let events = playback.play(1).into_iter().map(|event| to_value(&event));
+            let events: Vec<Value> = events.collect();
+            let has = |kind: &str| events.iter().any(|event| event["k"] == kind);
+            let changed = |key: &str| after[key] != before[key];
+            assert_eq!(has("phase"), changed("phase"));
+            assert_eq!(has("wavestart"), changed("phase") && after["phase"] == 1);
+            assert_eq!(has("waveover"), changed("phase") && after["phase"] == 2);
+            assert_eq!(has("closecall"), after["lastCloseCallTick"] == after["tick"]);
+            assert_eq!(has("kill"), before["phase"] == 1 && changed("kills"));
+            assert_eq!(has("swing") || has("shot"), before["phase"] == 1 && changed("shots"));
+            assert!(before["phase"] == 1 || !has("lunge") && !has("spawn"));
+            before = after;
+        }
+        assert!(playback.is_at_end());
+    }
+}
