@@ -1,0 +1,67 @@
+//! The scripted commanders. Each is given a seat's [`Sight`] and nothing else.
+
+mod champion;
+mod rush;
+
+use cogcade_engine::Seat;
+use cogcade_engine::info::Baseline;
+
+use crate::board::{Cell, CellSet, sized};
+use crate::order::{CityPolicy, Intent, Plan};
+use crate::rules::{Sight, World};
+
+pub const BASELINES: &[Baseline] = &[
+    Baseline {
+        name: "sprawl",
+        aliases: &[],
+        description: "Expands to a quarter of the board, then attacks the rival nearest its crown.",
+    },
+    Baseline {
+        name: "crown",
+        aliases: &[],
+        description: "Keeps 20 at home, scouts hard, and raids the first crown that it sees.",
+    },
+    Baseline {
+        name: "rush",
+        aliases: &[],
+        description: "Finds the rivals' crowns by mirroring its own, and strikes the weakest early.",
+    },
+    Baseline {
+        name: "champion",
+        aliases: &[],
+        description: "Guesses what the fog hides, plays out its options, and picks the best.",
+    },
+];
+
+/// The plan of `BASELINES[baseline]`.
+#[inline]
+pub fn plan(baseline: usize, world: &World, seat: Seat) -> Plan {
+    sized!(world.board.grid, N => {
+        let policies: [fn(Sight<N>) -> Plan; BASELINES.len()] = [sprawl, crown, rush::rush, champion::champion];
+        policies[baseline](world.sight(seat))
+    })
+}
+
+fn closest_to_home<const N: usize>(sight: Sight<N>, cells: CellSet<N>) -> Option<Cell> {
+    cells.iter().min_by_key(|&cell| sight.grid().manhattan(sight.home(), cell))
+}
+
+fn sprawl<const N: usize>(sight: Sight<N>) -> Plan {
+    let (intent, target) = if sight.is_threatened() {
+        (Intent::Defend, None)
+    } else if (sight.holdings(sight.seat).land as usize) < sight.grid().area() / 4 {
+        (Intent::Expand, None)
+    } else {
+        (Intent::Attack, closest_to_home(sight, sight.visible_rivals()))
+    };
+    Plan { intent, target, reserve: 0, cities: CityPolicy::Cheap, scouts: 1 }
+}
+
+fn crown<const N: usize>(sight: Sight<N>) -> Plan {
+    let (intent, target) = match closest_to_home(sight, sight.rival_crowns()) {
+        _ if sight.is_threatened() => (Intent::Defend, None),
+        Some(crown) => (Intent::Raid, Some(crown)),
+        None => (Intent::Expand, None),
+    };
+    Plan { intent, target, reserve: 20, cities: CityPolicy::Never, scouts: 2 }
+}

@@ -1,0 +1,176 @@
+//! Draws a board from a seed: one quarter at random, mirrored, then opened up until it is connected.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use cogcade_engine::{BySeat, Seat};
+
+use super::grid::chebyshev;
+use super::{Board, Cell, CellSet, Grid, Kind, Point, Tile, sized};
+use crate::config::Config;
+
+const MOST_ATTEMPTS: u32 = 20_000;
+/// The attempts at which the spacing rules are relaxed.
+const RELAXED_FROM: [u32; 2] = [700, 900];
+/// For each stage of relaxation, the least distance from a mountain to the crown.
+const MOUNTAIN_GAPS: [usize; 3] = [2, 1, 0];
+/// Likewise from a city to the crown, and to another city.
+const CITY_GAPS: [(usize, usize); 3] = [(3, 2), (2, 1), (1, 1)];
+/// The cost of tunnelling through a mountain, where any other cell costs 1.
+const TUNNEL_COST: u32 = 1000;
+/// The seat whose quarter is drawn.
+const FIRST: Seat = Seat::ALL[0];
+
+/// PCG32 (XSH-RR 64/32).
+struct Pcg {
+    state: u64,
+    increment: u64,
+}
+
+impl Pcg {
+    const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
+
+    fn new(seed: i64) -> Pcg {
+        let increment = seed.cast_unsigned() << 1 | 1;
+        let mut pcg = Pcg { state: increment.wrapping_add_signed(seed), increment };
+        pcg.next();
+        pcg
+    }
+
+    fn next(&mut self) -> u32 {
+        let old = self.state;
+        self.state = old.wrapping_mul(Self::MULTIPLIER).wrapping_add(self.increment);
+        (((old >> 18 ^ old) >> 27) as u32).rotate_right((old >> 59) as u32)
+    }
+
+    /// With no choice to make, no number is drawn.
+    fn below(&mut self, bound: usize) -> usize {
+        if bound <= 1 { 0 } else { self.next() as usize % bound }
+    }
+}
+
+/// The board, and each seat's crown.
+pub fn generate(config: &Config) -> (Board, BySeat<Cell>) {
+    let grid = Grid::new(config.board_w as usize, config.board_h as usize);
+    let size = [grid.width / 2, grid.height / 2];
+    let mut rng = Pcg::new(config.seed);
+    let crown = size.map(|side| 1 + rng.below(side - 2));
+    let crowns = grid.mirrors(grid.cell(crown), FIRST);
+    let mut draft = Draft { tiles: vec![Tile::default(); grid.area()], grid, size, rng };
+    for (seat, cell) in crowns.iter() {
+        draft.tiles[cell.index()] = Tile { kind: Kind::Crown, owner: Some(seat), army: 1 };
+    }
+
+    let mountain = Tile { kind: Kind::Mountain, ..Tile::default() };
+    let quota = size[0] * size[1] * config.mountain_pct as usize / 100;
+    draft.scatter(mountain, quota, |point, stage, _| {
+        chebyshev(point, crown) >= MOUNTAIN_GAPS[stage]
+    });
+    let city = Tile { kind: Kind::City, owner: None, army: config.city_army };
+    draft.scatter(city, config.city_count as usize / 4, |point, stage, cities| {
+        let (from_crown, from_city) = CITY_GAPS[stage];
+        chebyshev(point, crown) >= from_crown
+            && cities.iter().all(|&other| chebyshev(point, other) >= from_city)
+    });
+    sized!(draft.grid, N => draft.connect::<N>(crowns[FIRST]));
+    (Board::new(draft.grid, &draft.tiles), crowns)
+}
+
+struct Draft {
+    grid: Grid,
+    tiles: Vec<Tile>,
+    /// Of one quarter.
+    size: Point,
+    rng: Pcg,
+}
+
+impl Draft {
+    fn kind(&self, cell: Cell) -> Kind {
+        self.tiles[cell.index()].kind
+    }
+
+    fn place_mirrored(&mut self, cell: Cell, tile: Tile) {
+        for image in self.grid.mirrors(cell, FIRST).0 {
+            self.tiles[image.index()] = tile;
+        }
+    }
+
+    /// Places up to `quota` tiles on plains. `fits` is given the stage of relaxation and the points
+    /// placed so far.
+    fn scatter(&mut self, tile: Tile, quota: usize, fits: impl Fn(Point, usize, &[Point]) -> bool) {
+        let mut placed = Vec::new();
+        for attempt in 1..=MOST_ATTEMPTS {
+            if placed.len() == quota {
+                break;
+            }
+            let point = self.size.map(|side| self.rng.below(side));
+            let stage = RELAXED_FROM.partition_point(|&from| from <= attempt);
+            let cell = self.grid.cell(point);
+            if self.kind(cell) == Kind::Plain && fits(point, stage, &placed) {
+                self.place_mirrored(cell, tile);
+                placed.push(point);
+            }
+        }
+    }
+
+    /// Levels mountains until every other cell can be reached from `start`.
+    fn connect<const N: usize>(&mut self, start: Cell) {
+        let mut reached = CellSet::<N>::of(start);
+        loop {
+            let open =
+                self.grid.cells().filter(|&cell| self.kind(cell) != Kind::Mountain).collect();
+            let mut front = reached;
+            while !front.is_empty() {
+                front = (self.grid.beside(front) & open) - reached;
+                reached |= front;
+            }
+            let Some(cut_off) = (open - reached).first() else { return };
+            self.place_mirrored(self.first_obstacle(reached, cut_off), Tile::default());
+        }
+    }
+
+    /// The first mountain on the cheapest tunnel from `reached` to `goal`.
+    fn first_obstacle<const N: usize>(&self, reached: CellSet<N>, goal: Cell) -> Cell {
+        let mut costs = vec![u32::MAX; self.grid.area()];
+        reached.iter().for_each(|cell| costs[cell.index()] = 0);
+        let rim = (self.grid.beside(reached) - reached).iter();
+        let mut queue: BinaryHeap<_> = rim.map(|cell| Reverse((TUNNEL_COST, cell))).collect();
+        queue.iter().for_each(|Reverse((cost, cell))| costs[cell.index()] = *cost);
+        while let Some(Reverse((cost, cell))) = queue.pop().filter(|next| next.0.1 != goal) {
+            for next in self.grid.adjacent(cell) {
+                if costs[next.index()] == u32::MAX {
+                    let entry = if self.kind(next) == Kind::Mountain { TUNNEL_COST } else { 1 };
+                    costs[next.index()] = cost + entry;
+                    queue.push(Reverse((cost + entry, next)));
+                }
+            }
+        }
+        // Only mountains border the reached cells, so the trace's last cell outside them is one.
+        let back = |&cell: &Cell| self.grid.adjacent(cell).min_by_key(|it| costs[it.index()]);
+        let trace = std::iter::successors(Some(goal), back);
+        trace.take_while(|&cell| !reached.contains(cell)).last().unwrap_or(goal)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::vectors;
+
+    #[test]
+    #[ignore = "needs ../shared"]
+    fn the_generator_matches_the_original() {
+        for case in vectors::json("rng.json").as_array().unwrap() {
+            let seed = case["seed"].as_i64().unwrap();
+            let numbers =
+                |key: &str| serde_json::from_value::<Vec<usize>>(case[key].clone()).unwrap();
+            let mut rng = Pcg::new(seed);
+            assert_eq!(case["state"], rng.state.to_string());
+            assert_eq!(case["increment"], rng.increment.to_string());
+            numbers("u32").into_iter().for_each(|output| assert_eq!(rng.next() as usize, output));
+            let mut rng = Pcg::new(seed);
+            let drawn: Vec<_> = numbers("bounds").into_iter().map(|it| rng.below(it)).collect();
+            assert_eq!(drawn, numbers("below"));
+        }
+    }
+}

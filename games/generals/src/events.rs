@@ -1,0 +1,156 @@
+//! The twelve kinds of event. Each goes to the chrome and to the events file alike.
+
+use cogcade_engine::{Event, Events, Failure, Phase, Seat, object};
+use serde_json::json;
+
+use crate::board::{Cell, Kind, Tile};
+use crate::results::{self, seat_or_none};
+use crate::rules::{Ending, Generals, World};
+use crate::team::alias;
+
+/// A failed attack with fewer than this is not worth telling.
+const LEAST_CLASH: u32 = 10;
+/// Only so many fallen cities mark the scrubber.
+const CITY_BEATS: u32 = 16;
+
+/// Something that has just happened in a turn. A `target` is the cell as it was before.
+#[derive(Clone, Copy)]
+pub enum Happening {
+    Taken { seat: Seat, cell: Cell, target: Tile },
+    Repelled { seat: Seat, cell: Cell, sent: u32, target: Tile },
+    Captured { seat: Seat, victim: Seat, land: u32, army: u32 },
+    Growth,
+    Spotted { seat: Seat, cell: Cell },
+}
+
+#[inline(always)]
+pub fn report(world: &World, happening: Happening, events: &mut Events) {
+    if events.wanted() {
+        tell(world, happening, events);
+    }
+}
+
+fn emit(events: &mut Events, event: Event) {
+    events.log(|| {
+        let mut row = object(json!({ "type": event.kind, "t": event.tick }));
+        row.extend(event.fields.clone());
+        row.extend(object(json!({ "tick": event.tick, "kind": event.kind })));
+        row.into()
+    });
+    events.show(|| event);
+}
+
+#[cold]
+fn tell(world: &World, happening: Happening, events: &mut Events) {
+    let (turn, held) = (world.turn, &world.board.holdings);
+    match happening {
+        Happening::Taken { seat, cell, target } => tell_taken(world, seat, cell, target, events),
+        Happening::Repelled { sent: ..LEAST_CLASH, .. } => {}
+        Happening::Repelled { seat, cell, sent, target } => {
+            let fields = json!({
+                "cell": cell, "attacker": seat, "defender": seat_or_none(target.owner),
+                "attackerArmy": sent, "defenderArmy": target.army, "held": true,
+            });
+            let defender = target.owner.map_or("A neutral city", alias);
+            let caption =
+                format!("{defender} holds with {} against {}'s {sent}", target.army, alias(seat));
+            emit(events, Event::new(turn, "stackclash", fields).caption(caption));
+        }
+        Happening::Captured { seat, victim, land, army } => {
+            let fields = json!({
+                "seat": seat, "victim": victim, "cell": world.realms[victim].home,
+                "landGained": land, "armyGained": army,
+            });
+            let caption = format!("{} captures {}'s crown", alias(seat), alias(victim));
+            emit(events, Event::new(turn, "generalcaptured", fields).beat(caption));
+            let fields = json!({ "seat": victim, "turn": turn, "by": seat });
+            emit(
+                events,
+                Event::new(turn, "eliminated", fields).caption(format!("{} is out", alias(victim))),
+            );
+        }
+        Happening::Growth => {
+            let fields = json!({ "turn": turn, "land": held.map(|it| it.land), "army": held.map(|it| it.army) });
+            emit(events, Event::new(turn, "growth", fields).caption("All land grows").notable());
+        }
+        Happening::Spotted { seat, cell } => {
+            if let Some(victim) = world.board[cell].owner {
+                let fields = json!({ "seat": seat, "victim": victim, "cell": cell });
+                let caption = format!("{} spots {}'s crown", alias(seat), alias(victim));
+                emit(events, Event::new(turn, "generalspotted", fields).beat(caption));
+            }
+        }
+    }
+}
+
+fn tell_taken(world: &World, seat: Seat, cell: Cell, target: Tile, events: &mut Events) {
+    let (turn, held) = (world.turn, world.board.holdings[seat]);
+    if let Some(loser) = target.owner {
+        let fields = json!({ "seat": loser, "to": seat, "cell": cell, "count": 1 });
+        emit(events, Event::new(turn, "tilelost", fields));
+    } else if target.kind == Kind::Plain {
+        let fields = json!({ "seat": seat, "cell": cell, "land": held.land });
+        emit(events, Event::new(turn, "claim", fields));
+    }
+    if target.kind == Kind::City {
+        let fields = json!({
+            "seat": seat, "cell": cell, "from": seat_or_none(target.owner), "cost": target.army,
+            "cities": held.cities,
+        });
+        let caption = match target.owner {
+            Some(loser) => format!("{} takes a city from {}", alias(seat), alias(loser)),
+            None => format!("{} takes a city", alias(seat)),
+        };
+        let event = Event::new(turn, "citytaken", fields);
+        let is_beat = world.cities_taken <= CITY_BEATS;
+        emit(events, if is_beat { event.beat(caption) } else { event.caption(caption).notable() });
+    }
+}
+
+fn phase(turn: u32, phase: Phase) -> Event {
+    Event::new(turn, "phase", json!({ "phase": phase }))
+}
+
+pub fn fallback(failure: &Failure, events: &mut Events) {
+    if events.wanted() {
+        let Failure { turn, seat, attempt, cause, .. } = *failure;
+        let caption = format!("{} gave no plan on attempt {attempt}: {cause}", alias(seat));
+        emit(events, Event::new(turn, "fallback", json!(failure)).caption(caption));
+    }
+}
+
+/// Tells what precedes a turn's moves.
+pub fn open_turn(game: &Generals, events: &mut Events) {
+    let turn = game.world.turn;
+    if turn == 0 {
+        emit(events, phase(turn, Phase::Playing));
+    }
+    for (seat, desk) in game.desks.iter().filter(|(_, desk)| desk.ordered_on == Some(turn)) {
+        let intent = game.world.realms[seat].plan.intent;
+        let fields = json!({ "seat": seat, "intent": intent, "note": desk.note });
+        emit(events, Event::new(turn, "plan", fields));
+    }
+}
+
+pub fn close_game(world: &World, events: &mut Events) {
+    if !events.wanted() {
+        return;
+    }
+    let ((reason, ending), winner) = (results::ending(world), results::winner(world));
+    let fields = json!({
+        "reason": reason, "endRule": ending, "land": world.board.holdings.map(|held| held.land),
+        "rank": results::ranks(world), "winner": winner,
+    });
+    let how = match ending {
+        Ending::Conquest => "by conquest",
+        Ending::FullTime => "at full time",
+        Ending::WallClock => "as the clock runs out",
+        Ending::SimFault | Ending::HostError => "after a fault",
+    };
+    let caption = match winner {
+        Some(seat) => format!("{} wins {how}", alias(seat)),
+        None => format!("A draw {how}"),
+    };
+    emit(events, phase(world.turn, Phase::GameOver));
+    emit(events, Event::new(world.turn, "end", fields).beat(caption));
+}

@@ -1,0 +1,99 @@
+//! gen-generals-io: four seats fight for a fogged grid, and the last crown standing wins.
+//!
+//! A seat never moves an army itself. Every few turns it gives an [`Order`], and on each turn a
+//! deterministic captain makes at most one move of it.
+
+mod art;
+mod baselines;
+mod board;
+mod briefing;
+mod chrome;
+mod config;
+mod events;
+mod features;
+mod hash;
+mod order;
+mod pilot;
+mod records;
+mod results;
+mod rules;
+mod scene;
+mod team;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use cogcade_engine::info::{Certification, Lulls, Variant};
+use cogcade_engine::{Container, Info};
+
+pub use config::Config;
+pub use order::{CityPolicy, Intent, Order};
+pub use results::Results;
+pub use rules::Generals;
+
+/// A `game_config` with these keys and the usual four players.
+macro_rules! with_players {
+    ($($keys:literal)?) => {
+        concat!(
+            "{",
+            $($keys, ",",)?
+            r#""num_agents":4,"#,
+            r#""players":[{"name":"Red"},{"name":"Blue"},{"name":"Green"},{"name":"Yellow"}]}"#
+        )
+    };
+}
+
+pub const INFO: Info = Info {
+    name: "gen-generals-io",
+    short_name: "generals",
+    title: "gen-generals-io",
+    description: "Four commanders expand across a fogged grid, take cities and hunt each other's \
+        crowns. Each gives a plan every few turns, and a captain carries it out.",
+    manual: include_str!("../../../docs/games/generals.md"),
+    tags: &["generals", "grid", "fog-of-war", "conquest", "ffa", "zero-sum"],
+    version: "1",
+    variants: &[
+        Variant {
+            id: "ffa",
+            name: "Free for all",
+            description: "A 16 by 10 board with eight cities, for 240 turns.",
+            config: with_players!(),
+        },
+        Variant {
+            id: "blitz",
+            name: "Blitz",
+            description: "A 12 by 8 board with fast growth, for 160 turns. Rivals meet early.",
+            config: with_players!(
+                r#""boardW":12,"boardH":8,"mountainPct":18,"cityCount":4,"maxTurns":160,"growthPeriod":15"#
+            ),
+        },
+        Variant {
+            id: "citadels",
+            name: "Citadels",
+            description: "Twelve well-guarded cities and slow growth, so that cities decide more.",
+            config: with_players!(r#""cityCount":12,"cityArmy":50,"growthPeriod":30"#),
+        },
+    ],
+    certification: Certification {
+        config: with_players!(
+            r#""seed":42,"turnSpacingMs":0,"wallClockBudgetSeconds":240,"lobbyJoinTimeoutTicks":600"#
+        ),
+        players: [
+            ("sprawl", "sprawl"),
+            ("crown", "crown"),
+            ("sprawl", "sprawl"),
+            ("crown", "crown"),
+        ],
+    },
+    baselines: baselines::BASELINES,
+    cooperative: false,
+    draw_seed: None,
+    magic: b"COWLDGEN",
+    container: Container::Framed,
+    order_record: "plan",
+    decision_protocol: "gen-generals-io.player.v2",
+    neutral_control: 0,
+    ticks_per_second: 12,
+    lead_series: &team::KEYS,
+    lulls: Lulls { margin: 0, shortest: 30 },
+};

@@ -1,0 +1,237 @@
+//! The captain, who turns a seat's plan into at most one move a turn. Replays hold only plans, so
+//! every choice here, odd ones included, is part of the rules.
+
+mod route;
+
+pub use route::Flood;
+use route::{Route, stacks_nearest_the_fog};
+
+use crate::board::{Cell, CellSet, STACK};
+use crate::order::{CityPolicy, Intent};
+use crate::rules::Sight;
+
+/// A plan's `scouts` counts scouting turns out of this many.
+pub const SCOUT_CYCLE: u32 = 4;
+/// The furthest that the main stack goes for a neutral city.
+pub const CITY_REACH: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move {
+    pub from: Cell,
+    pub to: Cell,
+    pub amount: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    Ordinary,
+    /// Takes a small party.
+    Scout,
+    /// Keeps clear of strong rivals.
+    Raid,
+}
+
+/// One stack's march, which lasts several turns.
+#[derive(Clone, Copy, Debug)]
+pub struct Mission {
+    pub errand: Errand,
+    pub at: Cell,
+    pub goal: Cell,
+    pub steps_left: u32,
+    /// The rules route afresh on every turn. The rest of a route is what that would give, for as
+    /// long as no cost changes.
+    route: Route,
+}
+
+impl Mission {
+    #[inline]
+    pub fn forget_route(&mut self) {
+        self.route = Route::default();
+    }
+}
+
+pub struct Captain<'a, const N: usize> {
+    sight: Sight<'a, N>,
+}
+
+impl<'a, const N: usize> Captain<'a, N> {
+    #[inline(always)]
+    pub fn new(sight: Sight<'a, N>) -> Self {
+        Captain { sight }
+    }
+
+    /// This turn's move, or a pass. The mission advances whatever then becomes of the move.
+    #[inline(always)]
+    pub fn choose(&self, mission: &mut Option<Mission>) -> Option<Move> {
+        // A threat only ends the mission. Nothing is sent home.
+        if let Some(under_way) = mission
+            && self.amount(under_way) > 0
+            && !self.sight.is_threatened()
+            && self.find_route(under_way)
+        {
+            return self.advance(mission);
+        }
+        // If the new mission's stack cannot move, no other is tried.
+        *mission = self.new_mission().filter(|chosen| self.amount(chosen) > 0);
+        self.advance(mission)
+    }
+
+    #[inline(always)]
+    fn advance(&self, mission: &mut Option<Mission>) -> Option<Move> {
+        let march = mission.as_mut()?;
+        let chosen = march.route.pop_front().map(|to| Move {
+            from: march.at,
+            to,
+            amount: self.amount(march),
+        });
+        march.steps_left -= 1;
+        match chosen {
+            Some(Move { to, .. }) if to != march.goal && march.steps_left > 0 => march.at = to,
+            _ => *mission = None,
+        }
+        chosen
+    }
+
+    /// What would leave the mission's cell. A party from the crown is never cut down to a scout's.
+    #[inline(always)]
+    fn amount(&self, mission: &Mission) -> u32 {
+        let spare = self.spare(mission.at);
+        let is_party = mission.errand == Errand::Scout && mission.at != self.sight.home();
+        if is_party { spare.min(self.sight.terms().scout_army) } else { spare }
+    }
+
+    #[inline(always)]
+    fn spare(&self, cell: Cell) -> u32 {
+        let reserve = if cell == self.sight.home() { self.sight.plan().reserve } else { 0 };
+        self.sight.own_army(cell).saturating_sub(STACK - 1 + reserve)
+    }
+
+    /// Brings the mission's route up to date, and says whether there is one.
+    #[inline(always)]
+    fn find_route(&self, mission: &mut Mission) -> bool {
+        let Mission { errand, at, goal, .. } = *mission;
+        if errand == Errand::Raid || mission.route.is_empty() {
+            let fresh = self.march(errand, at, CellSet::of(goal));
+            mission.route = fresh.map_or(Route::default(), |fresh| fresh.route);
+        }
+        !mission.route.is_empty()
+    }
+
+    #[inline(never)]
+    fn new_mission(&self) -> Option<Mission> {
+        let (sight, plan) = (&self.sight, self.sight.plan());
+        if sight.turn() % SCOUT_CYCLE < plan.scouts
+            && let Some(scout) = sight.largest(stacks_nearest_the_fog(sight))
+        {
+            return self.march(Errand::Scout, scout, sight.unknown());
+        }
+        let main = sight.largest(sight.stacks())?;
+        if let Some(siege) = self.take_city(main) {
+            return Some(siege);
+        }
+        let by_intent = match plan.intent {
+            Intent::Expand => None,
+            Intent::Gather => self.send_largest_to(main),
+            Intent::Attack => self.attack(main),
+            Intent::Defend if self.crown_is_exposed() => self.send_largest_to(sight.home()),
+            Intent::Defend => None,
+            Intent::Raid if !sight.rival_crowns().is_empty() => {
+                self.march(Errand::Raid, main, sight.rival_crowns())
+            }
+            Intent::Raid | Intent::Scout => stacks_nearest_the_fog(sight)
+                .first()
+                .and_then(|scout| self.march(Errand::Scout, scout, sight.unknown())),
+        };
+        by_intent.or_else(|| self.expand(main))
+    }
+
+    #[inline(always)]
+    fn mission(&self, errand: Errand, at: Cell, goal: Cell, route: Route) -> Mission {
+        Mission { errand, at, goal, steps_left: self.sight.terms().mission_steps, route }
+    }
+
+    /// A mission to the nearest of some goals, if any can be reached.
+    #[inline(never)]
+    fn march(&self, errand: Errand, from: Cell, goals: CellSet<N>) -> Option<Mission> {
+        let mut flood = Flood::new(&self.sight, from);
+        let nearest = match errand {
+            Errand::Raid => flood.nearest_with_tolls(goals, self.dangers(from)),
+            Errand::Ordinary | Errand::Scout => flood.nearest_within(goals, usize::MAX),
+        };
+        nearest.first().map(|goal| self.mission(errand, from, goal, flood.route_to(goal)))
+    }
+
+    /// A mission to one cell, even if there is no way there: the seat then passes.
+    #[inline(always)]
+    fn insist(&self, from: Cell, goal: Cell) -> Mission {
+        let stuck = || self.mission(Errand::Ordinary, from, goal, Route::default());
+        self.march(Errand::Ordinary, from, CellSet::of(goal)).unwrap_or_else(stuck)
+    }
+
+    /// The cells in sight beside a rival that could stop the stack on `raider`.
+    fn dangers(&self, raider: Cell) -> CellSet<N> {
+        let sight = &self.sight;
+        let is_strong = |&cell: &Cell| sight.army(cell) + 1 >= sight.army(raider);
+        sight.grid().beside(sight.visible_rivals().iter().filter(is_strong).collect())
+            & sight.visible()
+    }
+
+    /// Only the nearest neutral city is considered, even if a further one is weaker.
+    #[inline(always)]
+    fn take_city(&self, main: Cell) -> Option<Mission> {
+        let sight = &self.sight;
+        let odds = match sight.plan().cities {
+            CityPolicy::Never => return None,
+            CityPolicy::Cheap => 2,
+            CityPolicy::Always => 1,
+        };
+        let (cities, spare) = (sight.strongholds() - sight.held(), u64::from(self.spare(main)));
+        let is_affordable = |city: Cell| {
+            let in_sight = sight.visible().contains(city);
+            spare
+                > odds
+                    * u64::from(if in_sight { sight.army(city) } else { sight.terms().city_army })
+        };
+        if !cities.iter().any(is_affordable) {
+            return None;
+        }
+        let mut flood = Flood::new(sight, main);
+        let city =
+            flood.nearest_within(cities, CITY_REACH).first().filter(|&it| is_affordable(it))?;
+        Some(self.mission(Errand::Ordinary, main, city, flood.route_to(city)))
+    }
+
+    /// Of the nearest free cells, one that the seat already flanks twice is preferred.
+    #[inline(always)]
+    fn expand(&self, main: Cell) -> Option<Mission> {
+        let sight = &self.sight;
+        let free = sight.grid().all.fit() - sight.held() - sight.strongholds();
+        let mut flood = Flood::new(sight, main);
+        let nearest = flood.nearest_within(free, usize::MAX);
+        let snug = nearest & sight.grid().flanked(sight.owned()).on_two_sides();
+        let goal = snug.first().or(nearest.first())?;
+        Some(self.mission(Errand::Ordinary, main, goal, flood.route_to(goal)))
+    }
+
+    fn send_largest_to(&self, goal: Cell) -> Option<Mission> {
+        let source = self.sight.largest(self.sight.stacks() - CellSet::of(goal))?;
+        Some(self.insist(source, goal))
+    }
+
+    #[inline(always)]
+    fn attack(&self, main: Cell) -> Option<Mission> {
+        let sight = &self.sight;
+        if let Some(target) = sight.plan().target.filter(|&it| !sight.mountains().contains(it)) {
+            return Some(self.insist(main, target));
+        }
+        let remembered = || sight.held() - sight.held_by(sight.seat) - sight.visible();
+        self.march(Errand::Ordinary, main, sight.visible_rivals())
+            .or_else(|| self.march(Errand::Ordinary, main, remembered()))
+    }
+
+    fn crown_is_exposed(&self) -> bool {
+        let sight = &self.sight;
+        let gates = sight.grid().beside(CellSet::of(sight.home()));
+        sight.is_threatened() || !(gates - sight.owned() - sight.mountains()).is_empty()
+    }
+}

@@ -1,0 +1,264 @@
+//! What each seat knows.
+
+use cogcade_engine::{BySeat, Seat};
+
+use super::{Fall, Terms, World};
+use crate::board::{ALL_WORDS, Board, Cell, CellSet, Grid, Holdings, Kind};
+use crate::hash::Survey;
+use crate::order::Plan;
+
+/// A seat's sightings. Mountains and strongholds never move, so the board is asked for those.
+#[derive(Clone, Debug)]
+pub struct Memory {
+    pub visible: CellSet,
+    /// Visible or remembered.
+    pub known: CellSet,
+    /// The cells that held a crown when last seen.
+    pub crowns: CellSet,
+    /// The cells that each seat owned when last seen.
+    owned: BySeat<CellSet>,
+    pub survey: Survey,
+    /// The last turn on which a stronghold that has since left sight was seen.
+    last_seen: Vec<(Cell, u32)>,
+    /// The cells within two king's moves of the seat's crown.
+    approaches: CellSet,
+}
+
+impl Memory {
+    pub fn new(grid: &Grid, home: Cell) -> Memory {
+        Memory {
+            visible: CellSet::EMPTY,
+            known: CellSet::EMPTY,
+            crowns: CellSet::EMPTY,
+            owned: BySeat([CellSet::EMPTY; 4]),
+            survey: Survey::default(),
+            last_seen: Vec::new(),
+            approaches: grid.around(grid.around(CellSet::of(home))),
+        }
+    }
+
+    /// Looks at the board, and returns the cells seen for the first time.
+    #[inline(always)]
+    pub fn refresh<const N: usize>(&mut self, board: &Board, seat: Seat, turn: u32) -> CellSet<N> {
+        let visible = board.grid.around(board.owned[seat].fit::<N>());
+        let out_of_sight = (self.visible.fit() - visible) & board.strongholds.fit();
+        if !out_of_sight.is_empty() {
+            self.stamp(out_of_sight, turn - 1);
+        }
+        self.learn(board, visible)
+    }
+
+    /// Takes `visible` as the cells in sight, and returns those seen for the first time.
+    #[inline(always)]
+    pub fn learn<const N: usize>(&mut self, board: &Board, visible: CellSet<N>) -> CellSet<N> {
+        let update = |remembered: &mut CellSet, truth: &CellSet| {
+            remembered.assign((remembered.fit() - visible) | (truth.fit() & visible));
+        };
+        update(&mut self.crowns, &board.crowns);
+        for owner in Seat::ALL {
+            update(&mut self.owned[owner], &board.owned[owner]);
+        }
+        self.visible.assign(visible);
+        let discovered = visible - self.known.fit();
+        if !discovered.is_empty() {
+            self.known.assign(self.known.fit() | visible);
+            discovered.iter().for_each(|cell| self.survey.add(cell, board[cell].kind));
+        }
+        discovered
+    }
+
+    /// A fallen seat sees nothing more, and keeps what it remembers.
+    pub fn go_blind(&mut self, board: &Board, turn: u32) {
+        self.stamp(self.visible & board.strongholds, turn);
+        self.visible = CellSet::EMPTY;
+    }
+
+    #[cold]
+    fn stamp<const N: usize>(&mut self, cells: CellSet<N>, turn: u32) {
+        self.last_seen.retain(|&(cell, _)| !cells.contains(cell));
+        self.last_seen.extend(cells.iter().map(|cell| (cell, turn)));
+    }
+}
+
+/// A cell as a seat last saw it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sighting {
+    pub kind: Kind,
+    pub owner: Option<Seat>,
+    /// Armies are not remembered: this is `None` unless the cell is in sight.
+    pub army: Option<u32>,
+}
+
+/// The world through one seat's fog. The captain, baselines, view, features and a seat's picture
+/// are given this and not the world, and no method here tells what the seat may not know.
+#[derive(Clone, Copy)]
+pub struct Sight<'a, const N: usize = ALL_WORDS> {
+    world: &'a World,
+    memory: &'a Memory,
+    pub seat: Seat,
+}
+
+impl World {
+    #[inline(always)]
+    pub fn sight<const N: usize>(&self, seat: Seat) -> Sight<'_, N> {
+        Sight { world: self, memory: &self.realms[seat].memory, seat }
+    }
+}
+
+/// Public facts, and the seat's own.
+impl<'a, const N: usize> Sight<'a, N> {
+    #[inline(always)]
+    pub fn grid(&self) -> &'a Grid {
+        &self.world.board.grid
+    }
+
+    #[inline(always)]
+    pub fn terms(&self) -> &'a Terms {
+        &self.world.terms
+    }
+
+    #[inline(always)]
+    pub fn turn(&self) -> u32 {
+        self.world.turn
+    }
+
+    #[inline]
+    pub fn growth_in(&self) -> u32 {
+        self.world.growth_in()
+    }
+
+    #[inline(always)]
+    pub fn holdings(&self, seat: Seat) -> Holdings {
+        self.world.board.holdings[seat]
+    }
+
+    #[inline(always)]
+    pub fn fall(&self, seat: Seat) -> Option<Fall> {
+        self.world.realms[seat].fall
+    }
+
+    #[inline(always)]
+    pub fn home(&self) -> Cell {
+        self.world.realms[self.seat].home
+    }
+
+    #[inline(always)]
+    pub fn plan(&self) -> &'a Plan {
+        &self.world.realms[self.seat].plan
+    }
+}
+
+/// The board.
+impl<const N: usize> Sight<'_, N> {
+    #[inline(always)]
+    pub fn visible(&self) -> CellSet<N> {
+        self.memory.visible.fit()
+    }
+
+    #[inline(always)]
+    pub fn known(&self) -> CellSet<N> {
+        self.memory.known.fit()
+    }
+
+    #[inline(always)]
+    pub fn unknown(&self) -> CellSet<N> {
+        self.grid().all.fit() - self.known()
+    }
+
+    #[inline(always)]
+    pub fn owned(&self) -> CellSet<N> {
+        self.world.board.owned[self.seat].fit()
+    }
+
+    /// The seat's cells that can move.
+    #[inline(always)]
+    pub fn stacks(&self) -> CellSet<N> {
+        self.owned() & self.world.board.stacks.fit()
+    }
+
+    #[inline(always)]
+    pub fn mountains(&self) -> CellSet<N> {
+        self.known() & self.world.board.mountains.fit()
+    }
+
+    /// Known cities and crowns.
+    #[inline(always)]
+    pub fn strongholds(&self) -> CellSet<N> {
+        self.known() & self.world.board.strongholds.fit()
+    }
+
+    /// Known crowns, the seat's own and fallen ones included.
+    #[inline(always)]
+    pub fn crowns(&self) -> CellSet<N> {
+        self.memory.crowns.fit()
+    }
+
+    #[inline(always)]
+    pub fn rival_crowns(&self) -> CellSet<N> {
+        self.crowns() - self.held_by(self.seat)
+    }
+
+    /// The cells that a seat owned when they were last seen.
+    #[inline(always)]
+    pub fn held_by(&self, owner: Seat) -> CellSet<N> {
+        self.memory.owned[owner].fit()
+    }
+
+    /// The cells that had any owner when they were last seen.
+    #[inline(always)]
+    pub fn held(&self) -> CellSet<N> {
+        Seat::ALL.into_iter().fold(CellSet::EMPTY, |held, owner| held | self.held_by(owner))
+    }
+
+    #[inline(always)]
+    pub fn visible_rivals(&self) -> CellSet<N> {
+        (self.held() & self.visible()) - self.owned()
+    }
+
+    /// The army on a cell, or 0 if it is out of sight.
+    #[inline(always)]
+    pub fn army(&self, cell: Cell) -> u32 {
+        self.world.board[cell].army * u32::from(self.memory.visible.contains(cell))
+    }
+
+    /// The army on one of the seat's cells, or 0 on any other.
+    #[inline(always)]
+    pub fn own_army(&self, cell: Cell) -> u32 {
+        let tile = self.world.board[cell];
+        tile.army * u32::from(tile.owner == Some(self.seat))
+    }
+
+    /// The seat's largest army among these cells; of equals, the first.
+    #[inline(always)]
+    pub fn largest(&self, cells: CellSet<N>) -> Option<Cell> {
+        // One integer maximum has no branches to mispredict.
+        let key = |cell: Cell| {
+            u64::from(self.own_army(cell)) << u16::BITS | u64::from(!(cell.index() as u16))
+        };
+        let best = cells.iter().map(key).fold(0, u64::max);
+        (best != 0).then(|| Cell::new(usize::from(!(best as u16))))
+    }
+
+    /// Whether a rival in sight, close to the crown, is at least as strong as the crown.
+    #[inline(always)]
+    pub fn is_threatened(&self) -> bool {
+        let close = self.visible_rivals() & self.memory.approaches.fit();
+        !close.is_empty() && close.iter().any(|cell| self.army(cell) >= self.army(self.home()))
+    }
+
+    pub fn sighting(&self, cell: Cell) -> Option<Sighting> {
+        let Memory { known, visible, crowns, owned, .. } = self.memory;
+        let kind = if crowns.contains(cell) { Kind::Crown } else { self.world.board[cell].kind };
+        known.contains(cell).then(|| Sighting {
+            kind,
+            owner: Seat::ALL.into_iter().find(|&owner| owned[owner].contains(cell)),
+            army: visible.contains(cell).then(|| self.army(cell)),
+        })
+    }
+
+    /// The last turn on which a known stronghold was seen.
+    pub fn seen_turn(&self, stronghold: Cell) -> u32 {
+        let stamp = self.memory.last_seen.iter().find(|(cell, _)| *cell == stronghold);
+        stamp.filter(|_| !self.memory.visible.contains(stronghold)).map_or(self.turn(), |it| it.1)
+    }
+}

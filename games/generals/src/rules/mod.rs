@@ -1,0 +1,131 @@
+//! An episode's state, and how it steps.
+
+mod fog;
+mod world;
+
+use cogcade_engine::{BySeat, Controls, Events, Halt, Info, Ledger, Phase, Rules, Seat, Source};
+
+pub use fog::{Sight, Sighting};
+pub use world::{ARMY_CAP, Ending, Fall, Realm, Terms, World};
+
+use crate::board::Holdings;
+use crate::config::Config;
+use crate::hash::{self, LeftoverTargets};
+use crate::order::Order;
+use crate::results::{self, Results};
+use crate::{INFO, events};
+
+/// A game of gen-generals-io.
+#[derive(Clone, Debug)]
+pub struct Generals {
+    pub(crate) config: Config,
+    pub(crate) world: World,
+    pub(crate) desks: BySeat<Desk>,
+    /// Present only while a replay is read the way that the original's live game hashed it.
+    pub(crate) leftovers: Option<LeftoverTargets>,
+}
+
+/// What is kept about a seat's orders for its view and for spectators. The rules read none of it.
+#[derive(Clone, Debug)]
+pub struct Desk {
+    /// The turn of the latest order.
+    pub ordered_on: Option<u32>,
+    pub note: String,
+    pub source: Source,
+    /// What the seat held when plans were last due.
+    pub held_before: Holdings,
+}
+
+impl Generals {
+    /// Makes an order the seat's plan. The fallen give no orders.
+    pub(crate) fn install(&mut self, seat: Seat, order: &Order) {
+        if self.world.realms[seat].is_alive() {
+            if let Some(leftovers) = &mut self.leftovers {
+                leftovers.replace_plan(&self.world, seat);
+            }
+            self.world.install(seat, order.plan(&self.world.board.grid));
+            self.desks[seat].ordered_on = Some(self.world.turn);
+            self.desks[seat].note.clone_from(&order.note);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn plans_are_due(&self) -> bool {
+        self.world.turn.is_multiple_of(self.world.terms.directive_every)
+    }
+}
+
+impl Rules for Generals {
+    const INFO: &'static Info = &INFO;
+    type Config = Config;
+    type Results = Results;
+
+    fn new(config: &Config) -> Generals {
+        let desks = BySeat::from_fn(|_| Desk {
+            ordered_on: None,
+            note: String::new(),
+            source: Source::Scripted,
+            held_before: Holdings::default(),
+        });
+        Generals { config: config.clone(), world: World::generate(config), desks, leftovers: None }
+    }
+
+    fn config(&self) -> &Config {
+        &self.config
+    }
+
+    #[inline]
+    fn tick(&self) -> u32 {
+        self.world.turn
+    }
+
+    #[inline]
+    fn phase(&self) -> Phase {
+        if self.is_finished() { Phase::GameOver } else { Phase::Playing }
+    }
+
+    #[inline]
+    fn is_finished(&self) -> bool {
+        self.world.ending.is_some()
+    }
+
+    #[inline]
+    fn step(&mut self, _controls: Controls, events: &mut Events) {
+        if self.plans_are_due() {
+            for (seat, desk) in self.desks.iter_mut() {
+                desk.held_before = self.world.board.holdings[seat];
+            }
+        }
+        if events.wanted() {
+            events::open_turn(self, events);
+        }
+        self.world.play_turn(events);
+        if self.is_finished() {
+            events::close_game(&self.world, events);
+        }
+    }
+
+    fn halt(&mut self, halt: Halt, events: &mut Events) {
+        self.world.ending = Some(match halt {
+            Halt::WallClock => Ending::WallClock,
+            Halt::HostError => Ending::HostError,
+        });
+        events::close_game(&self.world, events);
+    }
+
+    fn hash(&self) -> u64 {
+        hash::hash(&self.world, self.leftovers.as_ref()).into()
+    }
+
+    fn scores(&self) -> BySeat<f64> {
+        results::scores(&self.world)
+    }
+
+    fn wins(&self) -> BySeat<bool> {
+        results::ranks(&self.world).map(|&rank| rank == 0)
+    }
+
+    fn results(&self, ledger: &Ledger) -> Results {
+        Results::new(self, ledger)
+    }
+}

@@ -1,0 +1,253 @@
+//! The simulation proper: everything that a turn reads or changes.
+
+use cogcade_engine::{BySeat, Events, Seat};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::fog::Memory;
+use crate::board::{Board, Cell, Kind, STACK, generate, sized};
+use crate::config::Config;
+use crate::events::{Happening, report};
+use crate::order::Plan;
+use crate::pilot::{Captain, Mission, Move};
+
+/// Growth stops here, and a larger army on one cell is a fault.
+pub const ARMY_CAP: u32 = 100_000;
+
+/// The part of the config that every seat is told.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    pub max_turns: u32,
+    pub growth_period: u32,
+    pub directive_every: u32,
+    pub city_army: u32,
+    pub scout_army: u32,
+    pub mission_steps: u32,
+}
+
+impl Terms {
+    pub fn most_plans(&self) -> u32 {
+        self.max_turns.div_ceil(self.directive_every)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Conquest,
+    FullTime,
+    WallClock,
+    SimFault,
+    HostError,
+}
+
+/// When a seat lost its crown, and to whom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fall {
+    pub turn: u32,
+    pub by: Seat,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub crowns_taken: u32,
+    pub tiles_taken: u32,
+    pub tiles_lost: u32,
+    pub moves: u32,
+    pub void_moves: u32,
+    pub passes: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Realm {
+    /// Where its crown stands, or stood.
+    pub home: Cell,
+    pub fall: Option<Fall>,
+    pub tally: Tally,
+    pub plan: Plan,
+    pub mission: Option<Mission>,
+    /// What its captain chose on the latest turn.
+    pub last_move: Option<Move>,
+    pub memory: Memory,
+}
+
+impl Realm {
+    #[inline]
+    pub fn is_alive(&self) -> bool {
+        self.fall.is_none()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct World {
+    pub terms: Terms,
+    pub turn: u32,
+    pub board: Board,
+    pub realms: BySeat<Realm>,
+    pub ending: Option<Ending>,
+    /// How many times a city has changed hands by attack.
+    pub cities_taken: u32,
+    /// Some cell may hold more than the cap, so the board needs a look.
+    overfull: bool,
+}
+
+impl World {
+    pub fn generate(config: &Config) -> World {
+        let (board, homes) = generate(config);
+        World::new(config.terms(), board, homes, 0)
+    }
+
+    /// A world in which every seat lives, and knows what it sees and no more.
+    pub fn new(terms: Terms, board: Board, homes: BySeat<Cell>, turn: u32) -> World {
+        let realms = homes.map(|&home| Realm {
+            home,
+            fall: None,
+            tally: Tally::default(),
+            plan: Plan::FIRST,
+            mission: None,
+            last_move: None,
+            memory: Memory::new(&board.grid, home),
+        });
+        let overfull = terms.city_army > ARMY_CAP;
+        let mut world =
+            World { terms, turn, board, realms, ending: None, cities_taken: 0, overfull };
+        sized!(world.board.grid, N => world.look::<N>(&mut Events::default()));
+        world
+    }
+
+    /// Replaces a seat's plan, which always ends its mission.
+    #[inline]
+    pub fn install(&mut self, seat: Seat, plan: Plan) {
+        self.realms[seat].plan = plan;
+        self.realms[seat].mission = None;
+    }
+
+    /// Plays one turn under the installed plans.
+    #[inline]
+    pub fn play_turn(&mut self, events: &mut Events) {
+        sized!(self.board.grid, N => self.play_sized::<N>(events));
+    }
+
+    #[inline(never)]
+    fn play_sized<const N: usize>(&mut self, events: &mut Events) {
+        // A captain reads nothing that another's choice changes, so all four choose "at once".
+        for seat in Seat::ALL {
+            self.realms[seat].last_move = self.choose_move::<N>(seat);
+        }
+        for rank in 0..Seat::ALL.len() {
+            let seat = Seat::ALL[(self.turn as usize + rank) % Seat::ALL.len()];
+            if let Some(chosen) = self.realms[seat].last_move {
+                self.make_move(seat, chosen, events);
+            }
+        }
+        self.board.produce(ARMY_CAP);
+        self.turn += 1;
+        if self.turn.is_multiple_of(self.terms.growth_period) {
+            self.board.grow(ARMY_CAP);
+            report(self, Happening::Growth, events);
+        }
+        self.look::<N>(events);
+        self.ending = self.ending_by_rule();
+    }
+
+    #[inline(always)]
+    fn choose_move<const N: usize>(&mut self, seat: Seat) -> Option<Move> {
+        if !self.realms[seat].is_alive() {
+            return None;
+        }
+        let mut mission = self.realms[seat].mission;
+        let chosen = Captain::new(self.sight::<N>(seat)).choose(&mut mission);
+        let realm = &mut self.realms[seat];
+        realm.mission = mission;
+        realm.tally.passes += u32::from(chosen.is_none());
+        chosen
+    }
+
+    /// A captain only steps onto cells that it sees, so never onto a mountain or off the board.
+    #[inline(always)]
+    fn make_move(&mut self, seat: Seat, Move { from, to, amount }: Move, events: &mut Events) {
+        let (source, target) = (self.board[from], self.board[to]);
+        if source.owner != Some(seat) || source.army < STACK {
+            self.realms[seat].tally.void_moves += 1;
+            return;
+        }
+        let sent = amount.min(source.army - 1);
+        self.board.set_army(from, source.army - sent);
+        self.realms[seat].tally.moves += 1;
+        if target.owner == Some(seat) {
+            self.board.set_army(to, target.army + sent);
+            self.overfull |= target.army + sent > ARMY_CAP;
+        } else if sent <= target.army {
+            self.board.set_army(to, target.army - sent);
+            report(self, Happening::Repelled { seat, cell: to, sent, target }, events);
+        } else if let (Kind::Crown, Some(victim)) = (target.kind, target.owner) {
+            self.capture(seat, victim, sent - target.army, events);
+        } else {
+            self.board.transfer(to, seat, sent - target.army);
+            self.realms[seat].tally.tiles_taken += 1;
+            if let Some(loser) = target.owner {
+                self.realms[loser].tally.tiles_lost += 1;
+            }
+            self.cities_taken += u32::from(target.kind == Kind::City);
+            report(self, Happening::Taken { seat, cell: to, target }, events);
+        }
+    }
+
+    #[cold]
+    fn capture(&mut self, seat: Seat, victim: Seat, survivors: u32, events: &mut Events) {
+        let crown = self.realms[victim].home;
+        self.board.raze(crown, victim);
+        self.board.transfer(crown, seat, survivors);
+        let (land, army_before) =
+            (self.board.holdings[victim].land, self.board.holdings[seat].army);
+        for cell in self.board.owned[victim].iter() {
+            self.board.transfer(cell, seat, self.board[cell].army / 2);
+        }
+        self.realms[seat].tally.crowns_taken += 1;
+        let fallen = &mut self.realms[victim];
+        fallen.fall = Some(Fall { turn: self.turn, by: seat });
+        fallen.mission = None;
+        fallen.memory.go_blind(&self.board, self.turn);
+        let army = self.board.holdings[seat].army - army_before;
+        report(self, Happening::Captured { seat, victim, land, army }, events);
+    }
+
+    /// Refreshes the sight and memory of every living seat.
+    #[inline(always)]
+    fn look<const N: usize>(&mut self, events: &mut Events) {
+        for seat in Seat::ALL {
+            let realm = &mut self.realms[seat];
+            if !realm.is_alive() {
+                continue;
+            }
+            let discovered = realm.memory.refresh::<N>(&self.board, seat, self.turn);
+            if discovered.is_empty() {
+                continue;
+            }
+            if let Some(mission) = &mut realm.mission {
+                mission.forget_route();
+            }
+            if events.wanted() {
+                for cell in (discovered & self.board.crowns.fit()).iter() {
+                    report(self, Happening::Spotted { seat, cell }, events);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn ending_by_rule(&self) -> Option<Ending> {
+        if self.overfull && self.board.tiles().iter().any(|tile| tile.army > ARMY_CAP) {
+            Some(Ending::SimFault)
+        } else if self.realms.values().filter(|realm| realm.is_alive()).count() == 1 {
+            Some(Ending::Conquest)
+        } else {
+            (self.turn >= self.terms.max_turns).then_some(Ending::FullTime)
+        }
+    }
+
+    /// Turns until all land next grows.
+    pub fn growth_in(&self) -> u32 {
+        self.terms.growth_period - self.turn % self.terms.growth_period
+    }
+}

@@ -1,0 +1,269 @@
+//! The original game's own output, read from beside the clone.
+
+use std::io::Read;
+
+use cogcade_engine::{
+    Cue, Events, Options, Orders, Records, Rules, Seat, Value, object, reply, to_value,
+};
+use serde_json::json;
+
+use super::{GAME, config, parse, play, variant};
+use crate::board::Kind;
+use crate::pilot::Move;
+use crate::results::seat_or_none;
+use crate::rules::{Sight, World};
+use crate::{Generals, view};
+
+const SCRIPTED: [(&str, &str); 6] = [
+    ("ties", "sscc"),
+    ("ffa-sprawl", "ssss"),
+    ("certification", "scsc"),
+    ("ffa-conquest", "sscc"),
+    ("blitz-mixed", "cscs"),
+    ("citadels-crown", "cccs"),
+];
+const OTHERS: [&str; 11] = [
+    "ffa-random",
+    "blitz-random-conquest",
+    "citadels-random",
+    "rocky",
+    "walled-target",
+    "stale-memory",
+    "tiny",
+    "huge",
+    "every-turn",
+    "short-missions",
+    "fallbacks-wall-clock",
+];
+const PLAN_RECORD: u8 = 2;
+const HASH_RECORD: u8 = 4;
+
+fn bytes(name: &str) -> Vec<u8> {
+    let path = format!("{}/../../../shared/vectors/generals/{name}", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read(&path).unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
+pub fn json(name: &str) -> Value {
+    serde_json::from_slice(&bytes(name)).unwrap()
+}
+
+fn lines(name: &str) -> Vec<Value> {
+    let mut text = bytes(name);
+    if name.ends_with(".gz") {
+        flate2::read::GzDecoder::new(&std::mem::take(&mut text)[..])
+            .read_to_end(&mut text)
+            .unwrap();
+    }
+    String::from_utf8(text).unwrap().lines().map(parse).collect()
+}
+
+fn replay(name: &str) -> Vec<u8> {
+    bytes(&format!("{name}.replay"))
+}
+
+/// Where each record of one kind has its payload.
+pub fn payloads(replay: &[u8], kind: u8) -> Vec<std::ops::Range<usize>> {
+    const CONFIG_LENGTH_AT: usize = 30;
+    let run = |at: usize| {
+        at + 4..at + 4 + u32::from_be_bytes(replay[at..at + 4].try_into().unwrap()) as usize
+    };
+    let next = |last: &std::ops::Range<usize>| (last.end < replay.len()).then(|| run(last.end + 1));
+    let records = std::iter::successors(Some(run(CONFIG_LENGTH_AT)), next).skip(1);
+    records.filter(|payload| replay[payload.start - 5] == kind).collect()
+}
+
+fn header(replay: &[u8]) -> Value {
+    GAME.open(replay).unwrap().outline().config.clone().into()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_replay_verifies_with_equal_results() {
+    let sound =
+        SCRIPTED.map(|(name, _)| name).into_iter().chain(OTHERS).chain(["quirks/broken-utf8"]);
+    let quirky = [("quirks/stale-target", Some("left-over target"))];
+    for (name, quirk) in sound.map(|name| (name, None)).chain(quirky) {
+        let verdict = GAME.verify(&replay(name)).unwrap();
+        assert_eq!((verdict.problem, verdict.quirk), (None, quirk), "{name}");
+        assert_eq!(verdict.results.as_bytes(), bytes(&format!("{name}.results.json")), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn scripted_replays_are_reproduced_byte_for_byte() {
+    for (name, seats) in SCRIPTED {
+        let (original, recording) = (replay(name), Options { replay: true, ..Options::default() });
+        let names =
+            std::array::from_fn(|seat| if &seats[seat..=seat] == "s" { "sprawl" } else { "crown" });
+        let config = header(&original);
+        let episode = play(&config, config["seed"].as_i64().unwrap(), names, recording);
+        assert!(episode.replay() == Some(&original), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_changed_hash_or_plan_is_reported_at_its_turn() {
+    let original = replay("ffa-sprawl");
+    for turn in [0, 57] {
+        let mut changed = original.clone();
+        changed[payloads(&original, HASH_RECORD)[turn].end - 1] ^= 1;
+        assert_eq!(GAME.verify(&changed).unwrap().mismatch, Some(turn as u32));
+    }
+    let (mut changed, plan) = (original.clone(), payloads(&original, PLAN_RECORD)[8].clone());
+    let text =
+        String::from_utf8_lossy(&original[plan.clone()]).replace(r#"scouts":1"#, r#"scouts":2"#);
+    changed[plan].copy_from_slice(text.as_bytes());
+    assert_eq!(GAME.verify(&changed).unwrap().mismatch, Some(17));
+}
+
+fn traced_move(world: &World, Move { from, to, amount }: Move) -> Value {
+    let side = world.board.grid.sides(from).iter().position(|&it| it == Some(to)).unwrap();
+    json!({ "from": from, "dir": &"NWES"[side..=side], "amount": amount })
+}
+
+fn check_traced_seat(world: &World, seat: Seat, traced: &Value) {
+    let sight: Sight = world.sight(seat);
+    let layer = |mark: fn(Kind, Option<Seat>) -> String| -> String {
+        let marks = sight.grid().cells().map(|cell| sight.sighting(cell));
+        marks.map(|seen| seen.map_or("?".into(), |seen| mark(seen.kind, seen.owner))).collect()
+    };
+    assert_eq!(traced["seenKind"], layer(|kind, _| (kind as u8).to_string()));
+    assert_eq!(
+        traced["seenOwner"],
+        layer(|_, owner| owner.map_or(".".into(), |it| it.to_string()))
+    );
+    let mission = world.realms[seat].mission.map(|it| {
+        let errand = format!("{:?}", it.errand).to_lowercase();
+        json!({ "type": errand, "at": it.at, "goal": it.goal, "left": it.steps_left })
+    });
+    assert_eq!(traced["mission"], json!(mission), "turn {}", world.turn);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn moves_missions_and_memory_follow_the_traces() {
+    for name in ["ffa-sprawl", "ffa-random", "blitz-random-conquest"] {
+        let (replay, events) = (replay(name), &mut Events::default());
+        let plans = payloads(&replay, PLAN_RECORD)
+            .into_iter()
+            .map(|it| str::from_utf8(&replay[it]).unwrap());
+        let mut plans = plans.peekable();
+        let mut game = Generals::new(&config(header(&replay)));
+        for line in lines(&format!("{name}.trace.jsonl.gz")) {
+            if line["turn"] != 0 {
+                while let Some(plan) = plans.next_if(|plan| parse(plan)["turn"] == game.tick()) {
+                    game.apply(Cue::Plan(plan), events).unwrap();
+                }
+                game.step(Default::default(), events);
+                let moves =
+                    game.world.realms.map(|it| it.last_move.map(|it| traced_move(&game.world, it)));
+                assert_eq!(line["moves"], json!(moves), "{name} turn {}", game.tick());
+            }
+            let tiles = game.world.board.tiles().iter();
+            assert_eq!(
+                line["owner"],
+                tiles.clone().map(|it| seat_or_none(it.owner)).collect::<Value>()
+            );
+            assert_eq!(line["army"], tiles.map(|it| it.army).collect::<Value>());
+            assert_eq!(line["hash"], game.hash());
+            for seat in Seat::ALL {
+                check_traced_seat(&game.world, seat, &line["seats"][seat.index()]);
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn boards_match() {
+    for case in lines("boards.jsonl") {
+        let board = World::generate(&config(case.clone())).board;
+        let rows = board.tiles().chunks(board.grid.width);
+        let rows =
+            rows.map(|row| row.iter().map(|tile| view::symbol(tile.kind)).collect::<String>());
+        assert_eq!(rows.collect::<Value>(), case["rows"], "{case}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn replies_are_read_as_the_original_reads_them() {
+    let seat = Seat::ALL[0];
+    for case in lines("orders.jsonl") {
+        let (mut game, mut repairs) = (Generals::new(&config(json!({}))), Vec::new());
+        if let Some(previous) = case["previous"].as_object() {
+            game.install(seat, &game.recorded_order(previous).unwrap());
+        }
+        let name = case["case"].as_str().unwrap();
+        let order = reply::find_object(case["reply"].as_str().unwrap())
+            .and_then(|reply| game.read_order(seat, &reply, &mut repairs));
+        if case["ok"] == false {
+            let is_read_better = name.contains("4097") || name.contains("first object");
+            assert_eq!(order.is_ok(), is_read_better, "{name}");
+            continue;
+        }
+        let (order, grid) = (order.unwrap(), &game.world.board.grid);
+        assert_eq!(to_value(&order), case["plan"], "{name}");
+        assert_eq!(case["repairs"], repairs.len(), "{name}");
+        assert_eq!(json!(order.plan(grid).order(grid).target), case["target_on_16x10"], "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn views_and_the_original_baselines_match() {
+    for case in lines("views.jsonl") {
+        let mut playback = GAME.open(&bytes(case["replay"].as_str().unwrap())).unwrap();
+        playback.seek(case["turn"].as_u64().unwrap() as u32);
+        let (state, seat) =
+            (playback.state(), serde_json::from_value(case["seat"].clone()).unwrap());
+        let mut view = object(parse(&state.view(seat)));
+        view["board"].as_object_mut().unwrap().shift_remove("legend");
+        view.shift_remove("smaller_armies");
+        let told = view.shift_remove("how_it_went").unwrap();
+        assert_eq!(Value::from(view).to_string(), case["view"].to_string());
+        for (key, change) in object(case["since"].clone()) {
+            let words = format!("{key} {:+}", change.as_i64().unwrap());
+            assert!(told.as_str().unwrap().contains(&words), "{told} lacks {words}");
+        }
+        assert_eq!(state.baseline_order(0, seat), case["sprawl"]);
+        assert_eq!(state.baseline_order(1, seat), case["crown"]);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn events_match_but_for_phases_and_chart_keys() {
+    for name in ["ffa-random", "fallbacks-wall-clock"] {
+        let file = GAME.open(&replay(name)).unwrap().events_file();
+        let rows = file.lines().map(|line| object(parse(line)));
+        let mut rows: Vec<_> = rows.filter(|row| row["type"] != "phase").collect();
+        let mut original: Vec<_> =
+            lines(&format!("{name}.events.jsonl")).into_iter().map(object).collect();
+        assert_eq!(rows.pop().unwrap()["ticks"], original.pop().unwrap()["ticks"]);
+        assert_eq!(rows.len(), original.len());
+        for (mut row, original) in rows.into_iter().zip(original) {
+            assert_eq!(row.shift_remove("tick").as_ref(), original.get("t"));
+            assert_eq!(row.shift_remove("kind").as_ref(), original.get("type"));
+            assert_eq!(json!(row).to_string(), json!(original).to_string());
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn baseline_totals_are_exact() {
+    for case in json("baselines.json").as_array().unwrap() {
+        let config = variant(case["variant"].as_str().unwrap());
+        let names = std::array::from_fn(|seat| case["seats"][seat].as_str().unwrap());
+        let (mut turns, mut hashes) = (0, 0);
+        for seed in 1..=300 {
+            let episode = play(&config, seed, names, Options::default());
+            turns += episode.state().tick();
+            hashes ^= episode.state().hash();
+        }
+        assert_eq!((&json!(turns), &json!(hashes)), (&case["totalTurns"], &case["finalHashXor"]));
+    }
+}
