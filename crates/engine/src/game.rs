@@ -118,6 +118,11 @@ pub trait Orders: Rules {
     /// between turns as well.
     fn view(&self, seat: Seat) -> impl Serialize;
 
+    /// The view in a `decision` message, for a game whose protocol adds keys to it.
+    fn outside_view(&self, seat: Seat) -> impl Serialize {
+        self.view(seat)
+    }
+
     /// The rules as a model is told them. Its last line is an example reply.
     fn briefing(&self, seat: Seat) -> String;
 

@@ -33,6 +33,7 @@ pub trait State: Any + Send + Sync {
 
     /// The seat's view, as compact JSON.
     fn view(&self, seat: Seat) -> String;
+    fn outside_view(&self, seat: Seat) -> String;
     fn briefing(&self, seat: Seat) -> String;
     /// `out` must be as long as the game's feature vector.
     fn features(&self, seat: Seat, out: &mut [f32]);
@@ -138,6 +139,9 @@ impl<G: Game> State for Table<G> {
     }
     fn view(&self, seat: Seat) -> String {
         to_json(&self.game.view(seat))
+    }
+    fn outside_view(&self, seat: Seat) -> String {
+        to_json(&self.game.outside_view(seat))
     }
     fn briefing(&self, seat: Seat) -> String {
         self.game.briefing(seat)
