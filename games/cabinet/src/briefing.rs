@@ -1,0 +1,154 @@
+//! The rules as a model is told them. They are the same for every seat.
+
+use crate::TICKS_PER_SECOND;
+use crate::config::Config;
+use crate::geometry::{
+    ARENA, BALL_HALF, BRICK_COLUMNS, Direction, FACE_DEPTH, FAR_DEPTH, NEAR_DEPTH, TRAVEL,
+    WIDEST_LEAN, brick_column, in_cu,
+};
+use crate::order::{LONGEST_LEAD, NOTE_RUNES, SAY_RUNES, Stance};
+use crate::pilot::{LEAST_CAMP_REACH, LEAST_HOLD_TICKS, SIGHT_TICKS};
+use crate::rules::{
+    ALL_LIVES_SCORE, BallId, CHIP_SCORE, CROWN_SCORE, DRIVE_STEP, FULL_DRIVE, KNOCKOUT_SCORE,
+    SAVE_SCORE, in_points,
+};
+use crate::view::Real;
+
+const EXAMPLE: &str = r#"{"note":"One ball is due in 40 ticks, so there is time to aim","stance":"aim","target_ball":"any","aim_at":"opposite","post":0,"lead_ticks":10,"aggression":0.8,"say":"your turn"}"#;
+
+pub fn write(config: &Config) -> String {
+    [arena(config), scoring(config), turns(config), reply(config)].join("\n\n")
+}
+
+/// A passage that only some configs need.
+fn only_if(is_needed: bool, passage: String) -> String {
+    if is_needed { passage } else { String::new() }
+}
+
+fn arena(config: &Config) -> String {
+    let physics = config.physics();
+    let far_bar = format!(
+        " A second bar, {} long, runs at depth {} and steers itself.",
+        in_cu(2 * physics.far_half),
+        in_cu(FAR_DEPTH),
+    );
+    let bricks = format!(
+        " Between bar and mouth stand {} bricks, within {} of the middle; each turns one ball back \
+         and is gone.",
+        BRICK_COLUMNS * physics.brick_rows,
+        in_cu(brick_column(BRICK_COLUMNS - 1).high),
+    );
+    format!(
+        "You command one of four cabinets in THE CABINET, a free-for-all of bars and balls.\n\n\
+         ARENA\n\
+         The arena is a square {side} units wide; x runs right and y up from its bottom left \
+         corner. RED defends the south side, BLUE the east, GREEN the north and YELLOW the west. \
+         On your own side, depth is the distance into the arena, and along is the distance from \
+         the side's middle. Along rises counter-clockwise: from RED toward BLUE, BLUE toward \
+         GREEN, GREEN toward YELLOW and YELLOW toward RED.\n\
+         Your mouth is the opening within {mouth} of the middle; the rest of the side is wall. \
+         Your bar is {bar} long and slides at depth {depth}, as far as {travel} either way, at up \
+         to {bar_speed} a tick.{far_bar}{bricks}\n\
+         Balls in play: {balls}, each {ball} wide, served from the centre at {serve} a tick. Every \
+         return adds {gain}, up to {top}. A bar returns a ball at one of {angles} angles, up to \
+         {widest} degrees from straight: the further from the bar's middle it lands, and the \
+         faster the bar is moving, the more it leans that way.",
+        side = in_cu(ARENA),
+        mouth = in_cu(physics.mouth_half),
+        bar = in_cu(2 * physics.near_half),
+        depth = in_cu(NEAR_DEPTH),
+        travel = in_cu(TRAVEL),
+        bar_speed = in_cu(FULL_DRIVE * DRIVE_STEP),
+        far_bar = only_if(physics.has_far_bar, far_bar),
+        bricks = only_if(physics.brick_rows > 0, bricks),
+        balls = physics.ball_count,
+        ball = in_cu(2 * BALL_HALF),
+        serve = in_cu(physics.serve_speed),
+        gain = in_cu(physics.speed_gain),
+        top = in_cu(physics.top_speed),
+        angles = 2 * WIDEST_LEAN + 1,
+        widest = Direction::new(2 * WIDEST_LEAN).degrees(),
+    )
+}
+
+fn scoring(config: &Config) -> String {
+    let per_life = Real::from(in_points(ALL_LIVES_SCORE) / f64::from(config.starting_lives));
+    format!(
+        "WINNING\n\
+         Starting lives: {lives}. A ball in your mouth costs one. With none left you are out, and \
+         your side becomes solid wall. The game ends when one cabinet is left, or after {ticks} \
+         ticks. The winner has the most lives; ties go to more bricks standing, then more saves.\n\
+         Points, none of them negative: {per_life} for each life you keep; {crown} for winning; \
+         {knockout} for each life taken by a ball that you touched last; {chip} for each rival's \
+         brick that such a ball breaks; {save} for each save, which is any touch of your bar.",
+        lives = config.starting_lives,
+        ticks = config.max_ticks,
+        per_life = f64::from(per_life),
+        crown = in_points(CROWN_SCORE),
+        knockout = in_points(KNOCKOUT_SCORE),
+        chip = in_points(CHIP_SCORE),
+        save = in_points(SAVE_SCORE),
+    )
+}
+
+fn turns(config: &Config) -> String {
+    format!(
+        "TURNS\n\
+         Every {turn} ticks ({TICKS_PER_SECOND} make a second) play pauses, and all cabinets pick a \
+         stance at once. An autopilot then works your bar by that stance until the next turn. The \
+         board is public. Who plays each colour, and what they order, is not, and you cannot \
+         message anyone.\n\
+         In your view, a ball's arrive_at and arrive_in_ticks say whose bar line it reaches first, \
+         and when. Its arrive_along says where it will cross YOUR line, perhaps later, or is null. \
+         These forecasts look {SIGHT_TICKS} ticks ahead and ignore bars and bricks. A ball meets a \
+         bar {early} units before the line, so a slanted one lands short of arrive_along.",
+        turn = config.turn_ticks,
+        early = in_cu(FACE_DEPTH - NEAR_DEPTH),
+    )
+}
+
+fn reply(config: &Config) -> String {
+    let hold = |ticks: i32| ticks.cast_unsigned().min(config.hold_ticks_max);
+    let catch = format!(
+        "\n  - catch: guards, and tries to grab the ball, hold it for {} to {} ticks (longer with \
+         more aggression) and throw it. The grab nearly always comes too late.",
+        hold(LEAST_HOLD_TICKS),
+        hold(2 * LEAST_HOLD_TICKS),
+    );
+    let balls: Vec<_> = BallId::ALL[..config.ball_count].iter().map(|ball| ball.name()).collect();
+    format!(
+        "YOUR REPLY\n\
+         The autopilot plays one ball at a time: target_ball if that is bound for your line, or \
+         else the next to reach it. It keeps level with that ball until lead_ticks before the \
+         arrival, and then heads for the arrival point. With no ball to play it returns to the \
+         middle.\n\
+         - stance:\n\
+         \x20 - guard: meets the ball with the middle of the bar.\n\
+         \x20 - aim: meets it off centre, to send it toward aim_at's mouth. The bar's own motion \
+         can spoil the shot.\n\
+         \x20 - camp: waits at post, and guards only against a ball that will arrive within \
+         {reach} + {travel} x aggression of it.\n\
+         \x20 - chase: moves at full speed, follows whichever ball is next to reach ANY line, and \
+         hits with the bar's tip: toward minus_along if aim_at is that neighbour, and otherwise \
+         toward plus_along.{catch}\n\
+         - target_ball: {balls} or any. Naming one can leave you open to another that comes sooner.\n\
+         - aim_at: a rival's colour; or plus_along, opposite or minus_along; or none, with which \
+         aim and chase meet the ball as guard does.\n\
+         - post: -{travel} to {travel}. Where camp waits.{far_post}\n\
+         - lead_ticks: 0 to {LONGEST_LEAD}, by default {lead}. The bar spreads each move over this \
+         many ticks, so a high value commits early but trails the ball, and a low one is sharp \
+         but late.\n\
+         - aggression: 0 to 1, by default {aggression}. It has no effect but those named above.\n\
+         - note (up to {NOTE_RUNES} characters) and say (up to {SAY_RUNES}): for spectators only.\n\
+         If you leave out stance or post, it stays as it was. Reply with one JSON object and \
+         nothing else, like this:\n\
+         {EXAMPLE}",
+        reach = in_cu(LEAST_CAMP_REACH),
+        travel = in_cu(TRAVEL),
+        catch = only_if(config.catch_enabled, catch),
+        balls = balls.join(", "),
+        far_post = only_if(config.far_paddle, " An idle second bar waits at half of it.".into()),
+        lead = Stance::DEFAULT.lead_ticks,
+        aggression = Stance::DEFAULT.aggression_share(),
+    )
+}

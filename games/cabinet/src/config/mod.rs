@@ -1,0 +1,196 @@
+//! Reading and checking a config.
+
+mod settings;
+
+use std::ops::{Deref, RangeInclusive};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use cogcade_engine::config::{self, Hosting, Origin, Pacing, millis};
+use cogcade_engine::{BySeat, Object, SEATS, Value, text};
+pub use settings::Rom;
+use settings::Settings;
+
+use crate::geometry::CU;
+use crate::rules::Physics;
+
+/// The limit on each phase of an episode: over eleven hours at the broadcast's rate.
+const MOST_TICKS: i64 = 1_000_000;
+const ANY: RangeInclusive<i64> = i64::MIN..=i64::MAX;
+
+/// The keys for which the game takes more than the published schema offers a league.
+const WIDER_BOUNDS: [(&str, RangeInclusive<i64>); 15] = [
+    ("seed", ANY),
+    ("speed", ANY),
+    ("minPlayers", ANY),
+    ("maxTicks", 1..=MOST_TICKS),
+    ("maxGames", ANY),
+    ("startWaitTicks", -MOST_TICKS..=MOST_TICKS),
+    ("gameOverTicks", -MOST_TICKS..=MOST_TICKS),
+    ("lobbyJoinTimeoutTicks", ANY),
+    ("turnTicks", 1..=MOST_TICKS),
+    ("turnBudgetMs", ANY),
+    ("attempt1Ms", 1000..=u32::MAX as i64),
+    ("retryMs", 1000..=u32::MAX as i64),
+    ("turnSpacingMs", ANY),
+    ("wallClockBudgetSeconds", 1..=u32::MAX as i64),
+    ("maxOutputTokens", ANY),
+];
+
+static ACCEPTED: LazyLock<Value> = LazyLock::new(|| {
+    let mut schema = config::schema_of::<Settings>();
+    for (key, bounds) in WIDER_BOUNDS {
+        schema["properties"][key]["minimum"] = (*bounds.start()).into();
+        schema["properties"][key]["maximum"] = (*bounds.end()).into();
+    }
+    schema
+});
+
+/// Checked settings, which any number of episodes share, and one episode's seed.
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub(crate) seed: i64,
+    settings: Arc<Settings>,
+    origin: Origin,
+}
+
+impl Deref for Config {
+    type Target = Settings;
+
+    fn deref(&self) -> &Settings {
+        &self.settings
+    }
+}
+
+impl Config {
+    pub(crate) fn physics(&self) -> Physics {
+        let speed = |milli| milli * (CU / 1000);
+        Physics {
+            starting_lives: self.starting_lives,
+            ball_count: self.ball_count,
+            brick_rows: self.brick_rows,
+            can_catch: self.catch_enabled,
+            has_far_bar: self.far_paddle,
+            mouth_half: self.goal_half_cu * CU,
+            near_half: self.paddle_half_cu * CU,
+            far_half: self.far_paddle_half_cu * CU,
+            serve_speed: speed(self.ball_speed0_milli),
+            speed_gain: speed(self.ball_speed_step_milli),
+            top_speed: speed(self.ball_speed_max_milli),
+            longest_hold: self.hold_ticks_max,
+            serve_delay: self.serve_delay_ticks,
+        }
+    }
+
+    pub(crate) fn turns(&self) -> u32 {
+        self.max_ticks / self.turn_ticks
+    }
+}
+
+fn read_rom(json: &Object) -> Result<Rom, String> {
+    let Some(value) = json.get("rom") else { return Ok(Rom::default()) };
+    let name = value.as_str().ok_or("rom must be a string")?.trim_ascii();
+    Rom::ALL.into_iter().find(|rom| rom.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+        const SHOWN_RUNES: usize = 40;
+        config::unknown_name(
+            "rom",
+            text::cut(name, SHOWN_RUNES),
+            Rom::ALL.map(Rom::name).into_iter(),
+        )
+    })
+}
+
+/// Checks what no single key's bounds can.
+fn check_relations(it: &Settings) -> Result<(), String> {
+    let attempts_ms = u64::from(it.attempt1_ms) + u64::from(it.retry_ms);
+    Err(if !it.max_ticks.is_multiple_of(it.turn_ticks) {
+        format!("maxTicks ({}) must be a multiple of turnTicks ({})", it.max_ticks, it.turn_ticks)
+    } else if it.ball_speed_max_milli < it.ball_speed0_milli {
+        format!("ballSpeedMaxMilli must be at least ballSpeed0Milli ({})", it.ball_speed0_milli)
+    } else if u64::from(it.turn_budget_ms) < attempts_ms {
+        format!("turnBudgetMs must be at least attempt1Ms + retryMs ({attempts_ms})")
+    } else if it.players.len().max(it.slots.len()) > SEATS {
+        format!("players and slots take at most {SEATS} entries each")
+    } else {
+        return Ok(());
+    })
+}
+
+impl cogcade_engine::Config for Config {
+    const UNLISTED_KEYS: &'static [&'static str] = &["numAgents"];
+
+    fn schema() -> Value {
+        let mut schema = config::schema_of::<Settings>();
+        let set_by_rom = Rom::ALL.into_iter().flat_map(Rom::preset).map(|(key, _)| key);
+        for key in set_by_rom.chain(["seed".into(), "players".into()]) {
+            if let Some(property) = schema["properties"][&key].as_object_mut() {
+                property.shift_remove("default");
+            }
+        }
+        schema["required"] = ["players"].into();
+        schema
+    }
+
+    fn resolve(json: &Object, origin: Origin) -> Result<Config, String> {
+        let rom = read_rom(json)?;
+        let mut merged = rom.preset();
+        merged.extend(json.clone());
+        merged.insert("rom".into(), rom.name().into());
+        if let Some(count) = json.get("numAgents") {
+            merged.insert("num_agents".into(), count.clone());
+        }
+        config::within_schema(&ACCEPTED, &merged)?;
+        let mut settings: Settings = config::parse(&merged)?;
+        check_relations(&settings)?;
+        settings.min_players = settings.min_players.min(settings.num_agents);
+        Ok(Config { seed: settings.seed, settings: Arc::new(settings), origin })
+    }
+
+    fn seed(&self) -> i64 {
+        self.seed
+    }
+
+    fn set_seed(&mut self, seed: i64) {
+        self.seed = seed;
+    }
+
+    /// Never empty and never repeated, since the original refuses a replay with such joins.
+    fn names(&self) -> BySeat<String> {
+        let mut names = BySeat::<String>::default();
+        for index in 0..SEATS {
+            let given =
+                self.players.get(index).map(|it| &it.name).filter(|it| !it.trim().is_empty());
+            let wanted = given.cloned().unwrap_or_else(|| match self.origin {
+                Origin::Live => format!("Player{}", index + 1),
+                // A seat that joined goes by the name in its join.
+                Origin::Replay => format!("Baseline ({})", index + 1),
+            });
+            let (mut name, mut copy) = (wanted.clone(), 1);
+            while names.0.contains(&name) {
+                copy += 1;
+                name = format!("{wanted} ({copy})");
+            }
+            names.0[index] = name;
+        }
+        names
+    }
+
+    fn hosting(&self) -> Hosting {
+        let lobby_ticks = self.lobby_join_timeout_ticks;
+        Hosting {
+            model: self.model.clone(),
+            max_output_tokens: self.max_output_tokens.max(1).cast_unsigned(),
+            first_attempt: millis(self.attempt1_ms),
+            retry: millis(self.retry_ms),
+            turn_budget: millis(self.turn_budget_ms),
+            turn_spacing: millis(self.turn_spacing_ms),
+            wall_clock_budget: Duration::from_secs(self.wall_clock_budget_seconds.into()),
+            lobby_timeout: (lobby_ticks > 0).then(|| config::lobby_ticks(lobby_ticks)),
+            pacing: if self.fast_mode { Pacing::WhenReady } else { Pacing::RealTime },
+        }
+    }
+
+    fn header(&self) -> String {
+        crate::records::header(self)
+    }
+}

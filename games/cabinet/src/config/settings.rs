@@ -1,0 +1,198 @@
+//! The keys of a `game_config`.
+
+use cogcade_engine::config::Player;
+use cogcade_engine::{Object, object};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Rom {
+    #[default]
+    Warlords,
+    Quadrapong,
+    Foozpong,
+}
+
+impl Rom {
+    pub const ALL: [Rom; 3] = [Rom::Warlords, Rom::Quadrapong, Rom::Foozpong];
+
+    pub fn name(self) -> &'static str {
+        ["warlords", "quadrapong", "foozpong"][self as usize]
+    }
+
+    /// The keys that this ROM sets to other values than [`Settings::default`].
+    pub fn preset(self) -> Object {
+        object(match self {
+            Rom::Warlords => json!({}),
+            Rom::Quadrapong => json!({
+                "startingLives": 5, "brickRows": 0, "catchEnabled": false, "goalHalfCu": 22,
+                "paddleHalfCu": 6, "ballSpeed0Milli": 650,
+            }),
+            Rom::Foozpong => json!({
+                "brickRows": 0, "catchEnabled": false, "farPaddle": true, "paddleHalfCu": 6,
+                "ballSpeed0Milli": 600,
+            }),
+        })
+    }
+}
+
+// The fields are in the order of a replay's header, and the bounds are those of a hosted league.
+/// The settings of one episode of THE CABINET.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(title = "THE CABINET", deny_unknown_fields)]
+pub struct Settings {
+    /// Decides the seating and the serves. Without it, one is drawn.
+    #[schemars(range(min = 0, max = 2_147_483_647))]
+    pub seed: i64,
+    /// Recorded, with no effect.
+    #[schemars(range(min = 1, max = 16))]
+    pub speed: i64,
+    /// There are always four seats; a lower number only lowers minPlayers.
+    #[serde(rename = "num_agents")]
+    #[schemars(range(min = 1, max = 4))]
+    pub num_agents: i64,
+    /// How many seats must have joined for the countdown to run.
+    #[schemars(range(min = 1, max = 4))]
+    pub min_players: i64,
+    /// The length of play, at 24 ticks a second. A multiple of turnTicks.
+    #[schemars(range(min = 120, max = 20_000))]
+    pub max_ticks: u32,
+    /// Recorded, with no effect.
+    #[schemars(range(min = 1, max = 4))]
+    pub max_games: i64,
+    /// The countdown before play.
+    #[schemars(range(min = 0, max = 240))]
+    pub start_wait_ticks: i32,
+    /// How long the final board stays up.
+    #[schemars(range(min = 0, max = 480))]
+    pub game_over_ticks: i32,
+    /// How long the lobby waits for seats; 0 waits for ever.
+    #[schemars(range(min = 0, max = 7200))]
+    pub lobby_join_timeout_ticks: i64,
+    /// Steps as soon as every seat is ready, rather than 24 times a second.
+    pub fast_mode: bool,
+    /// Recorded, with no effect: a board shows only colours.
+    pub show_player_labels: bool,
+    /// Recorded, with no effect: all four seats always play.
+    pub closed_roster: bool,
+    /// How long a stance lasts.
+    #[schemars(range(min = 24, max = 600))]
+    pub turn_ticks: u32,
+    /// The time for one turn's orders. At least attempt1Ms + retryMs.
+    #[schemars(range(min = 2000, max = 60_000))]
+    pub turn_budget_ms: u32,
+    /// The time for a model's first attempt.
+    #[schemars(range(min = 1000, max = 30_000))]
+    pub attempt1_ms: u32,
+    /// The time for a model's second attempt.
+    #[schemars(range(min = 1000, max = 30_000))]
+    pub retry_ms: u32,
+    /// The least time between two turns that call a model.
+    #[schemars(range(min = 0, max = 60_000))]
+    pub turn_spacing_ms: i32,
+    /// A hosted episode is stopped after this long.
+    #[schemars(range(min = 30, max = 720))]
+    pub wall_clock_budget_seconds: u32,
+    /// The limit on a model's reply.
+    #[schemars(range(min = 200, max = 4000))]
+    pub max_output_tokens: i32,
+    /// The rule set. It gives the defaults of the keys that have none here.
+    pub rom: Rom,
+    /// Lives for each cabinet.
+    #[schemars(range(min = 1, max = 12))]
+    pub starting_lives: u32,
+    /// Balls in play.
+    #[schemars(range(min = 1, max = 3))]
+    pub ball_count: usize,
+    /// Rows of nine bricks before each mouth.
+    #[schemars(range(min = 0, max = 3))]
+    pub brick_rows: usize,
+    /// Whether a bar can catch a ball.
+    pub catch_enabled: bool,
+    /// Whether each cabinet has a second bar in midfield.
+    pub far_paddle: bool,
+    /// Half the width of a mouth, in an arena 100 wide.
+    #[schemars(range(min = 8, max = 30))]
+    pub goal_half_cu: i32,
+    /// Half the length of the near bar.
+    #[schemars(range(min = 3, max = 12))]
+    pub paddle_half_cu: i32,
+    /// Half the length of the far bar.
+    #[schemars(range(min = 3, max = 12))]
+    pub far_paddle_half_cu: i32,
+    /// The speed of a serve, in thousandths of a unit a tick.
+    #[schemars(range(min = 300, max = 900))]
+    pub ball_speed0_milli: i32,
+    /// The speed that each return adds.
+    #[schemars(range(min = 0, max = 120))]
+    pub ball_speed_step_milli: i32,
+    /// A ball's top speed. At least ballSpeed0Milli.
+    #[schemars(range(min = 500, max = 1600))]
+    pub ball_speed_max_milli: i32,
+    /// A held ball is let go after this long. Holding one for over 48 ticks is a fault.
+    #[schemars(range(min = 0, max = 96))]
+    pub hold_ticks_max: u32,
+    /// The pause before a lost ball is served again.
+    #[schemars(range(min = 0, max = 120))]
+    pub serve_delay_ticks: u32,
+    /// Cosmetic labels, by seat.
+    #[schemars(length(max = 4))]
+    pub slots: Vec<Slot>,
+    /// The model for prompt seats; empty for the provider's default.
+    pub model: String,
+    /// The players' names, by seat.
+    #[schemars(length(min = 1, max = 4))]
+    pub players: Vec<Player>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Slot {
+    #[serde(default)]
+    pub alias: String,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            seed: 0,
+            speed: 1,
+            num_agents: 4,
+            min_players: 4,
+            max_ticks: 2880,
+            max_games: 1,
+            start_wait_ticks: 24,
+            game_over_ticks: 48,
+            lobby_join_timeout_ticks: 2880,
+            fast_mode: true,
+            show_player_labels: false,
+            closed_roster: false,
+            turn_ticks: 120,
+            turn_budget_ms: 16_000,
+            attempt1_ms: 9000,
+            retry_ms: 5000,
+            turn_spacing_ms: 12_000,
+            wall_clock_budget_seconds: 660,
+            max_output_tokens: 900,
+            rom: Rom::Warlords,
+            starting_lives: 3,
+            ball_count: 2,
+            brick_rows: 1,
+            catch_enabled: true,
+            far_paddle: false,
+            goal_half_cu: 18,
+            paddle_half_cu: 7,
+            far_paddle_half_cu: 5,
+            ball_speed0_milli: 550,
+            ball_speed_step_milli: 35,
+            ball_speed_max_milli: 1300,
+            hold_ticks_max: 48,
+            serve_delay_ticks: 24,
+            slots: Vec::new(),
+            model: String::new(),
+            players: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,336 @@
+//! What a seat is shown on a turn: cabinet units, with y running up.
+
+use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
+
+use crate::TICKS_PER_SECOND;
+use crate::config::Rom;
+use crate::geometry::{
+    ARENA, BRICK_COLUMNS, CU, Direction, FAR_DEPTH, NEAR_DEPTH, Point, Side, TRAVEL, in_cu,
+};
+use crate::order::{Mode, Stance};
+use crate::pilot::Forecasts;
+use crate::rules::{
+    ALL_LIVES_SCORE, Ball, BallId, BallState, Bar, CHIP_SCORE, CROWN_SCORE, Cabinet,
+    KNOCKOUT_SCORE, MOST_BALLS, SAVE_SCORE, in_points,
+};
+
+/// A real number rounded to two decimals, held as its hundredths.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "f64", into = "f64")]
+pub struct Real(pub i32);
+
+impl Real {
+    pub const ONE: i32 = 100;
+
+    fn length(length: i32) -> Real {
+        in_cu(length).into()
+    }
+
+    fn score(score: i64) -> Real {
+        in_points(score).into()
+    }
+}
+
+impl From<f64> for Real {
+    fn from(value: f64) -> Real {
+        Real((f64::from(Real::ONE) * value + 0.5f64.copysign(value)) as i32)
+    }
+}
+
+impl From<Real> for f64 {
+    fn from(Real(hundredths): Real) -> f64 {
+        f64::from(hundredths) / f64::from(Real::ONE)
+    }
+}
+
+/// A place as players and spectators are told it.
+pub fn shown_place(at: Point) -> [f64; 2] {
+    [in_cu(at.x), in_cu(ARENA) - in_cu(at.y)]
+}
+
+pub fn shown_velocity(ball: &Ball) -> [f64; 2] {
+    let scaled = ball.direction.vector().times(ball.speed);
+    [scaled.x, -scaled.y].map(|it| f64::from(it) / f64::from(Direction::UNIT * CU))
+}
+
+/// Reading one back skips the fields that no feature uses.
+#[derive(Serialize, Deserialize)]
+pub struct View {
+    turn: u32,
+    of: u32,
+    pub clock: Clock,
+    rom: Rom,
+    pub you: You,
+    pub balls: ArrayVec<BallView, MOST_BALLS>,
+    pub rivals: [Rival; 3],
+    neighbours: Neighbours,
+    pub rules: RulesView,
+    #[serde(skip_deserializing)]
+    your_last_stance: Option<LastStance>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Clock {
+    pub tick: u32,
+    pub of: u32,
+    left_s: Real,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct You {
+    pub alias: Side,
+    #[serde(skip_deserializing)]
+    side: &'static str,
+    pub lives: u32,
+    out: bool,
+    pub paddle: Paddle,
+    pub far_paddle: Option<Paddle>,
+    pub holding: Option<BallId>,
+    pub mouth: Mouth,
+    pub bricks: Wall,
+    pub score: Real,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Paddle {
+    pub along: Real,
+    pub vel: Real,
+    pub half: Real,
+    depth: Real,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    travel_half: Option<Real>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Mouth {
+    pub half: Real,
+    open: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Wall {
+    pub left: u32,
+    pub of: u32,
+    pub cols: [bool; BRICK_COLUMNS],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ShownState {
+    Serving,
+    Live,
+    Held,
+}
+
+impl From<BallState> for ShownState {
+    fn from(state: BallState) -> ShownState {
+        match state {
+            BallState::Serving { .. } => ShownState::Serving,
+            BallState::Live => ShownState::Live,
+            BallState::Held { .. } => ShownState::Held,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct BallView {
+    id: BallId,
+    pub state: ShownState,
+    pub pos: [Real; 2],
+    pub vel: [Real; 2],
+    speed: Real,
+    deg: Real,
+    pub last_touch: Option<Side>,
+    held_by: Option<Side>,
+    /// This and the next are of the first arrival on anyone's line.
+    pub arrive_at: Option<Side>,
+    pub arrive_in_ticks: Option<u32>,
+    /// Of the arrival on the viewer's own line, which may be a later one.
+    pub arrive_along: Option<Real>,
+    /// Only a seat that decides for itself gets this key.
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    arrive_in_ticks_for_you: Option<Option<u32>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Rival {
+    pub alias: Side,
+    #[serde(skip_deserializing)]
+    side: &'static str,
+    pub lives: u32,
+    out: bool,
+    pub bricks_left: u32,
+    pub paddle_along: Option<Real>,
+    pub score: Real,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Neighbours {
+    plus_along: Side,
+    minus_along: Side,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RulesView {
+    pub starting_lives: u32,
+    ball_count: usize,
+    brick_rows: usize,
+    pub catch_enabled: bool,
+    pub far_paddle: bool,
+    points: Points,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Points {
+    per_life_kept: Real,
+    crown: Real,
+    knockout: Real,
+    chip: Real,
+    save: Real,
+}
+
+#[derive(Serialize)]
+struct LastStance {
+    stance: Mode,
+    target_ball: &'static str,
+    aim_at: &'static str,
+    post: Real,
+    lead_ticks: u8,
+    aggression: Real,
+}
+
+impl View {
+    /// Inlined, so that taking features skips the work for the fields that they leave out.
+    #[inline(always)]
+    pub fn new(game: &Cabinet, side: Side) -> View {
+        let (config, forecasts) = (&game.config, game.forecasts());
+        let seconds_left = f64::from(game.ticks_left()) / f64::from(TICKS_PER_SECOND);
+        let mut balls = ArrayVec::new();
+        for (id, ball) in game.board.each_ball() {
+            balls.push(BallView::new(id, ball, &forecasts, side, game.board.tick));
+        }
+        let [first, second, third] = side.rivals();
+        View {
+            turn: game.turn_number(),
+            of: config.turns(),
+            clock: Clock {
+                tick: game.ticks_played(),
+                of: config.max_ticks,
+                left_s: seconds_left.into(),
+            },
+            rom: config.rom,
+            you: You::new(game, side),
+            balls,
+            rivals: [Rival::new(game, first), Rival::new(game, second), Rival::new(game, third)],
+            neighbours: Neighbours { plus_along: side.next(), minus_along: side.previous() },
+            rules: RulesView {
+                starting_lives: config.starting_lives,
+                ball_count: config.ball_count,
+                brick_rows: config.brick_rows,
+                catch_enabled: config.catch_enabled,
+                far_paddle: config.far_paddle,
+                points: Points {
+                    per_life_kept: (in_points(ALL_LIVES_SCORE) / f64::from(config.starting_lives))
+                        .into(),
+                    crown: Real::score(CROWN_SCORE),
+                    knockout: Real::score(KNOCKOUT_SCORE),
+                    chip: Real::score(CHIP_SCORE),
+                    save: Real::score(SAVE_SCORE),
+                },
+            },
+            your_last_stance: game.stance(side).map(LastStance::new),
+        }
+    }
+
+    pub fn for_outsider(game: &Cabinet, side: Side) -> View {
+        let (mut view, forecasts, now) = (View::new(game, side), game.forecasts(), game.board.tick);
+        for ball in &mut view.balls {
+            let arrival = forecasts.of(ball.id).near(side, now);
+            ball.arrive_in_ticks_for_you = Some(arrival.map(|it| it.tick - now));
+        }
+        view
+    }
+}
+
+impl You {
+    #[inline(always)]
+    fn new(game: &Cabinet, side: Side) -> You {
+        let (physics, me) = (&game.board.physics, &game.board.defenders[side]);
+        let paddle = |bar: Bar, half, depth, travel: Option<i32>| Paddle {
+            along: Real::length(bar.along),
+            vel: Real::length(bar.velocity),
+            half: Real::length(half),
+            depth: Real::length(depth),
+            travel_half: travel.map(Real::length),
+        };
+        You {
+            alias: side,
+            side: side.compass(),
+            lives: me.lives,
+            out: me.is_out(),
+            paddle: paddle(me.near, physics.near_half, NEAR_DEPTH, Some(TRAVEL)),
+            far_paddle: physics
+                .has_far_bar
+                .then(|| paddle(me.far, physics.far_half, FAR_DEPTH, None)),
+            holding: me.holding,
+            mouth: Mouth { half: Real::length(physics.mouth_half), open: !me.is_out() },
+            bricks: Wall {
+                left: me.bricks.count(),
+                of: (BRICK_COLUMNS * physics.brick_rows) as u32,
+                cols: me.bricks.columns(),
+            },
+            score: Real::score(game.score(side)),
+        }
+    }
+}
+
+impl BallView {
+    #[inline(always)]
+    fn new(id: BallId, ball: &Ball, forecasts: &Forecasts, side: Side, now: u32) -> BallView {
+        let first = forecasts.of(id).first(now);
+        BallView {
+            id,
+            state: ball.state.into(),
+            pos: shown_place(ball.at).map(Real::from),
+            vel: shown_velocity(ball).map(Real::from),
+            speed: Real::length(ball.speed),
+            deg: ball.direction.degrees().into(),
+            last_touch: ball.last_touch,
+            held_by: ball.holder(),
+            arrive_at: first.map(|(side, _)| side),
+            arrive_in_ticks: first.map(|(_, arrival)| arrival.tick - now),
+            arrive_along: forecasts.of(id).near(side, now).map(|it| Real::length(it.along)),
+            arrive_in_ticks_for_you: None,
+        }
+    }
+}
+
+impl Rival {
+    #[inline(always)]
+    fn new(game: &Cabinet, side: Side) -> Rival {
+        let it = &game.board.defenders[side];
+        Rival {
+            alias: side,
+            side: side.compass(),
+            lives: it.lives,
+            out: it.is_out(),
+            bricks_left: it.bricks.count(),
+            paddle_along: (!it.is_out()).then(|| Real::length(it.near.along)),
+            score: Real::score(game.score(side)),
+        }
+    }
+}
+
+impl LastStance {
+    fn new(stance: &Stance) -> LastStance {
+        LastStance {
+            stance: stance.mode,
+            target_ball: stance.target_name(),
+            aim_at: stance.aim_name(),
+            post: Real::length(stance.post),
+            lead_ticks: stance.lead_ticks,
+            aggression: stance.aggression_share().into(),
+        }
+    }
+}
