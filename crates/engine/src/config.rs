@@ -67,6 +67,23 @@ pub struct Hosting {
     pub pacing: Pacing,
 }
 
+impl Default for Hosting {
+    fn default() -> Hosting {
+        let seconds = Duration::from_secs;
+        Hosting {
+            model: String::new(),
+            max_output_tokens: 700,
+            first_attempt: seconds(9),
+            retry: seconds(5),
+            turn_budget: seconds(16),
+            turn_spacing: seconds(4),
+            wall_clock_budget: seconds(660),
+            lobby_timeout: Some(seconds(120)),
+            pacing: Pacing::WhenReady,
+        }
+    }
+}
+
 /// When a hosted episode takes its next step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pacing {

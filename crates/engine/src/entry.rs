@@ -124,7 +124,7 @@ impl<G: Game> AnyGame for Erased<G> {
     }
 }
 
-struct Configured<G: Game>(G::Config);
+pub(crate) struct Configured<G: Game>(pub G::Config);
 
 impl<G: Game> Configured<G> {
     fn seeded(&self, seed: i64) -> G::Config {

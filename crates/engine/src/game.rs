@@ -14,6 +14,7 @@ use cogcade_sprite::Scene;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 
 use crate::config::Config;
 use crate::events::Events;
@@ -70,7 +71,9 @@ pub trait Rules: Clone + Send + Sync + 'static {
     fn phase(&self) -> Phase;
 
     /// True once the episode needs no further step. Nothing steps a finished game.
-    fn is_finished(&self) -> bool;
+    fn is_finished(&self) -> bool {
+        self.phase() == Phase::GameOver
+    }
 
     /// True when a live episode must seat all four before the next step. It is asked before every
     /// step but the first, which always has joins.
@@ -93,7 +96,12 @@ pub trait Rules: Clone + Send + Sync + 'static {
 
     /// The scores so far; those of the results once the game is finished.
     fn scores(&self) -> BySeat<f64>;
-    fn wins(&self) -> BySeat<bool>;
+
+    /// By default, every seat with the best score wins.
+    fn wins(&self) -> BySeat<bool> {
+        let scores = self.scores();
+        scores.map(|score| scores.values().all(|other| other <= score))
+    }
 
     /// The results document. It must not panic on an unfinished game.
     fn results(&self, ledger: &Ledger) -> Self::Results;
@@ -112,7 +120,9 @@ pub trait Orders: Rules {
     fn most_turns(&self) -> u32;
 
     /// False for a seat that is out of the game for good. It is not asked for orders.
-    fn is_active(&self, seat: Seat) -> bool;
+    fn is_active(&self, _seat: Seat) -> bool {
+        true
+    }
 
     /// All that the seat may know. It is asked for before the turn's orders are adopted, and
     /// between turns as well.
@@ -154,10 +164,15 @@ pub trait Orders: Rules {
 }
 
 /// What goes into a replay, and how it is read back. The engine writes the header, joins, controls
-/// and hashes, and the `fallback`, `budget_guard`, `stop` and `result` records.
+/// and hashes, and the `fallback`, `budget_guard`, `stop` and `result` records. The defaults suit
+/// a game whose only input is its controls, and whose records need match no other program's.
 pub trait Records: Orders {
     /// The seat's `register` record, `k` included.
-    fn register_record(&self, seat: Seat, entrant: &Entrant) -> impl Serialize;
+    fn register_record(&self, seat: Seat, entrant: &Entrant) -> impl Serialize {
+        let Entrant { kind, label, baseline, .. } = entrant;
+        let baseline = Self::INFO.baselines[*baseline].name;
+        json!({ "k": "register", "seat": seat, "policy": label, "kind": kind, "baseline": baseline })
+    }
 
     /// Live only, seat by seat: applies whatever part of an order is simulation input, and writes
     /// that and the order's record. The record needs `k` (`INFO.order_record`), `turn`, `seat` and
@@ -167,11 +182,22 @@ pub trait Records: Orders {
         seat: Seat,
         decision: &Decision<Self::Order>,
         tape: &mut Tape,
-        events: &mut Events,
-    );
+        _events: &mut Events,
+    ) {
+        let (turn, Decision { order, source, latency_ms }) = (self.turn(), decision);
+        tape.record(seat, || {
+            json!({
+                "k": Self::INFO.order_record, "turn": turn.map(|it| it.number), "seat": seat,
+                "source": source, "latency_ms": latency_ms, "order": order,
+            })
+        });
+    }
 
     /// The order in a record that [`Records::issue`], or the original game, wrote.
-    fn recorded_order(&self, record: &Object) -> Option<Self::Order>;
+    fn recorded_order(&self, record: &Object) -> Option<Self::Order> {
+        let seat = record.get("seat")?.as_u64()?.try_into().ok()?;
+        self.read_order(seat, record.get("order")?.as_object()?, &mut Vec::new()).ok()
+    }
 
     /// Playback only: applies a recorded cue. The error makes the replay unusable.
     fn apply(&mut self, _cue: Cue<'_>, _events: &mut Events) -> Result<(), String> {
@@ -195,7 +221,7 @@ pub trait Records: Orders {
 
     /// The metrics document, given the number of turns taken and of analysis events.
     fn metrics(&self, turns: u32, _events: usize) -> Value {
-        serde_json::json!({ "ticks": self.tick(), "turns": turns })
+        json!({ "ticks": self.tick(), "turns": turns })
     }
 }
 
@@ -214,11 +240,15 @@ pub trait Spectacle: Orders {
     fn describe(order: &Self::Order) -> (String, String);
 
     /// The values of the lead graph, one for each of `INFO.lead_series`, none negative.
-    fn lead(&self) -> Vec<i64>;
+    fn lead(&self) -> Vec<i64> {
+        self.scores().values().map(|&score| score.max(0.0) as i64).collect()
+    }
 
     /// The game's own chrome keys for a spectator: `teams`, `roster`, in game over `over`, and any
     /// others. `shown` is the state in this viewer's previous frame, or `None` on a keyframe.
-    fn chrome(&self, ledger: &Ledger, shown: Option<&Self>) -> Object;
+    fn chrome(&self, ledger: &Ledger, _shown: Option<&Self>) -> Object {
+        crate::broadcast::plain_chrome(ledger, &BySeat::from_fn(|seat| self.standing(seat)))
+    }
 
     /// For a game whose seats get JSON rather than sprites: the text messages that greet a seat and
     /// that follow each step.

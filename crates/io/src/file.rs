@@ -57,6 +57,25 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
     attempt().map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 
+/// Makes a folder and checks that files can be written in it, before work is done to fill it.
+pub fn prepare_folder(folder: &Path) -> Result<(), String> {
+    let attempt = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    attempt.map(drop).map_err(|error| format!("cannot write in {}: {error}", folder.display()))
+}
+
+/// The same check for one file.
+pub fn prepare_file(path: &Path) -> Result<(), String> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => {
+            Err(format!("cannot write {}: it is a folder", path.display()))
+        }
+        Ok(found) if !found.is_file() => Ok(()),
+        _ => prepare_folder(
+            path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new(".")),
+        ),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,6 +4,7 @@ use std::error::Error;
 use std::net::IpAddr;
 use std::sync::LazyLock;
 
+use async_trait::async_trait;
 use reqwest::redirect::Policy;
 use reqwest::{Client, ClientBuilder, Request, Response, Url};
 
@@ -21,16 +22,27 @@ fn builder() -> ClientBuilder {
 static PROXIED: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| builder().build());
 static DIRECT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| builder().no_proxy().build());
 
-pub fn is_loopback(url: &Url) -> bool {
+fn is_loopback(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
     host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
-/// Sends a request, through the environment's proxy unless it is for this machine.
-pub async fn send(request: Request) -> Result<Response, String> {
-    let client = if is_loopback(request.url()) { &DIRECT } else { &PROXIED };
-    let client = client.as_ref().map_err(|error| format!("cannot set up HTTP: {error}"))?;
-    client.execute(request).await.map_err(describe)
+/// Carries a request to its server.
+#[async_trait]
+pub trait Transport: Send + Sync {
+    async fn send(&self, request: Request) -> Result<Response, String>;
+}
+
+/// Goes through the environment's proxy, unless the server is on this machine.
+pub struct Network;
+
+#[async_trait]
+impl Transport for Network {
+    async fn send(&self, request: Request) -> Result<Response, String> {
+        let client = if is_loopback(request.url()) { &DIRECT } else { &PROXIED };
+        let client = client.as_ref().map_err(|error| format!("cannot set up HTTP: {error}"))?;
+        client.execute(request).await.map_err(describe)
+    }
 }
 
 /// A response's body, unless it is over the limit.

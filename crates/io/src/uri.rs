@@ -9,7 +9,8 @@ use reqwest::header::{CONTENT_TYPE, HeaderValue};
 use reqwest::{Method, Request, Response, Url};
 use tokio::time::{sleep, timeout};
 
-use crate::{file, http};
+use crate::file;
+use crate::http::{self, Network, Transport};
 
 const READ_TIME: Duration = Duration::from_secs(30);
 const WRITE_TIME: Duration = Duration::from_secs(60);
@@ -50,16 +51,17 @@ impl Uri {
         };
         let fetch = async {
             let response =
-                with_retries(|| http::send(Request::new(Method::GET, url.clone()))).await?;
+                with_retries(|| Network.send(Request::new(Method::GET, url.clone()))).await?;
             http::body(response, limit).await
         };
         let fetched = timeout(READ_TIME, fetch).await.unwrap_or_else(|_| Err("timed out".into()));
         fetched.map_err(|why| format!("cannot read {self}: {why}"))
     }
 
-    /// Writes a whole artifact. `method` and `content_type` matter only over HTTP.
+    /// Writes a whole artifact. All but the bytes matter only over HTTP.
     pub async fn write(
         &self,
+        transport: &dyn Transport,
         bytes: Bytes,
         method: Method,
         content_type: &'static str,
@@ -73,14 +75,14 @@ impl Uri {
             request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
             *request.body_mut() = Some(bytes.clone().into());
             *request.timeout_mut() = Some(WRITE_TIME);
-            http::send(request)
+            transport.send(request)
         };
         with_retries(upload).await.map(drop).map_err(|why| format!("cannot write {self}: {why}"))
     }
 }
 
 /// The first successful response, trying again after a failure that may pass.
-pub async fn with_retries<F>(mut send: impl FnMut() -> F) -> Result<Response, String>
+async fn with_retries<F>(mut send: impl FnMut() -> F) -> Result<Response, String>
 where
     F: Future<Output = Result<Response, String>>,
 {

@@ -6,9 +6,10 @@ use serde_json::json;
 
 use crate::events::Event;
 use crate::info::Info;
+use crate::ledger::Ledger;
 use crate::playback::Outline;
-use crate::seat::Seat;
-use crate::spectator::Audience;
+use crate::seat::{BySeat, Seat};
+use crate::spectator::{Audience, Standing};
 use crate::state::State;
 use crate::{Object, Value, object, to_json, to_value};
 
@@ -121,11 +122,24 @@ pub(super) fn restate(
         chrome.extend(state.chrome(shown));
     } else {
         chrome.insert("restricted".into(), true.into());
-        if state.phase() == crate::Phase::GameOver {
-            chrome.insert("over".into(), json!({ "winner": "", "draw": false }));
-        }
+    }
+    if state.phase() == crate::Phase::GameOver {
+        chrome.entry("over").or_insert_with(|| json!({ "winner": "", "draw": false }));
     }
     chrome
+}
+
+/// The least that the platform's own pages need.
+pub(crate) fn plain_chrome(ledger: &Ledger, standings: &BySeat<Standing>) -> Object {
+    let (mut teams, mut roster) = (Object::new(), Vec::new());
+    for (seat, &Standing { team, alive, .. }) in standings.iter() {
+        let (name, lives) = (&ledger.seats[seat].name, u8::from(alive));
+        teams.insert(team.into(), json!({ "lives": lives, "policies": [name] }));
+        roster.push(json!({
+            "s": seat, "team": team, "name": name, "pol": name, "alive": alive, "lives": 0,
+        }));
+    }
+    object(json!({ "teams": teams, "roster": roster }))
 }
 
 fn scoreboard_row(state: &dyn State, audience: Audience, seat: Seat) -> Value {

@@ -4,6 +4,7 @@ mod chrome;
 mod viewer;
 
 pub use chrome::Transport;
+pub(crate) use chrome::plain_chrome;
 use cogcade_sprite::{Frame, Message, Scene};
 pub use viewer::Viewer;
 

@@ -12,6 +12,7 @@ pub use verify::Verdict;
 pub(crate) use verify::{last_state, verify};
 
 use crate::config::Config;
+use crate::entry::{Configured, Setup};
 use crate::episode::{Episode, Live, Options, write_opening};
 use crate::events::{Event, Events, events_file};
 use crate::game::{Game, Phase};
@@ -30,6 +31,8 @@ pub trait Playback: Send + Sync {
     /// The state at the playhead, before that tick's orders.
     fn state(&self) -> &dyn State;
     fn outline(&self) -> &Outline;
+    /// The replay's config.
+    fn setup(&self) -> Arc<dyn Setup>;
     fn is_at_end(&self) -> bool;
 
     /// Steps on by some ticks, and returns the chrome's events for them.
@@ -138,6 +141,10 @@ impl<G: Game> Playback for Playhead<G> {
 
     fn outline(&self) -> &Outline {
         &self.opened.outline
+    }
+
+    fn setup(&self) -> Arc<dyn Setup> {
+        Arc::new(Configured::<G>(self.reel.table.game.config().clone()))
     }
 
     fn is_at_end(&self) -> bool {

@@ -29,5 +29,6 @@ impl<'a> Bytes<'a> {
 
 /// The originals sometimes cut text in the middle of a rune.
 pub(super) fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
+    // The strict check is several times faster than the lossy one.
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), str::to_owned)
 }

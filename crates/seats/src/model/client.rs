@@ -4,10 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use async_trait::async_trait;
 use cogcade_engine::Cause;
-use cogcade_io::http;
-use reqwest::{Request, Response};
+use cogcade_io::http::{self, Network, Transport};
+use reqwest::Request;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::cache::Cache;
@@ -17,21 +16,6 @@ use crate::commander::{Miss, Reply, Retry};
 
 /// The largest response from a provider, in bytes.
 pub(super) const MAX_RESPONSE_BYTES: usize = 1 << 20;
-
-/// Carries a request to the provider.
-#[async_trait]
-pub trait Transport: Send + Sync {
-    async fn send(&self, request: Request) -> Result<Response, String>;
-}
-
-struct Network;
-
-#[async_trait]
-impl Transport for Network {
-    async fn send(&self, request: Request) -> Result<Response, String> {
-        http::send(request).await
-    }
-}
 
 pub struct Client {
     pub provider: Provider,

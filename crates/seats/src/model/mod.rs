@@ -7,6 +7,6 @@ mod response;
 mod seat;
 
 pub use cache::Cache;
-pub use client::{Client, Transport};
+pub use client::Client;
 pub use provider::{NO_PROVIDER_HELP, Provider};
 pub use seat::{ModelSeat, Throttling};

@@ -1,0 +1,135 @@
+use cogcade_engine::Value;
+use cogcade_engine::broadcast::{Broadcast, Transport, Viewer};
+use cogcade_engine::{Audience, Options};
+use cogcade_sprite::{MAX_PART_BYTES, Screen};
+use serde_json::json;
+
+use crate::support::{Case, EVERYTHING, cases, parsed};
+
+/// The keys and types that the platform's pages rely on.
+fn assert_chrome(chrome: &Value, case: &Case) {
+    let all = |keys: &[&str], of: &Value, is: fn(&Value) -> bool| {
+        keys.iter().for_each(|&key| assert!(is(&of[key]), "{key} in {of}: {case}"));
+    };
+    all(&["t", "mt", "lob", "mx", "st", "mm", "bs", "pov"], chrome, Value::is_i64);
+    all(&["pl", "lp", "sk", "ff", "en"], chrome, Value::is_boolean);
+    all(&["sp"], chrome, Value::is_number);
+    assert!(["lobby", "playing", "gameover"].contains(&chrome["ph"].as_str().unwrap()));
+    assert_eq!(chrome.get("over").is_some(), chrome["ph"] == "gameover", "{case}");
+    if let Some(over) = chrome.get("over") {
+        all(&["winner"], over, Value::is_string);
+        all(&["draw"], over, Value::is_boolean);
+    }
+    for team in chrome["teams"].as_object().unwrap().values() {
+        all(&["lives"], team, Value::is_i64);
+        all(&["policies"], team, Value::is_array);
+    }
+    for seat in chrome["roster"].as_array().unwrap() {
+        all(&["s", "lives"], seat, Value::is_i64);
+        all(&["name", "pol"], seat, Value::is_string);
+        all(&["alive"], seat, Value::is_boolean);
+        assert!(chrome["teams"].get(seat["team"].as_str().unwrap()).is_some(), "{case}");
+    }
+    for event in chrome["events"].as_array().unwrap() {
+        all(&["t"], event, Value::is_u64);
+        all(&["k"], event, Value::is_string);
+    }
+}
+
+struct Watcher {
+    viewer: Viewer,
+    screen: Screen,
+}
+
+impl Watcher {
+    fn of(case: &Case) -> Watcher {
+        let episode = case.play(EVERYTHING, |_| {});
+        Watcher {
+            viewer: Viewer::new(case.game.open(episode.replay().unwrap()).unwrap()),
+            screen: Screen::default(),
+        }
+    }
+
+    fn after(&mut self, command: &str) -> Value {
+        self.viewer.command(command);
+        for part in self.viewer.frame().into_parts() {
+            assert!(part.len() <= MAX_PART_BYTES);
+            self.screen.apply(&part).unwrap();
+        }
+        parsed(self.screen.chrome().unwrap())
+    }
+}
+
+#[test]
+fn a_replay_plays_to_its_end_holds_and_loops() {
+    for case in cases(1) {
+        let mut watcher = Watcher::of(&case);
+        let first = watcher.after("");
+        assert_eq!(
+            (&first["t"], &first["pl"], &first["mm"]),
+            (&first["st"], &json!(true), &json!(-1))
+        );
+        let points = first["lead"]["pts"].as_array().unwrap();
+        let width = first["lead"]["teams"].as_array().unwrap().len() + 1;
+        assert!(
+            points.iter().all(|row| row
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|it| it.is_u64())
+                .count()
+                == width)
+        );
+        assert!(first["beats"].is_array() && first["lulls"].is_array());
+        assert!(watcher.screen.render().unwrap().rgb.iter().any(|&channel| channel > 0), "{case}");
+
+        let mut chrome = watcher.after("6");
+        while chrome.get("hold").is_none() {
+            assert_chrome(&chrome, &case);
+            assert!(chrome.get("lead").is_none());
+            chrome = watcher.after("");
+        }
+        assert_eq!((&chrome["t"], &chrome["finished"]), (&chrome["mx"], &json!(true)), "{case}");
+        let frames = 10 * case.game.info().ticks_per_second;
+        assert!((0..frames).any(|_| watcher.after("")["t"] == first["st"]), "{case}");
+    }
+}
+
+#[test]
+fn commands_steer_the_playhead() {
+    let mut watcher = Watcher::of(&cases(0)[0]);
+    let first = watcher.after("");
+    let (start, end) = (first["st"].as_i64().unwrap(), first["mx"].as_i64().unwrap());
+    for (command, tick) in
+        [("s:500", 500), ("b", 499), (".", 619), ("s:-9", start), ("e", end), ("?,", start)]
+    {
+        let chrome = watcher.after(command);
+        assert_eq!(
+            (&chrome["t"], &chrome["pl"], &chrome["events"]),
+            (&json!(tick), &json!(false), &json!([]))
+        );
+        assert_eq!(i64::from(watcher.viewer.playback().state().tick()), tick);
+    }
+    assert_eq!(watcher.after("f4+p")["t"], start + 8);
+    assert_eq!(watcher.after("5")["sp"], 0.5);
+    assert_eq!(watcher.after("v:2")["pov"], 2);
+    assert_eq!(watcher.after("v:-1")["pov"], -1);
+    assert_eq!(watcher.after("r")["lp"], false);
+}
+
+#[test]
+fn a_late_viewer_sees_what_an_early_one_does() {
+    for case in cases(0) {
+        let (mut broadcast, mut early) = (Broadcast::new(Audience::Spectator), Screen::default());
+        case.play_until(400, Options { broadcast: true, ..Options::default() }, |episode| {
+            let (events, state) = (episode.take_events(), episode.state());
+            early
+                .apply(&broadcast.frame(state, Transport::live(state, None), &events).concat())
+                .unwrap();
+            assert_chrome(&parsed(early.chrome().unwrap()), &case);
+        });
+        let mut late = Screen::default();
+        late.apply(&broadcast.snapshot().unwrap().concat()).unwrap();
+        assert!(late.objects().eq(early.objects()) && late.objects().count() > 0, "{case}");
+    }
+}

@@ -1,0 +1,65 @@
+use cogcade_engine::{BySeat, Options, Seat};
+use fastrand::Rng;
+
+use crate::support::{EVERYTHING, cases, parsed};
+
+#[test]
+fn features_are_a_function_of_the_view() {
+    for case in cases(2) {
+        let mut features = vec![f32::NAN; case.setup.spaces().feature_count()];
+        case.play(Options::default(), |episode| {
+            let state = episode.state();
+            let seat = Seat::ALL[state.tick() as usize / 7 % 4];
+            if state.tick() % 97 == 0 || state.turn().is_some_and(|turn| turn.number % 5 == 0) {
+                state.features(seat, &mut features);
+                assert_eq!(
+                    case.game.view_features(&parsed(&state.view(seat))).as_ref(),
+                    Ok(&features),
+                    "{case}"
+                );
+                assert!(features.iter().all(|value| (-1.0..=1.0).contains(value)), "{case}");
+                features.fill(f32::NAN);
+            }
+        });
+        assert!(case.game.view_features(&parsed("{}")).is_err());
+    }
+}
+
+#[test]
+fn an_action_plays_as_its_order_would() {
+    let mut rng = Rng::with_seed(5);
+    for case in cases(1) {
+        let (mut by_action, mut by_text) =
+            (case.start(Options::default()), case.start(Options::default()));
+        for _ in 0..30 {
+            by_action.advance();
+            by_text.advance();
+            for seat in Seat::ALL {
+                let orders = [&by_action, &by_text].map(|it| it.state().standing_order(seat));
+                assert_eq!(orders[0], orders[1], "{case}");
+                if by_text.owes(seat) {
+                    let action = case.random_action(&mut rng);
+                    by_action.submit_action(seat, &action);
+                    by_text.submit(seat, &case.game.action_order(&action).to_string(), 0).unwrap();
+                }
+            }
+        }
+        assert_eq!(by_action.state().hash(), by_text.state().hash(), "{case}");
+    }
+}
+
+#[test]
+fn raw_control_makes_replays_that_verify() {
+    let mut rng = Rng::with_seed(6);
+    for case in cases(1).into_iter().filter(|case| !case.setup.spaces().raw_heads.is_empty()) {
+        let heads = case.setup.spaces().raw_heads;
+        let episode = case.play(
+            Options { raw: BySeat([true, false, true, false]), ..EVERYTHING },
+            |episode| {
+                let action: Vec<_> = heads.iter().map(|head| rng.u32(..head.choices)).collect();
+                episode.set_control(Seat::ALL[rng.usize(..4)], &action);
+            },
+        );
+        assert_eq!(case.game.verify(episode.replay().unwrap()).unwrap().problem, None, "{case}");
+    }
+}

@@ -1,0 +1,8 @@
+//! What every game must do. A game gets these tests by being in the catalogue.
+
+mod broadcast;
+mod learning;
+mod orders;
+mod replays;
+mod secrets;
+mod support;

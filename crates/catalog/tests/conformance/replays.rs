@@ -1,0 +1,164 @@
+use std::io::Write;
+
+use cogcade_engine::{Episode, Options, Seat};
+use fastrand::Rng;
+use flate2::Compression;
+use flate2::write::{GzEncoder, ZlibEncoder};
+
+use crate::support::{Case, EVERYTHING, assert_fits, cases, parsed, views};
+
+fn assert_verifies(case: &Case, episode: &dyn Episode) {
+    let verdict =
+        case.game.verify(episode.replay().unwrap()).unwrap_or_else(|why| panic!("{why}: {case}"));
+    assert_eq!((verdict.problem, verdict.quirk), (None, None), "{case}");
+    assert_eq!(verdict.results, episode.state().results(), "{case}");
+    assert_fits(&case.game.results_schema(), &parsed(&verdict.results));
+    assert_eq!(
+        parsed(&verdict.results)["scores"],
+        serde_json::json!(episode.state().scores()),
+        "{case}"
+    );
+}
+
+#[test]
+fn a_seed_always_gives_the_same_bytes_and_they_verify() {
+    for case in cases(6) {
+        let episode = case.play(EVERYTHING, |_| {});
+        let again = case.play(Options { replay: true, ..Options::default() }, |_| {});
+        assert!(episode.replay() == again.replay(), "{case}");
+        assert_eq!(
+            case.play(Options::default(), |_| {}).state().results(),
+            episode.state().results(),
+            "{case}"
+        );
+        assert_verifies(&case, &*episode);
+    }
+}
+
+#[test]
+fn an_episode_stopped_at_any_moment_verifies() {
+    let mut rng = Rng::with_seed(1);
+    for case in cases(1) {
+        let length = case.play(Options::default(), |_| {}).state().tick();
+        for tick in [0, 1, rng.u32(..length), rng.u32(..length), length - 1] {
+            let mut late = case.play_until(tick, EVERYTHING, |_| {});
+            late.stop_for_deadline();
+            assert_verifies(&case, &*late);
+            let mut broken = case.play_until(tick, EVERYTHING, |_| {});
+            broken.stop_for_fault("the host broke");
+            assert_verifies(&case, &*broken);
+        }
+    }
+}
+
+#[test]
+fn seeking_equals_stepping_equals_live_play() {
+    let mut rng = Rng::with_seed(2);
+    for case in cases(1) {
+        let (mut live, mut live_events) = (Vec::new(), Vec::new());
+        let mut episode = case.play(EVERYTHING, |episode| {
+            let state = episode.state();
+            live.push((state.hash(), state.turn().map(|_| views(state))));
+            live_events.extend(episode.take_events());
+        });
+        live_events.extend(episode.take_events());
+        let mut playback = case.game.open(episode.replay().unwrap()).unwrap();
+        assert_eq!(playback.events_file(), episode.events_file(), "{case}");
+        assert_eq!(playback.play(u32::MAX), live_events, "{case}");
+
+        let mut ticks: Vec<_> =
+            playback.outline().turns.iter().map(|&(tick, _)| tick).take(40).collect();
+        ticks.extend((0..20).map(|_| rng.u32(..live.len() as u32)));
+        rng.shuffle(&mut ticks);
+        for tick in ticks {
+            playback.seek(tick);
+            let state = playback.state();
+            assert_eq!(
+                (state.hash(), state.turn().map(|_| views(state))),
+                live[tick as usize],
+                "{tick}: {case}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_fork_with_the_same_policies_is_the_same_episode() {
+    for case in cases(0) {
+        let entrants =
+            case.entrants().map(|_| cogcade_engine::Entrant::scripted(case.game.info(), 0));
+        let mut episode = case.setup.start(case.seed, &entrants, EVERYTHING);
+        episode.advance();
+        let mut playback = case.game.open(episode.replay().unwrap()).unwrap();
+        let turns = playback.outline().turns.clone();
+        for (tick, _) in [turns[0], turns[turns.len() / 2], turns[turns.len() - 1]] {
+            playback.seek(tick);
+            let mut same = playback.fork(&entrants, Options::default()).unwrap();
+            same.advance();
+            assert!(same.replay() == episode.replay(), "{tick}: {case}");
+
+            let mut other = playback.fork(&case.entrants(), Options::default()).unwrap();
+            while !other.state().is_finished() {
+                case.answer(&mut *other, &mut Rng::with_seed(tick.into()));
+                other.advance();
+            }
+            assert_verifies(&case, &*other);
+        }
+    }
+}
+
+#[test]
+fn recorded_orders_are_those_that_were_given() {
+    for case in cases(0) {
+        let episode = case.play(EVERYTHING, |_| {});
+        let playback = case.game.open(episode.replay().unwrap()).unwrap();
+        for seat in Seat::ALL {
+            let orders = playback.orders().into_iter().filter(|order| order.seat == seat);
+            let causes: Vec<_> = orders.filter_map(|order| order.given.cause).collect();
+            assert_eq!(causes, episode.state().ledger().seats[seat].fallback_causes, "{case}");
+        }
+        assert!(playback.outline().turns.len() as u32 <= episode.state().most_turns(), "{case}");
+    }
+}
+
+#[test]
+fn compressed_replays_are_read_and_bombs_are_not() {
+    let gzip = |bytes: &[u8]| {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
+    };
+    let case = &cases(0)[0];
+    let episode = case.play(EVERYTHING, |_| {});
+    let raw = episode.replay().unwrap();
+    let mut zlib = ZlibEncoder::new(Vec::new(), Compression::fast());
+    zlib.write_all(raw).unwrap();
+    for packed in [gzip(raw), zlib.finish().unwrap()] {
+        assert_eq!(case.game.verify(&packed), case.game.verify(raw));
+    }
+    let bomb = gzip(&vec![0; 1 << 20]).repeat(4096);
+    assert!(case.game.verify(&bomb).unwrap_err().contains("over the limit"));
+}
+
+#[test]
+fn damaged_replays_never_pass_as_whole_and_never_panic() {
+    let mut rng = Rng::with_seed(3);
+    for case in cases(0) {
+        let mut episode = case.play_until(300, EVERYTHING, |_| {});
+        episode.stop_for_deadline();
+        let bytes = episode.replay().unwrap();
+        for _ in 0..60 {
+            let cut = &bytes[..rng.usize(..bytes.len())];
+            assert!(
+                case.game.verify(cut).map_or(true, |it| it.problem.is_some()),
+                "{}: {case}",
+                cut.len()
+            );
+            let mut changed = bytes.to_vec();
+            changed[rng.usize(..bytes.len())] = rng.u8(..);
+            if let Ok(mut playback) = case.game.open(&changed) {
+                playback.seek(u32::MAX);
+                assert!(playback.is_at_end());
+            }
+        }
+    }
+}

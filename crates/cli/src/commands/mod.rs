@@ -1,0 +1,73 @@
+//! One module for each command.
+
+mod games;
+mod play;
+mod player;
+mod prompt;
+mod replay;
+
+use cogcade_server::ServeError;
+use tracing::Level;
+
+use crate::exit::{Exit, Outcome};
+use crate::{args, terminal};
+
+const SERVE_HELP: &str = "\
+Variables:
+  COGAME_CONFIG_URI          the episode's config, with a token for each seat
+  COGAME_RESULTS_URI, COGAME_SAVE_REPLAY_URI, COGAME_EVENTS_URI, COGAME_METRICS_URI,
+  COGAME_PLAYER_FAILURE_URI  where each artifact goes; a file or an http(s) address
+  COGAME_LOAD_REPLAY_URI     serve this replay instead of an episode
+  COGAME_HOST, COGAME_PORT   the listener [default: 0.0.0.0:8080]
+  COGCADE_SPECTATOR_TOKEN    lets /global?spectator=TOKEN see everything
+  COGCADE_OUTSIDE_SEATS      deny seats programs as the baseline [default: allow]
+  COGCADE_GRACE_SECONDS      how long to go on answering after the end [default: 20]";
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Play episodes in this process, at full speed or in a browser
+    Play(play::Args),
+    /// Verify, read, watch, film or branch a replay
+    #[command(subcommand)]
+    Replay(replay::Command),
+    /// Print what a model would be sent
+    Prompt(prompt::Args),
+    /// List the games, with their variants and baselines
+    Games(games::Args),
+    /// Host one episode for the Coworld platform
+    #[command(after_help = SERVE_HELP)]
+    Serve {
+        /// The game, by a name that `cogcade games` lists
+        game: String,
+    },
+    /// Take a seat in a hosted episode
+    Player(player::Args),
+    /// Print a game's Coworld manifest template
+    Manifest {
+        /// The game, by a name that `cogcade games` lists
+        game: String,
+    },
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        let is_service = matches!(self, Command::Serve { .. } | Command::Player(_));
+        terminal::start_logging(if is_service { Level::INFO } else { Level::WARN });
+        match self {
+            Command::Play(args) => play::run(&args),
+            Command::Replay(command) => command.run(),
+            Command::Prompt(args) => prompt::run(&args),
+            Command::Games(args) => games::run(&args),
+            Command::Serve { game } => args::block_on(cogcade_server::serve(args::game(&game)?))
+                .map_err(|error| match error {
+                    ServeError::BadInput(why) => Exit::Unusable(why),
+                    ServeError::Failed(why) => Exit::Failed(why),
+                }),
+            Command::Player(args) => player::run(&args),
+            Command::Manifest { game } => terminal::print_data(&format!(
+                "{:#}",
+                cogcade_server::manifest::manifest(args::game(&game)?)
+            )),
+        }
+    }
+}

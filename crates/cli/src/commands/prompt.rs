@@ -1,0 +1,55 @@
+//! `cogcade prompt`
+
+use cogcade_engine::{BySeat, Entrant, Options, Seat, to_json};
+use cogcade_seats::Policy;
+use cogcade_seats::prompt::{Messages, messages};
+
+use crate::args::{GameArgs, TurnArgs};
+use crate::exit::{Exit, Outcome};
+use crate::terminal::{print, print_data};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The guidance to include, as prompt:FILE
+    #[arg(long, value_name = "POLICY")]
+    policy: Option<String>,
+    /// The seat that is asked
+    #[arg(long, value_name = "S", default_value = "0")]
+    seat: Seat,
+    /// The episode's seed; the default baseline plays up to the turn
+    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    seed: i64,
+    #[command(flatten)]
+    moment: TurnArgs,
+    /// Print one JSON object with `system` and `user`
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let chosen = args.game.choose()?;
+    let guidance = match args.policy.as_deref().map(|spec| chosen.policy(spec)).transpose()? {
+        Some(Policy::Prompt { text, .. }) => text,
+        Some(_) => {
+            return Err(Exit::Unusable("only a prompt:FILE policy is sent to a model".into()));
+        }
+        None => "(Your prompt goes here.)".into(),
+    };
+    let entrants = BySeat::from_fn(|_| Entrant::scripted(chosen.game.info(), 0));
+    let mut episode =
+        chosen.setup.start(args.seed, &entrants, Options { replay: true, ..Options::default() });
+    episode.advance();
+    let mut playback =
+        chosen.game.open(episode.replay().unwrap_or_default()).map_err(Exit::Failed)?;
+    let tick = playback.outline().turn_tick(args.moment.wave, args.moment.turn.unwrap_or(0));
+    playback.seek(tick.map_err(Exit::Unusable)?);
+    let state = playback.state();
+    let messages = messages(&state.briefing(args.seat), &guidance, &state.view(args.seat), None);
+    if args.json { print_data(&to_json(&messages)) } else { print(&describe(&messages)) }
+}
+
+pub fn describe(Messages { system, user }: &Messages) -> String {
+    format!("--- system ---\n{system}\n\n--- user ---\n{user}")
+}

@@ -1,0 +1,81 @@
+//! `cogcade replay`
+
+mod fork;
+mod gif;
+mod show;
+mod verify;
+
+use std::path::{Path, PathBuf};
+
+use cogcade_engine::replay::MAX_REPLAY_BYTES;
+use cogcade_engine::{Playback, to_json};
+use cogcade_io::file;
+
+use crate::args::BrowserArgs;
+use crate::exit::{Exit, Outcome};
+use crate::terminal::print_data;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Re-simulate replays and compare every hash
+    Verify(verify::Args),
+    /// Print the result and the orders, or what one seat was asked and answered on a turn
+    Show(show::Args),
+    /// Print the events file, as JSON lines
+    Events {
+        /// A replay of any game
+        file: PathBuf,
+        /// Print the events that spectators are shown instead
+        #[arg(long)]
+        broadcast: bool,
+    },
+    /// Watch a replay in a browser
+    View {
+        /// A replay of any game
+        file: PathBuf,
+        #[command(flatten)]
+        browser: BrowserArgs,
+    },
+    /// Write an animation of some ticks, or a PNG of one
+    Gif(gif::Args),
+    /// Play on from a turn with other policies, and write the new replay
+    Fork(fork::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {
+            Command::Verify(args) => verify::run(&args),
+            Command::Show(args) => show::run(&args),
+            Command::Events { file, broadcast: false } => {
+                print_data(open(&file)?.events_file().trim_end())
+            }
+            Command::Events { file, broadcast: true } => {
+                open(&file)?.play(u32::MAX).iter().try_for_each(|event| print_data(&to_json(event)))
+            }
+            Command::View { file, browser } => {
+                let (playback, bytes) = load(&file)?;
+                browser.show(async |showing| {
+                    cogcade_server::view(playback, bytes.into(), showing).await
+                })
+            }
+            Command::Gif(args) => gif::run(&args),
+            Command::Fork(args) => fork::run(&args),
+        }
+    }
+}
+
+/// Opens a replay, and warns if what it shows cannot be trusted.
+fn load(path: &Path) -> Outcome<(Box<dyn Playback>, Vec<u8>)> {
+    let bytes = file::read(path, MAX_REPLAY_BYTES).map_err(Exit::Unusable)?;
+    let playback = cogcade_catalog::open(&bytes)
+        .map_err(|why| Exit::Unusable(format!("{}: {why}", path.display())))?;
+    if let Some(problem) = &playback.outline().verdict.problem {
+        tracing::warn!("{} does not verify: {problem}", path.display());
+    }
+    Ok((playback, bytes))
+}
+
+fn open(path: &Path) -> Outcome<Box<dyn Playback>> {
+    load(path).map(|(playback, _)| playback)
+}

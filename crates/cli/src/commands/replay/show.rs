@@ -1,0 +1,191 @@
+//! `cogcade replay show`
+
+use std::path::{Path, PathBuf};
+
+use cogcade_engine::playback::RecordedOrder;
+use cogcade_engine::{Playback, Seat, Turn, Value};
+use cogcade_io::file;
+use cogcade_seats::Exchange;
+use serde_json::json;
+
+use crate::args::TurnArgs;
+use crate::commands::prompt;
+use crate::exit::{Exit, Outcome};
+use crate::scoreboard;
+use crate::terminal::{print, print_data, table};
+
+const MAX_TRANSCRIPT_BYTES: usize = 512 << 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A replay of any game; for X.replay, X.transcript.jsonl is read too if it is there
+    file: PathBuf,
+    #[command(flatten)]
+    moment: TurnArgs,
+    /// Show only this seat
+    #[arg(long, value_name = "S")]
+    seat: Option<Seat>,
+    /// Print JSON: one object, or with --turn one for each seat
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let mut playback = super::open(&args.file)?;
+    let is_wanted = |seat| args.seat.is_none_or(|only| only == seat);
+    let orders: Vec<_> =
+        playback.orders().into_iter().filter(|order| is_wanted(order.seat)).collect();
+    let Some(number) = args.moment.turn else {
+        playback.seek(u32::MAX);
+        return if args.json {
+            print_data(&whole_json(&*playback, &orders))
+        } else {
+            print(&whole(&*playback, &orders))
+        };
+    };
+    playback.seek(playback.outline().turn_tick(args.moment.wave, number).map_err(Exit::Unusable)?);
+    let state = playback.state();
+    let turn = state.turn().expect("the playhead is on a turn");
+    let transcript = read_transcript(&args.file).map_err(Exit::Unusable)?;
+    for seat in Seat::ALL.into_iter().filter(|&seat| is_wanted(seat)) {
+        let is_this = |it: &&Exchange| {
+            (it.seed, it.wave, it.turn, it.seat) == (state.seed(), turn.wave, number, seat)
+        };
+        let moment = Moment {
+            playback: &*playback,
+            turn,
+            seat,
+            exchanges: transcript.iter().filter(is_this).collect(),
+            order: orders.iter().find(|it| (it.tick, it.seat) == (state.tick(), seat)),
+        };
+        if args.json { print_data(&moment.json().to_string())? } else { print(&moment.describe())? }
+    }
+    Ok(())
+}
+
+fn read_transcript(replay: &Path) -> Result<Vec<Exchange>, String> {
+    let path = replay.with_extension("transcript.jsonl");
+    if !path.exists() {
+        return Ok(Vec::new());
+    }
+    let bytes = file::read(&path, MAX_TRANSCRIPT_BYTES)?;
+    let exchanges =
+        serde_json::Deserializer::from_slice(&bytes).into_iter().collect::<Result<_, _>>();
+    exchanges.map_err(|error| format!("{} is not a transcript: {error}", path.display()))
+}
+
+fn parsed(json: &str) -> Value {
+    serde_json::from_str(json).expect("views and results are JSON")
+}
+
+fn turn_name(wave: Option<u32>, number: u32) -> String {
+    wave.map_or_else(|| number.to_string(), |wave| format!("{number} of wave {wave}"))
+}
+
+fn source(order: &RecordedOrder) -> String {
+    order
+        .given
+        .cause
+        .map_or_else(|| order.given.source.to_string(), |cause| format!("FALLBACK ({cause})"))
+}
+
+fn whole(playback: &dyn Playback, orders: &[RecordedOrder]) -> String {
+    let rows = orders.iter().map(|it| {
+        let (tick, seat, given) = (it.tick.to_string(), it.seat.to_string(), &it.given);
+        vec![
+            turn_name(it.wave, it.turn),
+            tick,
+            seat,
+            source(it),
+            given.summary.clone(),
+            given.note.clone(),
+        ]
+    });
+    let orders = table(&["turn", "tick", "seat", "source", "order", "note"], rows);
+    format!("{orders}\n\n{}", scoreboard::episode(playback.state()))
+}
+
+fn whole_json(playback: &dyn Playback, orders: &[RecordedOrder]) -> String {
+    let (state, outline) = (playback.state(), playback.outline());
+    let summary = json!({
+        "game": state.info().name,
+        "ok": outline.verdict.problem.is_none(),
+        "config": outline.config,
+        "results": parsed(&state.results()),
+        "orders": orders,
+        "failures": outline.failures,
+    });
+    summary.to_string()
+}
+
+/// One seat on one turn.
+struct Moment<'a> {
+    playback: &'a dyn Playback,
+    turn: Turn,
+    seat: Seat,
+    exchanges: Vec<&'a Exchange>,
+    order: Option<&'a RecordedOrder>,
+}
+
+impl Moment<'_> {
+    fn failures(&self) -> Vec<&cogcade_engine::Failure> {
+        let failures = self.playback.outline().failures.iter();
+        failures
+            .filter(|it| {
+                (it.wave, it.turn, it.seat) == (self.turn.wave, self.turn.number, self.seat)
+            })
+            .collect()
+    }
+
+    fn json(&self) -> Value {
+        let state = self.playback.state();
+        json!({
+            "wave": self.turn.wave, "turn": self.turn.number, "tick": state.tick(), "seat": self.seat,
+            "view": parsed(&state.view(self.seat)), "exchanges": self.exchanges,
+            "failures": self.failures(), "order": self.order,
+        })
+    }
+
+    fn describe(&self) -> String {
+        let (state, seat) = (self.playback.state(), self.seat);
+        let (alias, policy) =
+            (state.standing(seat).alias, &state.ledger().seats[seat].entrant.label);
+        let turn = turn_name(self.turn.wave, self.turn.number);
+        let mut parts = vec![format!(
+            "=== seat {seat} ({alias}, {policy}), turn {turn}, tick {} ===",
+            state.tick()
+        )];
+        if self.exchanges.is_empty() {
+            parts.push(format!("--- view, rebuilt from the replay ---\n{}", state.view(seat)));
+            let failed = self.failures().into_iter();
+            parts.extend(failed.map(|it| {
+                format!("--- attempt {} failed: {} ---\n{}", it.attempt, it.cause, it.detail)
+            }));
+        }
+        parts.extend(self.exchanges.iter().flat_map(|exchange| describe_exchange(exchange)));
+        parts.push(match self.order {
+            Some(order) => {
+                format!("--- order played: {} ---\n{}\n", source(order), order.given.order)
+            }
+            None => "--- no order was recorded ---\n".into(),
+        });
+        parts.join("\n\n")
+    }
+}
+
+fn describe_exchange(
+    Exchange { attempt, messages, reply, repairs, failure, .. }: &Exchange,
+) -> Vec<String> {
+    let asked = match attempt {
+        1 => prompt::describe(messages),
+        _ => format!("--- user, attempt {attempt} ---\n{}", messages.user),
+    };
+    let reply =
+        reply.as_ref().map(|it| format!("--- reply, after {} ms ---\n{}", it.latency_ms, it.text));
+    let verdict = match failure {
+        Some((cause, detail)) => format!("--- attempt {attempt} failed: {cause} ---\n{detail}"),
+        None if repairs.is_empty() => "--- no repairs ---".into(),
+        None => format!("--- repairs ---\n{}", repairs.join("\n")),
+    };
+    [Some(asked), reply, Some(verdict)].into_iter().flatten().collect()
+}

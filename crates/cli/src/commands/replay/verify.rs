@@ -1,0 +1,134 @@
+//! `cogcade replay verify`
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use cogcade_engine::replay::{MAX_REPLAY_BYTES, inflate};
+use cogcade_engine::{Verdict, text, to_json};
+use cogcade_io::file;
+use cogcade_lab::parallel;
+use serde_json::value::RawValue;
+
+use crate::exit::{Exit, FAILED, Outcome, UNUSABLE, complain};
+use crate::terminal::{print_above, progress};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Replays of any game, or folders of *.replay files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// How many to verify at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Print one JSON object for each file
+    #[arg(long)]
+    json: bool,
+}
+
+type Checked = Result<(&'static str, Verdict), String>;
+
+pub fn run(args: &Args) -> Outcome {
+    let files = args.files.iter().map(|path| expand(path)).collect::<Outcome<Vec<_>>>()?.concat();
+    let (bar, mut status) = (progress(files.len() as u64, "replays"), 0);
+    let threads = args.jobs.map_or_else(parallel::available_threads, usize::from);
+    let take = |index: u64, checked: Checked| {
+        let path = &files[index as usize];
+        bar.inc(1);
+        status = status.max(match &checked {
+            Ok((_, verdict)) => verdict.problem.as_ref().map_or(0, |_| FAILED),
+            Err(why) => {
+                bar.suspend(|| complain(why));
+                UNUSABLE
+            }
+        });
+        let line = if args.json {
+            Some(as_json(path, &checked))
+        } else {
+            checked.ok().map(|it| describe(path, &it))
+        };
+        line.map_or(Ok(()), |line| print_above(&bar, &line))
+            .map_or_else(ControlFlow::Break, ControlFlow::Continue)
+    };
+    let flow = parallel::in_order(
+        files.len() as u64,
+        threads,
+        |index| check(&files[index as usize]),
+        take,
+    );
+    bar.finish_and_clear();
+    match flow.break_value() {
+        // Files that were never looked at must not count as passed.
+        Some(Exit::Quiet(_)) => Err(Exit::Quiet(status.max(FAILED))),
+        Some(exit) => Err(exit),
+        None => Err(Exit::Quiet(status)),
+    }
+}
+
+fn expand(path: &Path) -> Outcome<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let listed =
+        path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = listed
+        .map_err(|error| Exit::Unusable(format!("cannot read {}: {error}", path.display())))?;
+    files.retain(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("replay")));
+    files.sort();
+    if files.is_empty() {
+        return Err(Exit::Unusable(format!("{} holds no .replay file", path.display())));
+    }
+    Ok(files)
+}
+
+fn check(path: &Path) -> Checked {
+    let bytes = file::read(path, MAX_REPLAY_BYTES)?;
+    let verify = || {
+        let raw = inflate(&bytes)?;
+        let game = cogcade_catalog::by_magic(&raw)?;
+        Ok((game.info().name, game.verify(&raw)?))
+    };
+    verify().map_err(|why: String| format!("{}: {why}", path.display()))
+}
+
+fn describe(path: &Path, (game, verdict): &(&str, Verdict)) -> String {
+    text::printable(&match (&verdict.problem, verdict.quirk) {
+        (Some(problem), _) => format!("FAILED  {}: {problem}", path.display()),
+        (None, None) => format!("ok      {} ({game}, {} ticks)", path.display(), verdict.ticks),
+        (None, Some(quirk)) => {
+            format!(
+                "ok      {} ({game}, {} ticks; only with the original's fault: {quirk})",
+                path.display(),
+                verdict.ticks
+            )
+        }
+    })
+}
+
+fn as_json(path: &Path, checked: &Checked) -> String {
+    #[derive(serde::Serialize)]
+    struct Line<'a> {
+        file: &'a str,
+        ok: bool,
+        game: Option<&'a str>,
+        ticks: Option<u32>,
+        mismatch: Option<u32>,
+        results: Option<&'a RawValue>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        error: Option<&'a String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        quirk: Option<&'a str>,
+    }
+
+    let (game, verdict) = checked.as_ref().ok().map(|(game, verdict)| (*game, verdict)).unzip();
+    let error = checked.as_ref().map_or_else(Some, |(_, verdict)| verdict.problem.as_ref());
+    to_json(&Line {
+        file: &path.to_string_lossy(),
+        ok: error.is_none(),
+        game,
+        ticks: verdict.map(|it| it.ticks),
+        mismatch: verdict.and_then(|it| it.mismatch),
+        results: verdict.map(|it| serde_json::from_str(&it.results).expect("results are JSON")),
+        error,
+        quirk: verdict.and_then(|it| it.quirk),
+    })
+}

@@ -1,0 +1,34 @@
+//! How a command ends.
+
+use cogcade_engine::text;
+
+pub type Outcome<T = ()> = Result<T, Exit>;
+
+#[derive(Debug)]
+pub enum Exit {
+    /// A check or a run failed.
+    Failed(String),
+    /// The call was wrong, or its input unusable.
+    Unusable(String),
+    /// Nothing more needs saying: this is the exit status.
+    Quiet(u8),
+}
+
+pub const FAILED: u8 = 1;
+pub const UNUSABLE: u8 = 2;
+
+pub fn report(outcome: Outcome) -> u8 {
+    let (why, status) = match outcome {
+        Ok(()) => return 0,
+        Err(Exit::Quiet(status)) => return status,
+        Err(Exit::Failed(why)) => (why, FAILED),
+        Err(Exit::Unusable(why)) => (why, UNUSABLE),
+    };
+    complain(&why);
+    status
+}
+
+/// Writes an error as one line.
+pub fn complain(why: &str) {
+    eprintln!("cogcade: {}", text::printable(why).replace('\n', " "));
+}

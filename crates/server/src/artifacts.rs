@@ -1,0 +1,84 @@
+//! What an episode leaves behind, and the order in which it is written.
+
+use bytes::Bytes;
+use cogcade_engine::{Episode, Seat};
+use cogcade_io::file;
+use cogcade_io::http::Transport;
+use cogcade_io::uri::Uri;
+use reqwest::Method;
+use serde_json::json;
+
+#[derive(Clone, Debug)]
+pub struct Artifacts {
+    pub events: Bytes,
+    pub metrics: Bytes,
+    pub replay: Bytes,
+    pub results: Bytes,
+    /// The report on a seat that never came.
+    pub player_failure: Option<Bytes>,
+}
+
+#[derive(Clone)]
+pub struct Destination {
+    pub uri: Uri,
+    pub method: Method,
+}
+
+/// An artifact with no destination is skipped.
+#[derive(Clone, Default)]
+pub struct Destinations {
+    pub events: Option<Destination>,
+    pub metrics: Option<Destination>,
+    pub replay: Option<Destination>,
+    pub results: Option<Destination>,
+    pub player_failure: Option<Destination>,
+}
+
+impl Artifacts {
+    pub(crate) fn of(episode: &dyn Episode, no_show: Option<Seat>) -> Artifacts {
+        let report = |seat| {
+            let message =
+                format!("the player in slot {seat} never connected, so the baseline took its seat");
+            format!("{}\n", json!({ "message": message, "failed_policy_index": seat })).into()
+        };
+        Artifacts {
+            events: episode.events_file().into(),
+            metrics: format!("{}\n", episode.metrics()).into(),
+            replay: Bytes::copy_from_slice(episode.replay().unwrap_or_default()),
+            results: (episode.state().results() + "\n").into(),
+            player_failure: no_show.map(report),
+        }
+    }
+
+    /// The platform stops the game once the replay and results both exist, and throws the episode
+    /// away if it finds a no-show's report first. Only the loss of those two is an error.
+    pub async fn write(&self, to: &Destinations, transport: &dyn Transport) -> Result<(), String> {
+        const JSON: &str = "application/json";
+        let write = async |to: &Option<Destination>, bytes: &Bytes, content_type| match to {
+            Some(Destination { uri, method }) => {
+                uri.write(transport, bytes.clone(), method.clone(), content_type).await
+            }
+            None => Ok(()),
+        };
+        let warn = |why| tracing::warn!("{why}");
+        write(&to.events, &self.events, JSON).await.unwrap_or_else(warn);
+        write(&to.metrics, &self.metrics, JSON).await.unwrap_or_else(warn);
+        let replay = write(&to.replay, &self.replay, "application/octet-stream").await;
+        let results = write(&to.results, &self.results, JSON).await;
+        replay.and(results)?;
+        if let Some(report) = &self.player_failure {
+            write(&to.player_failure, report, JSON).await.unwrap_or_else(warn);
+        }
+        Ok(())
+    }
+}
+
+impl Destinations {
+    /// Finds out before an episode is played that it could not be kept.
+    pub(crate) fn prepare(&self) -> Result<(), String> {
+        [&self.replay, &self.results].into_iter().flatten().try_for_each(|to| match &to.uri {
+            Uri::File(path) => file::prepare_file(path),
+            Uri::Http(_) => Ok(()),
+        })
+    }
+}

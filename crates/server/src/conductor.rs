@@ -1,0 +1,192 @@
+//! Playing an episode in a venue, against the clock.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use cogcade_engine::config::{Hosting, Pacing};
+use cogcade_engine::{Cause, Entry, Episode, PolicyKind, Seat, Source, text};
+use cogcade_seats::model::Client;
+use cogcade_seats::{Commanders, Exchange, take_turn};
+use futures_util::FutureExt;
+use tokio::time::{Instant, sleep, sleep_until, timeout_at};
+
+use crate::venue::Venue;
+
+/// How often viewers who fell behind are looked after while the episode waits.
+const CATCH_UP_EVERY: Duration = Duration::from_millis(250);
+
+/// A league's limits on time and on model calls.
+pub(crate) struct Budget {
+    pub hosting: Hosting,
+    pub deadline: Instant,
+    pub client: Option<Arc<Client>>,
+    last_calls_began: Option<Instant>,
+    models_are_off: bool,
+}
+
+impl Budget {
+    pub fn new(hosting: Hosting, deadline: Instant, client: Option<Arc<Client>>) -> Budget {
+        Budget { hosting, deadline, client, last_calls_began: None, models_are_off: false }
+    }
+
+    fn calls(&self) -> u64 {
+        self.client.as_ref().map_or(0, |client| client.calls())
+    }
+
+    /// Waits out the spacing between turns, or settles the model seats if time is too short for them.
+    async fn before_turn(&mut self, episode: &mut dyn Episode) {
+        let is_model =
+            |seat: &Seat| episode.state().ledger().seats[*seat].entrant.kind == PolicyKind::Llm;
+        let asking: Vec<_> =
+            Seat::ALL.into_iter().filter(is_model).filter(|&it| episode.owes(it)).collect();
+        if asking.is_empty() || self.client.is_none() {
+            return;
+        }
+        let time_left = self.deadline.saturating_duration_since(Instant::now());
+        if !self.models_are_off
+            && time_left < 2 * (self.hosting.turn_budget + self.hosting.turn_spacing)
+        {
+            self.models_are_off = true;
+            episode.note_budget_guard(time_left.as_secs() as i64);
+            tracing::warn!(
+                "{} s are left, so models are off for the rest of the episode",
+                time_left.as_secs()
+            );
+        }
+        if self.models_are_off {
+            for seat in asking {
+                episode.note_failure(
+                    seat,
+                    1,
+                    Cause::BudgetGuard,
+                    "too little of the episode's time is left",
+                );
+                episode.fall_back(seat);
+            }
+        } else if let Some(began) = self.last_calls_began {
+            sleep_until(began + self.hosting.turn_spacing).await;
+        }
+    }
+}
+
+pub(crate) struct Conductor<'a> {
+    pub game: Entry,
+    pub venue: &'a Venue,
+    pub commanders: Commanders,
+    pub pacing: Pacing,
+    /// `None` for a local game, which may take as long as it likes.
+    pub budget: Option<Budget>,
+    /// Filled only for a local game.
+    pub transcript: Vec<Exchange>,
+}
+
+impl Conductor<'_> {
+    /// Plays to the end, whatever seats, providers or the game itself do, and shows the last frame.
+    pub async fn conduct(&mut self, episode: &mut dyn Episode) {
+        let (venue, deadline) = (self.venue, self.budget.as_ref().map(|it| it.deadline));
+        let is_outside =
+            |it: &cogcade_engine::ledger::Account| it.entrant.kind == PolicyKind::External;
+        venue.gallery().guarded = episode.state().ledger().seats.values().any(is_outside);
+        let out_of_time = async {
+            match deadline {
+                Some(deadline) => sleep_until(deadline).await,
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            () = out_of_time => episode.stop_for_deadline(),
+            played = AssertUnwindSafe(self.play(episode)).catch_unwind() => match played {
+                Ok(Ok(())) => {}
+                Ok(Err(why)) => episode.stop_for_fault(&why),
+                Err(_) => episode.stop_for_fault("the game panicked while it was being shown"),
+            },
+            never = look_after_viewers(venue) => never,
+        }
+        let events = episode.take_events();
+        let last_frame = AssertUnwindSafe(|| {
+            venue.room().announce_results(episode.state());
+            venue.gallery().note_tick(episode.state(), events);
+            venue.gallery().show(episode.state());
+        });
+        if catch_unwind(last_frame).is_err() {
+            tracing::warn!("the last frame could not be drawn");
+        }
+    }
+
+    async fn play(&mut self, episode: &mut dyn Episode) -> Result<(), String> {
+        let tick_time = Duration::from_secs(1) / self.game.info().ticks_per_second;
+        let mut next_tick = Instant::now();
+        self.venue.gallery().note_tick(episode.state(), Vec::new());
+        while !episode.state().is_finished() {
+            let deciding = Seat::ALL.map(|seat| episode.owes(seat));
+            if deciding.contains(&true) {
+                self.venue.gallery().show(episode.state());
+                self.take_turn(episode).await?;
+            }
+            episode.step();
+            let events = episode.take_events();
+            for seat in Seat::ALL.into_iter().filter(|seat| deciding[seat.index()]) {
+                log_fallback(episode, seat);
+            }
+            self.venue.room().show(episode.state());
+            self.venue.gallery().note_tick(episode.state(), events);
+
+            let now = Instant::now();
+            match self.pacing {
+                Pacing::RealTime => {
+                    next_tick = (next_tick + tick_time).max(now + tick_time / 2);
+                    sleep_until(next_tick).await;
+                }
+                Pacing::WhenReady if !self.venue.room().everyone_is_ready() => {
+                    let ready =
+                        self.venue.wait_for(|| self.venue.room().everyone_is_ready().then_some(()));
+                    let _silent_seat = timeout_at(now + tick_time, ready).await;
+                }
+                Pacing::WhenReady | Pacing::FlatOut => tokio::task::yield_now().await,
+            }
+        }
+        Ok(())
+    }
+
+    async fn take_turn(&mut self, episode: &mut dyn Episode) -> Result<(), String> {
+        if let Some(budget) = &mut self.budget {
+            budget.before_turn(episode).await;
+        }
+        let (began, calls_before) = (Instant::now(), self.budget.as_ref().map(Budget::calls));
+        let exchanges = take_turn(self.game, episode, &mut self.commanders).await?;
+        self.venue.room().slots.iter_mut().for_each(|(_, slot)| slot.decision = None);
+        for Exchange { seat, attempt, failure, .. } in &exchanges {
+            if let Some((cause, detail)) = failure {
+                tracing::info!(
+                    "seat {seat}, attempt {attempt}: {cause}: {}",
+                    text::printable(detail)
+                );
+            }
+        }
+        match &mut self.budget {
+            Some(budget) if Some(budget.calls()) != calls_before => {
+                budget.last_calls_began = Some(began)
+            }
+            Some(_) => {}
+            None => self.transcript.extend(exchanges),
+        }
+        Ok(())
+    }
+}
+
+fn log_fallback(episode: &dyn Episode, seat: Seat) {
+    let order = episode.state().standing_order(seat).filter(|it| it.source == Source::Fallback);
+    if let Some(cause) = order.and_then(|it| it.cause) {
+        tracing::warn!("seat {seat} is falling back at tick {}: {cause}", episode.state().tick());
+    }
+}
+
+pub(crate) async fn look_after_viewers(venue: &Venue) -> ! {
+    loop {
+        sleep(CATCH_UP_EVERY).await;
+        // A picture that cannot be drawn has already ended the episode as a fault.
+        let _ = catch_unwind(AssertUnwindSafe(|| venue.gallery().catch_up()));
+    }
+}

@@ -1,0 +1,120 @@
+//! One league episode, from an empty lobby to its artifacts.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use cogcade_engine::{BySeat, Entrant, Options, PolicyKind, Seat, Setup};
+use cogcade_seats::model::{Client, ModelSeat, Throttling};
+use cogcade_seats::{Commander, Outsider};
+use tokio::time::{Instant, timeout};
+
+use crate::artifacts::Artifacts;
+use crate::conductor::{Budget, Conductor};
+use crate::registration::Registration;
+use crate::venue::{SeatLink, Venue};
+
+/// A connected seat that stays silent for this long plays the baseline.
+const TIME_TO_REGISTER: Duration = Duration::from_secs(10);
+/// At the lobby's time-out, a seat that has only just connected gets this long.
+const LAST_CALL: Duration = Duration::from_secs(3);
+const LOBBY_FRAME_TIME: Duration = Duration::from_micros(1_000_000 / 24);
+
+/// The terms on which an episode is hosted.
+#[derive(Clone)]
+pub struct League {
+    pub setup: Arc<dyn Setup>,
+    pub seed: i64,
+    /// Replaces the game's own lobby time-out.
+    pub connect_timeout: Option<Duration>,
+    pub allows_outside_seats: bool,
+    pub wants_events: bool,
+    pub client: Option<Arc<Client>>,
+    /// When the wall-clock budget began.
+    pub started: Instant,
+}
+
+/// Hosts the episode. The seats stay connected, so that they outlast the writing of the artifacts.
+pub async fn host(venue: &Arc<Venue>, league: &League) -> Artifacts {
+    let (game, hosting) = (league.setup.game(), league.setup.hosting());
+    let deadline = league.started + hosting.wall_clock_budget;
+    let lobby_time = league.connect_timeout.or(hosting.lobby_timeout).unwrap_or(Duration::MAX);
+    lobby(venue, league.started + lobby_time.min(hosting.wall_clock_budget), deadline).await;
+
+    let (registrations, no_show) = freeze(venue, league);
+    let entrants = registrations.map(|it| it.entrant.clone());
+    let options = Options {
+        replay: true,
+        analysis: league.wants_events,
+        broadcast: true,
+        ..Options::default()
+    };
+    let mut episode = league.setup.start(league.seed, &entrants, options);
+    let commanders = BySeat::from_fn(|seat| -> Option<Box<dyn Commander>> {
+        match entrants[seat].kind {
+            PolicyKind::Scripted => None,
+            PolicyKind::Llm => {
+                let (client, prompt) = (league.client.clone(), &registrations[seat].prompt);
+                Some(Box::new(ModelSeat::new(
+                    client,
+                    prompt,
+                    hosting.clone(),
+                    Throttling::WithinTurn,
+                )))
+            }
+            PolicyKind::External => {
+                let link = SeatLink { venue: venue.clone(), seat, patient: false };
+                Some(Box::new(Outsider::new(link, Some(hosting.turn_budget))))
+            }
+        }
+    });
+    let (pacing, transcript) = (hosting.pacing, Vec::new());
+    let budget = Some(Budget::new(hosting, deadline, league.client.clone()));
+    Conductor { game, venue, commanders, pacing, budget, transcript }.conduct(&mut *episode).await;
+
+    let artifacts = Artifacts::of(&*episode, no_show);
+    venue.keep_replay(artifacts.replay.clone());
+    artifacts
+}
+
+async fn lobby(venue: &Venue, time_out: Instant, deadline: Instant) {
+    let is_over = || {
+        let (room, now) = (venue.room(), Instant::now());
+        let is_settled = |seat| match &room.slots[seat] {
+            slot if slot.registration.is_some() => true,
+            slot => match slot.first_connected {
+                Some(since) => now >= (since + TIME_TO_REGISTER).min(time_out + LAST_CALL),
+                None => now >= time_out,
+            },
+        };
+        (now >= deadline || venue.open_seats().all(is_settled)).then_some(())
+    };
+    while timeout(LOBBY_FRAME_TIME, venue.wait_for(is_over)).await.is_err() {
+        venue.show_lobby();
+    }
+}
+
+/// Fixes each seat's policy, and finds the lowest seat that never came.
+fn freeze(venue: &Venue, league: &League) -> (BySeat<Registration>, Option<Seat>) {
+    let (info, mut room) = (league.setup.game().info(), venue.room());
+    room.frozen = true;
+    let playing = |entrant| Registration { entrant, prompt: String::new(), wants_broadcast: false };
+    let registrations = BySeat::from_fn(|seat| match room.slots[seat].registration.clone() {
+        Some(it) if it.entrant.kind == PolicyKind::External && !league.allows_outside_seats => {
+            tracing::warn!(
+                "seat {seat} asked to decide for itself, which is denied; it plays the baseline"
+            );
+            playing(Entrant::scripted(info, 0))
+        }
+        Some(registration) => registration,
+        None => {
+            tracing::warn!("seat {seat} never registered; it plays the baseline");
+            playing(Entrant::absent(info))
+        }
+    });
+    let kinds = registrations.map(|it| it.entrant.kind);
+    tracing::info!("play begins; the seats are {}", kinds.map(ToString::to_string).0.join(", "));
+    if league.client.is_none() && kinds.0.contains(&PolicyKind::Llm) {
+        tracing::warn!("LLM provider is unavailable, so prompts will play the baseline");
+    }
+    (registrations, venue.open_seats().find(|&seat| room.slots[seat].first_connected.is_none()))
+}

@@ -1,0 +1,181 @@
+//! The player container: it registers a policy for one seat, and keeps the seat's socket alive.
+
+use std::time::Duration;
+
+use cogcade_engine::ledger::LABEL_RUNES;
+use cogcade_engine::{Value, text};
+use cogcade_seats::{Link, Program, prompt};
+use cogcade_sprite::client::{READY, chat};
+use futures_util::{SinkExt, StreamExt};
+use serde_json::json;
+use tokio::net::TcpStream;
+use tokio::time::{Instant, interval, sleep, timeout};
+use tokio_tungstenite::tungstenite::http::StatusCode;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::{Error, Message};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+
+type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+const DIAL_TIME: Duration = Duration::from_secs(120);
+const REDIAL_TIME: Duration = Duration::from_secs(3);
+const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+const DIAL_GAPS: (Duration, Duration) = (Duration::from_millis(20), Duration::from_millis(500));
+const REDIALS: usize = 6;
+/// The original games hold a registration only once the seat is admitted, so it is repeated.
+const REGISTRATIONS: usize = 10;
+/// Longer than any lobby or turn that the platform allows.
+const LONGEST_SILENCE: Duration = Duration::from_secs(720);
+const READ_BUFFER_BYTES: usize = 8192;
+
+/// What the seat plays.
+pub enum Entry {
+    /// The game runs it: a prompt if that is not blank, else the named or default baseline.
+    Hosted { prompt: String, baseline: Option<String> },
+    /// A program here decides over the socket.
+    Program(Vec<String>),
+}
+
+/// Plays one episode. It is an error only if the game could never be joined.
+pub async fn play(url: &str, entry: Entry, label: Option<&str>) -> Result<(), String> {
+    let registration = registration(&entry, label);
+    let mut program = match &entry {
+        Entry::Program(command) => Some(Program::start(command)?),
+        Entry::Hosted { .. } => None,
+    };
+    let mut socket = dial(url, DIAL_TIME).await?;
+    for _ in 0..=REDIALS {
+        let Some(connected) = socket.take() else { break };
+        let Err(why) = Session { socket: connected, program: program.as_mut(), decision: None }
+            .run(&registration)
+            .await
+        else {
+            break;
+        };
+        tracing::info!("the socket was lost ({why})");
+        socket = dial(url, REDIAL_TIME).await.unwrap_or(None);
+    }
+    Ok(())
+}
+
+/// As ASCII, which is all that the original games pass on.
+fn registration(entry: &Entry, label: Option<&str>) -> Vec<u8> {
+    let label = text::cut(label.unwrap_or_default(), LABEL_RUNES);
+    let message = match entry {
+        Entry::Hosted { prompt, baseline } => {
+            let (prompt, baseline) =
+                (prompt::clean(prompt), baseline.as_deref().map(|it| text::cut(it, LABEL_RUNES)));
+            json!({ "type": "register", "prompt": prompt, "scripted": baseline, "policy": label })
+        }
+        Entry::Program(_) => {
+            json!({ "type": "register", "kind": "external", "scripted": null, "policy": label })
+        }
+    };
+    let escape = |unit: u16| match u8::try_from(unit) {
+        Ok(byte @ ..0x7F) => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    let ascii: String = message.to_string().encode_utf16().map(escape).collect();
+    chat(&ascii).expect("a cut prompt fits a chat message")
+}
+
+/// `None` if the episode is already over. No error holds the URL, which has the token.
+async fn dial(url: &str, patience: Duration) -> Result<Option<Socket>, String> {
+    let (started, (mut gap, longest_gap)) = (Instant::now(), DIAL_GAPS);
+    let config = Some(WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES));
+    loop {
+        let why = match timeout(HANDSHAKE_TIME, connect_async_with_config(url, config, true)).await
+        {
+            Ok(Ok((socket, _))) => return Ok(Some(socket)),
+            Ok(Err(Error::Http(response))) => match response.status() {
+                StatusCode::GONE => return Ok(None),
+                StatusCode::FORBIDDEN => return Err("the game refused this slot and token".into()),
+                StatusCode::CONFLICT if started.elapsed() >= REDIAL_TIME => {
+                    return Err("another player holds this seat".into());
+                }
+                status => format!("HTTP {status}"),
+            },
+            Ok(Err(Error::Url(_) | Error::HttpFormat(_))) => {
+                return Err("the game's address is not a ws:// or wss:// URL".into());
+            }
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "no answer".into(),
+        };
+        if started.elapsed() >= patience {
+            return Err(format!("cannot reach the game: {why}"));
+        }
+        sleep(gap).await;
+        gap = (gap * 2).min(longest_gap);
+    }
+}
+
+struct Session<'a> {
+    socket: Socket,
+    program: Option<&'a mut Program>,
+    /// The id of the decision that the program is working on.
+    decision: Option<Value>,
+}
+
+impl Session<'_> {
+    /// Returns `Ok` when the game has ended, and an error if the socket is lost before that.
+    async fn run(mut self, registration: &[u8]) -> Result<(), String> {
+        let mut seconds = interval(Duration::from_secs(1));
+        let (mut registrations, mut last_heard) = (0, Instant::now());
+        loop {
+            let answer = tokio::select! {
+                biased;
+                _ = seconds.tick() => {
+                    if last_heard.elapsed() > LONGEST_SILENCE {
+                        return Ok(());
+                    }
+                    registrations += 1;
+                    (registrations <= REGISTRATIONS).then(|| Message::binary(registration.to_vec()))
+                }
+                line = next_line(&mut self.program), if self.decision.is_some() => Some(self.relay(line)),
+                message = self.socket.next() => {
+                    last_heard = Instant::now();
+                    match message.ok_or("it closed")?.map_err(|error| error.to_string())? {
+                        Message::Close(frame) if frame.as_ref().is_none_or(|it| it.code == CloseCode::Normal) => {
+                            // Sends our half of the closing handshake.
+                            return self.socket.flush().await.or(Ok(()));
+                        }
+                        Message::Text(text) => match serde_json::from_str::<Value>(&text).unwrap_or_default() {
+                            message if message["done"] == true => return Ok(()),
+                            message if message["type"] == "decision" => self.ask(&message, &text),
+                            _ => Some(Message::binary(&[READY][..])),
+                        },
+                        Message::Binary(_) => Some(Message::binary(&[READY][..])),
+                        _ => None,
+                    }
+                }
+            };
+            if let Some(answer) = answer {
+                self.socket.send(answer).await.map_err(|error| error.to_string())?;
+            }
+        }
+    }
+
+    /// Hands a decision to the program. There is an answer at once only if the program is gone.
+    fn ask(&mut self, decision: &Value, text: &str) -> Option<Message> {
+        self.decision = Some(decision["id"].clone());
+        let sent = self.program.as_mut()?.send(text.to_owned());
+        sent.err().map(|why| self.relay(Err(why)))
+    }
+
+    fn relay(&mut self, line: Result<String, String>) -> Message {
+        Message::text(line.unwrap_or_else(|why| {
+            tracing::warn!("{why}");
+            let id = self.decision.take();
+            json!({ "type": "action", "id": id, "source": "fallback", "cause": "disconnected" })
+                .to_string()
+        }))
+    }
+}
+
+async fn next_line(program: &mut Option<&mut Program>) -> Result<String, String> {
+    match program {
+        Some(program) => program.receive().await,
+        None => std::future::pending().await,
+    }
+}

@@ -1,0 +1,95 @@
+//! The game container.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use cogcade_engine::Entry;
+use cogcade_engine::replay::MAX_REPLAY_BYTES;
+use cogcade_io::file;
+use cogcade_io::http::Network;
+use cogcade_io::uri::Uri;
+use cogcade_seats::model::{Client, Provider};
+use tokio::time::{Instant, sleep};
+
+use crate::conductor::look_after_viewers;
+use crate::contract::{Fixture, Variables};
+use crate::host::{League, host};
+use crate::venue::Venue;
+use crate::web::{self, Theatre};
+
+/// Long enough for the seats' last messages to leave, even with no grace.
+const FLUSH_TIME: Duration = Duration::from_millis(100);
+
+#[derive(Debug)]
+pub enum ServeError {
+    /// A variable, the config or the replay to load is unusable.
+    BadInput(String),
+    Failed(String),
+}
+
+/// Hosts one episode as the environment's variables say, or plays a replay until stopped.
+pub async fn serve(game: Entry) -> Result<(), ServeError> {
+    let stopped = web::stop_signal();
+    let variables = Variables::from_env().map_err(ServeError::BadInput)?;
+    tokio::pin!(stopped);
+    if let Some(uri) = &variables.replay_to_load {
+        return tokio::select! {
+            error = play_replay(game, uri, &variables) => error,
+            () = stopped => Ok(()),
+        };
+    }
+    let venue = tokio::select! {
+        venue = host_episode(game, &variables) => venue?,
+        () = &mut stopped => return Err(ServeError::Failed("stopped by a signal before the results were written".into())),
+    };
+    venue.room().close();
+    venue.gallery().dismiss_seats();
+    tokio::select! {
+        () = sleep(variables.grace.max(FLUSH_TIME)) => {}
+        () = stopped => {}
+        never = look_after_viewers(&venue) => never,
+    }
+    Ok(())
+}
+
+async fn host_episode(game: Entry, variables: &Variables) -> Result<Arc<Venue>, ServeError> {
+    let started = Instant::now();
+    let missing = "COGAME_CONFIG_URI is not set; to play without the platform, use `cogcade play`";
+    let uri = variables.config.as_ref().ok_or_else(|| ServeError::BadInput(missing.into()))?;
+    let bytes = uri.read(file::MAX_TEXT_BYTES).await.map_err(ServeError::BadInput)?;
+    let Fixture { setup, seed, tokens, connect_timeout } = file::parse_config(&bytes)
+        .and_then(|config| Fixture::read(game, &config))
+        .map_err(|why| ServeError::BadInput(format!("the config at {uri} is unusable: {why}")))?;
+    variables.destinations.prepare().map_err(ServeError::Failed)?;
+    let provider = Provider::from_env().await.map_err(ServeError::BadInput)?;
+
+    let venue = Venue::new(&*setup, tokens, variables.spectator_token.clone());
+    let address = web::listen(&variables.host, variables.port, web::live(venue.clone())).await;
+    tracing::info!("{} is listening on {}", game.info().name, address.map_err(ServeError::Failed)?);
+    provider.iter().for_each(|provider| tracing::info!("models: {}", provider.describe()));
+    let league = League {
+        setup,
+        seed,
+        connect_timeout,
+        allows_outside_seats: variables.allows_outside_seats,
+        wants_events: variables.destinations.events.is_some()
+            || variables.destinations.metrics.is_some(),
+        client: provider.map(|provider| Arc::new(Client::new(provider))),
+        started,
+    };
+    let artifacts = host(&venue, &league).await;
+    artifacts.write(&variables.destinations, &Network).await.map_err(ServeError::Failed)?;
+    tracing::info!("the episode is over and its artifacts are written");
+    Ok(venue)
+}
+
+async fn play_replay(game: Entry, uri: &Uri, variables: &Variables) -> Result<(), ServeError> {
+    let bytes = uri.read(MAX_REPLAY_BYTES).await.map_err(ServeError::BadInput)?;
+    let playback =
+        game.open(&bytes).map_err(|why| ServeError::BadInput(format!("{uri}: {why}")))?;
+    let routes = web::replay(Theatre::new(playback, bytes.into()));
+    let address =
+        web::listen(&variables.host, variables.port, routes).await.map_err(ServeError::Failed)?;
+    tracing::info!("{} is listening on {address}, with a replay", game.info().name);
+    std::future::pending().await
+}

@@ -1,0 +1,207 @@
+//! The viewers of a live episode, and what each may see.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use cogcade_engine::broadcast::{Broadcast, Transport, waiting_frame};
+use cogcade_engine::{Audience, Event, Info, Phase, Seat, State};
+use tokio::time::Instant;
+
+use super::Refusal;
+use super::outbox::{Outbox, Packet, packets};
+
+pub const MAX_VIEWERS: usize = 512;
+/// The most events that wait for one frame.
+const PENDING_EVENTS: usize = 4096;
+
+/// What a connection has come to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Admission {
+    /// The broadcast, for somebody who may be a player.
+    Anyone,
+    /// The broadcast, for the holder of the spectator token.
+    Trusted,
+    /// One seat's own picture, with chrome.
+    Seat(Seat),
+    /// A line of text for each seat on each tick.
+    Rewards,
+}
+
+struct Viewer {
+    admission: Admission,
+    outbox: Outbox,
+    /// The audience whose every frame this viewer has had since its last whole one.
+    following: Option<Audience>,
+}
+
+/// Frames for one audience, made once however many watch.
+struct Channel {
+    audience: Audience,
+    broadcast: Broadcast,
+    /// The number of the moment that it last drew.
+    moment: u64,
+    changes: Vec<Packet>,
+    whole: Option<Vec<Packet>>,
+}
+
+pub(crate) struct Gallery {
+    info: &'static Info,
+    viewers: Vec<Viewer>,
+    channels: Vec<Channel>,
+    /// A seat decides for itself, so anything shown to all could reach it.
+    pub guarded: bool,
+    /// What is on show, and since when. `None` until policies are frozen.
+    shown: Option<(Box<dyn State>, Instant)>,
+    moment: u64,
+    first_tick: Option<u32>,
+    events: Vec<Event>,
+}
+
+impl Gallery {
+    pub fn new(info: &'static Info) -> Gallery {
+        let (viewers, channels, events) = (Vec::new(), Vec::new(), Vec::new());
+        Gallery {
+            info,
+            viewers,
+            channels,
+            guarded: true,
+            shown: None,
+            moment: 0,
+            first_tick: None,
+            events,
+        }
+    }
+
+    pub fn has_viewers(&self) -> bool {
+        self.viewers.iter().any(|viewer| !viewer.outbox.is_closed())
+    }
+
+    pub fn admit(&mut self, admission: Admission, outbox: Outbox) -> Result<(), Refusal> {
+        self.viewers.retain(|viewer| !viewer.outbox.is_closed());
+        // A crowd must not keep out a seat or the operator.
+        let reserved = matches!(admission, Admission::Seat(_) | Admission::Trusted);
+        if self.viewers.len() >= MAX_VIEWERS * if reserved { 2 } else { 1 } {
+            return Err(Refusal::Full);
+        }
+        if self.shown.is_none() && admission != Admission::Rewards {
+            outbox.send_all(&packets(waiting_frame(self.info)));
+        }
+        self.viewers.push(Viewer { admission, outbox, following: None });
+        self.send_frame(self.viewers.len() - 1);
+        Ok(())
+    }
+
+    /// Takes note of a tick. A fast episode has more of them than viewers get frames.
+    pub fn note_tick(&mut self, state: &dyn State, events: Vec<Event>) {
+        if state.phase() == Phase::Playing {
+            self.first_tick.get_or_insert(state.tick());
+        }
+        self.events.extend(events.into_iter().take(PENDING_EVENTS - self.events.len()));
+        self.send_rewards(state);
+        // A little under a frame's time, so that jitter does not cost a paced episode frames.
+        let least_gap = Duration::from_millis(750) / self.info.ticks_per_second;
+        if self.shown.as_ref().is_none_or(|(_, since)| since.elapsed() >= least_gap) {
+            self.show(state);
+        }
+    }
+
+    /// Sends a frame now, because the episode is about to wait or has ended.
+    pub fn show(&mut self, state: &dyn State) {
+        let is_shown =
+            |it: &dyn State| (it.tick(), it.is_finished()) == (state.tick(), state.is_finished());
+        if self.shown.as_ref().is_some_and(|(shown, _)| is_shown(&**shown)) {
+            return;
+        }
+        self.viewers.retain(|viewer| !viewer.outbox.is_closed());
+        self.shown = Some((state.snapshot(), Instant::now()));
+        self.moment += 1;
+        (0..self.viewers.len()).for_each(|viewer| self.send_frame(viewer));
+        self.events.clear();
+    }
+
+    /// Sends the present frame to viewers who were too slow for it, and can take it now.
+    pub fn catch_up(&mut self) {
+        for viewer in 0..self.viewers.len() {
+            if self.viewers[viewer].following.is_none() {
+                self.send_frame(viewer);
+            }
+        }
+    }
+
+    /// Lets go of the seats' sockets, so that they can close.
+    pub fn dismiss_seats(&mut self) {
+        self.viewers.retain(|viewer| !matches!(viewer.admission, Admission::Seat(_)));
+    }
+
+    fn send_frame(&mut self, viewer: usize) {
+        let (Some((state, _)), viewer) = (&self.shown, &mut self.viewers[viewer]) else { return };
+        let audience = match viewer.admission {
+            Admission::Rewards => return,
+            Admission::Seat(seat) if !state.is_finished() => Audience::Seat(seat),
+            Admission::Anyone if self.guarded && !state.is_finished() => Audience::Public,
+            _ => Audience::Spectator,
+        };
+        let followed = viewer.following.take();
+        // Only a reader that has fallen behind must drain its queue first.
+        if !viewer.outbox.has_room(followed.is_some() || self.moment == 1 || viewer.is_seat()) {
+            return;
+        }
+        let known = self.channels.iter().position(|channel| channel.audience == audience);
+        let index = known.unwrap_or_else(|| {
+            let broadcast = Broadcast::new(audience);
+            self.channels.push(Channel {
+                audience,
+                broadcast,
+                moment: 0,
+                changes: Vec::new(),
+                whole: None,
+            });
+            self.channels.len() - 1
+        });
+        let channel = &mut self.channels[index];
+        if channel.moment != self.moment {
+            let transport = Transport::live(&**state, self.first_tick);
+            channel.changes = packets(channel.broadcast.frame(&**state, transport, &self.events));
+            (channel.moment, channel.whole) = (self.moment, None);
+        }
+        let frame = if followed == Some(audience) {
+            &channel.changes
+        } else {
+            channel.whole.get_or_insert_with(|| {
+                channel.broadcast.snapshot().map(packets).unwrap_or_default()
+            })
+        };
+        viewer.following = viewer.outbox.send_all(frame).then_some(audience);
+    }
+
+    fn send_rewards(&self, state: &dyn State) {
+        let mut readers =
+            self.viewers.iter().filter(|it| it.admission == Admission::Rewards).peekable();
+        if readers.peek().is_none() {
+            return;
+        }
+        let mut seats = Seat::ALL.map(|seat| (seat, state.standing(seat)));
+        let anonymous = self.guarded && !state.is_finished();
+        if anonymous {
+            seats.sort_by_key(|(_, standing)| standing.place);
+        }
+        let mut lines = String::new();
+        for (seat, standing) in seats {
+            let name = if anonymous { &standing.alias } else { &state.ledger().seats[seat].name };
+            let name = name.replace(|rune: char| rune.is_whitespace() || rune.is_control(), "_");
+            let thousandths = (state.scores()[seat] * 1000.0).round();
+            writeln!(lines, "reward {name} {thousandths}")
+                .expect("writing to a string cannot fail");
+        }
+        for reader in readers.filter(|it| it.outbox.has_room(true)) {
+            reader.outbox.send(Packet::Text(lines.clone()));
+        }
+    }
+}
+
+impl Viewer {
+    /// A seat's queue also holds its decisions, so it may never be empty.
+    fn is_seat(&self) -> bool {
+        matches!(self.admission, Admission::Seat(_))
+    }
+}

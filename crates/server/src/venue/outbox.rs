@@ -1,0 +1,96 @@
+//! What is waiting to be written to one connection.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use bytes::Bytes;
+use cogcade_sprite::Frame;
+use tokio::sync::mpsc;
+
+/// A reader that is further behind than this misses frames, and later gets a whole one.
+const FRAME_BACKLOG_BYTES: usize = 256 * 1024;
+/// A reader that is further behind than this is sent nothing.
+const BACKLOG_BYTES: usize = 4 << 20;
+/// What an entry costs besides its bytes, so that empty frames count too.
+const PACKET_OVERHEAD: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Packet {
+    Binary(Bytes),
+    Text(String),
+}
+
+impl Packet {
+    fn cost(&self) -> usize {
+        PACKET_OVERHEAD
+            + match self {
+                Packet::Binary(bytes) => bytes.len(),
+                Packet::Text(text) => text.len(),
+            }
+    }
+}
+
+/// A frame's parts, ready to be shared by any number of outboxes.
+pub(crate) fn packets(frame: Frame) -> Vec<Packet> {
+    frame.into_parts().into_iter().map(|part| Packet::Binary(part.into())).collect()
+}
+
+/// The sending end. It never waits. The connection closes when every clone is dropped.
+#[derive(Clone)]
+pub(crate) struct Outbox {
+    sender: mpsc::UnboundedSender<Packet>,
+    backlog: Arc<AtomicUsize>,
+}
+
+/// The end that a socket drains.
+pub struct Outgoing {
+    receiver: mpsc::UnboundedReceiver<Packet>,
+    backlog: Arc<AtomicUsize>,
+}
+
+pub(crate) fn channel() -> (Outbox, Outgoing) {
+    let ((sender, receiver), backlog) = (mpsc::unbounded_channel(), Arc::new(AtomicUsize::new(0)));
+    (Outbox { sender, backlog: backlog.clone() }, Outgoing { receiver, backlog })
+}
+
+impl Outbox {
+    /// False if the reader is gone or too far behind.
+    pub fn send(&self, packet: Packet) -> bool {
+        if self.backlog() > BACKLOG_BYTES {
+            return false;
+        }
+        self.backlog.fetch_add(packet.cost(), Ordering::Relaxed);
+        self.sender.send(packet).is_ok()
+    }
+
+    pub fn send_all(&self, packets: &[Packet]) -> bool {
+        packets.iter().all(|packet| self.send(packet.clone()))
+    }
+
+    /// Whether the reader should get the next frame. One that has missed any must first drain its
+    /// queue, because what it needs then is large.
+    pub fn has_room(&self, in_step: bool) -> bool {
+        self.backlog() <= if in_step { FRAME_BACKLOG_BYTES } else { 0 }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.sender.is_closed()
+    }
+
+    fn backlog(&self) -> usize {
+        self.backlog.load(Ordering::Relaxed)
+    }
+}
+
+impl Outgoing {
+    /// `None` when the connection should be closed.
+    pub async fn next(&mut self) -> Option<Packet> {
+        let packet = self.receiver.recv().await?;
+        self.backlog.fetch_sub(packet.cost(), Ordering::Relaxed);
+        Some(packet)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.receiver.is_empty()
+    }
+}

@@ -1,0 +1,132 @@
+//! The four seats: who is connected, what they said, and what they are shown.
+
+use std::collections::VecDeque;
+
+use cogcade_engine::{Audience, BySeat, Seat, State};
+use cogcade_sprite::Scene;
+use tokio::time::Instant;
+
+use super::Refusal;
+use super::outbox::{Outbox, Packet, packets};
+use crate::registration::Registration;
+
+/// Further answers to one decision are dropped until some have been read.
+const QUEUED_ANSWERS: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Room {
+    pub slots: BySeat<Slot>,
+    /// Policies can no longer change.
+    pub frozen: bool,
+    closed: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Slot {
+    pub connection: Option<Connection>,
+    pub first_connected: Option<Instant>,
+    pub registration: Option<Registration>,
+    /// The latest decision, while it is open.
+    pub decision: Option<String>,
+    pub answers: VecDeque<String>,
+    scene: Scene,
+}
+
+pub(crate) struct Connection {
+    pub outbox: Outbox,
+    /// It has answered the last frame.
+    pub ready: bool,
+    /// The gallery sends its frames.
+    pub in_gallery: bool,
+    /// It has had every frame since its last whole one.
+    in_step: bool,
+}
+
+impl Slot {
+    pub fn send_text(&self, text: String) -> bool {
+        self.connection.as_ref().is_some_and(|it| it.outbox.send(Packet::Text(text)))
+    }
+
+    pub fn keep_answer(&mut self, answer: &str) {
+        if self.decision.is_some() && self.answers.len() < QUEUED_ANSWERS {
+            self.answers.push_back(answer.to_owned());
+        }
+    }
+}
+
+impl Room {
+    pub fn connect(
+        &mut self,
+        seat: Seat,
+        outbox: Outbox,
+        preview: &dyn State,
+    ) -> Result<(), Refusal> {
+        let slot = &mut self.slots[seat];
+        if self.closed {
+            return Err(Refusal::EpisodeOver);
+        }
+        if slot.connection.is_some() {
+            return Err(Refusal::SeatTaken);
+        }
+        slot.connection =
+            Some(Connection { outbox, ready: true, in_gallery: false, in_step: false });
+        slot.first_connected.get_or_insert_with(Instant::now);
+        let welcome = preview.seat_messages(seat).map(|(welcome, _)| welcome.to_string());
+        for text in welcome.into_iter().chain(slot.decision.clone()) {
+            slot.send_text(text);
+        }
+        Ok(())
+    }
+
+    pub fn everyone_is_ready(&self) -> bool {
+        self.slots
+            .values()
+            .filter_map(|slot| slot.connection.as_ref())
+            .all(|it| it.ready || it.in_gallery)
+    }
+
+    /// Tells each seat about a tick, in its game's way.
+    pub fn show(&mut self, state: &dyn State) {
+        for (seat, slot) in self.slots.iter().filter(|(_, slot)| slot.connection.is_some()) {
+            if let Some((_, status)) = state.seat_messages(seat) {
+                slot.send_text(status.to_string());
+            }
+        }
+        self.show_picture(state);
+    }
+
+    /// Sends a frame to each seat, if its game has them.
+    pub fn show_picture(&mut self, state: &dyn State) {
+        for (seat, slot) in self.slots.iter_mut() {
+            let Some(connection) = slot.connection.as_mut().filter(|it| !it.in_gallery) else {
+                continue;
+            };
+            if state.seat_messages(seat).is_some() {
+                return;
+            }
+            state.draw(Audience::Seat(seat), &mut slot.scene);
+            let (changes, outbox) = (slot.scene.finish(), &connection.outbox);
+            connection.ready = false;
+            connection.in_step = outbox.has_room(connection.in_step)
+                && outbox.send_all(&packets(if connection.in_step {
+                    changes
+                } else {
+                    slot.scene.snapshot()
+                }));
+        }
+    }
+
+    /// Sends the results to seats whose game speaks JSON.
+    pub fn announce_results(&self, state: &dyn State) {
+        for (_, slot) in self.slots.iter().filter(|(seat, _)| state.seat_messages(*seat).is_some())
+        {
+            slot.send_text(format!(r#"{{"done":true,"result":{}}}"#, state.results()));
+        }
+    }
+
+    /// Closes each socket once it has been sent what is queued, and turns away any more.
+    pub fn close(&mut self) {
+        self.closed = true;
+        self.slots.iter_mut().for_each(|(_, slot)| slot.connection = None);
+    }
+}
