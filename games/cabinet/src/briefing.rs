@@ -115,7 +115,8 @@ fn reply(config: &Config) -> String {
         hold(LEAST_HOLD_TICKS),
         hold(2 * LEAST_HOLD_TICKS),
     );
-    let balls: Vec<_> = BallId::ALL[..config.ball_count].iter().map(|ball| ball.name()).collect();
+    let balls: Vec<_> =
+        BallId::ALL[..config.ball_count.into()].iter().map(|ball| ball.name()).collect();
     format!(
         "YOUR REPLY\n\
          The autopilot plays one ball at a time: target_ball if that is bound for your line, or \

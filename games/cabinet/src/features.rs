@@ -72,7 +72,7 @@ fn flag(is_set: bool) -> f32 {
 
 /// A view's length as a share of one in micro-units.
 fn share(hundredths: i32, of: i32) -> f32 {
-    hundredths as f32 / (of / (CU / Real::ONE)) as f32
+    hundredths as f32 * ((CU / Real::ONE) as f32 / of as f32)
 }
 
 fn ratio(part: u32, whole: u32) -> f32 {
@@ -83,6 +83,7 @@ fn standing(view: &View, lives: u32, bricks: u32) -> [f32; STANDING_LEN] {
     [ratio(lives, view.rules.starting_lives), flag(lives == 1), ratio(bricks, view.you.bricks.of)]
 }
 
+#[inline(always)]
 fn rival_features(view: &View, rival: &Rival) -> [f32; RIVAL_LEN] {
     const WIDEST_LEAD: f32 = (ALL_LIVES_SCORE / POINT) as f32 * Real::ONE as f32;
     let [lives, is_last, bricks] = standing(view, rival.lives, rival.bricks_left);
@@ -91,8 +92,12 @@ fn rival_features(view: &View, rival: &Rival) -> [f32; RIVAL_LEN] {
     [lives, is_last, bricks, along, lead.clamp(-1.0, 1.0)]
 }
 
+#[inline(always)]
 fn ball_features(view: &View, ball: &BallView) -> [f32; BALL_LEN] {
     const HALF: i32 = MIDDLE / CU * Real::ONE;
+    if ball.state == ShownState::Serving {
+        return [0.0; BALL_LEN];
+    }
     let me = view.you.alias;
     // Clamped, because a view that is read back may hold anything.
     let world =
@@ -121,39 +126,52 @@ fn ball_features(view: &View, ball: &BallView) -> [f32; BALL_LEN] {
     ]
 }
 
+/// Fills the start of a buffer, and moves past it.
 #[inline(always)]
-fn write(view: &View, mut out: &mut [f32]) {
-    let mut put = |values: &[f32]| {
-        let run = out.split_off_mut(..values.len());
-        run.expect("the buffer has the layout's length").copy_from_slice(values);
-    };
+fn put<const LEN: usize>(out: &mut &mut [f32], values: [f32; LEN]) {
+    out.split_off_mut(..LEN).expect("the buffer fits the layout").copy_from_slice(&values);
+}
+
+/// Writes all that comes before the balls, and gives each ball's part of the buffer, zeroed.
+#[inline(always)]
+fn write_cabinets<'a>(view: &View, mut buffer: &'a mut [f32]) -> &'a mut [[f32; BALL_LEN]] {
+    let out = &mut buffer;
     let (you, far) = (&view.you, view.you.far_paddle.unwrap_or_default());
-    put(&[
-        ratio(view.clock.tick, view.clock.of),
-        share(you.mouth.half.0, MIDDLE),
-        share(you.paddle.half.0, MIDDLE),
-        flag(view.rules.catch_enabled),
-        flag(view.rules.far_paddle),
-    ]);
-    put(&[
-        share(you.paddle.along.0, TRAVEL),
-        share(you.paddle.vel.0, TOP_SPEED),
-        share(far.along.0, TRAVEL),
-        share(far.vel.0, TOP_SPEED),
-        flag(you.holding.is_some()),
-    ]);
-    put(&standing(view, you.lives, you.bricks.left));
-    put(&you.bricks.cols.map(flag));
-    for places in 0..view.rivals.len() {
-        // Rivals are listed by colour, so those that come after the viewer start at its own index.
-        put(&rival_features(view, &view.rivals[(you.alias.index() + places) % view.rivals.len()]));
-    }
-    for index in 0..MOST_BALLS {
-        match view.balls.get(index) {
-            Some(ball) if ball.state != ShownState::Serving => put(&ball_features(view, ball)),
-            _ => put(&[0.0; BALL_LEN]),
+    put(
+        out,
+        [
+            ratio(view.clock.tick, view.clock.of),
+            share(you.mouth.half.0, MIDDLE),
+            share(you.paddle.half.0, MIDDLE),
+            flag(view.rules.catch_enabled),
+            flag(view.rules.far_paddle),
+        ],
+    );
+    put(
+        out,
+        [
+            share(you.paddle.along.0, TRAVEL),
+            share(you.paddle.vel.0, TOP_SPEED),
+            share(far.along.0, TRAVEL),
+            share(far.vel.0, TOP_SPEED),
+            flag(you.holding.is_some()),
+        ],
+    );
+    put(out, standing(view, you.lives, you.bricks.left));
+    put(out, you.bricks.cols.map(flag));
+    let rivals =
+        out.split_off_mut(..view.rivals.len() * RIVAL_LEN).expect("the buffer fits the layout");
+    let (rivals, _) = rivals.as_chunks_mut();
+    for rival in &view.rivals {
+        let places =
+            (Side::ALL.len() + rival.alias.index() - you.alias.index() - 1) % Side::ALL.len();
+        if let Some(slot) = rivals.get_mut(places) {
+            *slot = rival_features(view, rival);
         }
     }
+    let balls = &mut buffer.as_chunks_mut().0[..MOST_BALLS];
+    balls.fill([0.0; BALL_LEN]);
+    balls
 }
 
 fn head(name: &'static str, choices: usize, meaning: &'static str) -> Head {
@@ -182,12 +200,19 @@ impl Learning for Cabinet {
     }
 
     fn features(&self, seat: Seat, out: &mut [f32]) {
-        write(&View::new(self, self.seating[seat]), out);
+        let (side, forecasts) = (self.seating[seat], self.forecasts());
+        let view = View::without_balls(self, side);
+        for (slot, (id, _)) in write_cabinets(&view, out).iter_mut().zip(self.board.each_ball()) {
+            *slot = ball_features(&view, &BallView::new(&self.board, &forecasts, id, side));
+        }
     }
 
     fn view_features(view: &Value) -> Result<Vec<f32>, String> {
         let mut features = vec![0.0; LAYOUT.iter().map(|feature| feature.len).sum()];
-        write(&from_view(view)?, &mut features);
+        let view: View = from_view(view)?;
+        for (slot, ball) in write_cabinets(&view, &mut features).iter_mut().zip(&view.balls) {
+            *slot = ball_features(&view, ball);
+        }
         Ok(features)
     }
 

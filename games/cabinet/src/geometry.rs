@@ -43,7 +43,8 @@ pub fn in_cu(length: i32) -> f64 {
 
 /// Divides by a positive number, rounding halves away from zero.
 pub fn div_round(dividend: i32, divisor: i32) -> i32 {
-    (2 * dividend + dividend.signum() * divisor) / (2 * divisor)
+    let half = divisor / 2;
+    (dividend + if dividend < 0 { -half } else { half }) / divisor
 }
 
 /// The stretch of its side that a column of bricks covers.
@@ -73,6 +74,11 @@ impl Span {
 
     pub const fn grown(self, margin: i32) -> Span {
         Span::new(self.low - margin, self.high + margin)
+    }
+
+    /// The same depths, measured from the opposite side.
+    pub const fn mirrored(self) -> Span {
+        Span::new(ARENA - self.high, ARENA - self.low)
     }
 
     pub fn meets(self, other: Span) -> bool {

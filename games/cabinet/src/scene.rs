@@ -17,6 +17,8 @@ pub const PIXEL: i32 = 1000;
 pub const BOARD_PIXELS: u16 = (ARENA / PIXEL) as u16;
 
 const MOUTH_DEPTH: i32 = 26 * PIXEL;
+/// Pixels between the edge of the board and the text in its corners.
+const MARGIN: i32 = 28;
 const FLASH_THICKNESS: u16 = 56;
 const FLASH_TICKS: u32 = 5;
 const TAUNT_TICKS: u32 = 60;
@@ -127,7 +129,7 @@ impl Cabinet {
             BAND.piece(band, band, format_args!("board band {band}"), || image.clone())
                 .put(scene, |_| corner);
         }
-        const MARGIN: i32 = 24;
+
         let name = self.config.rom.name().to_ascii_uppercase();
         let bottom_left = |size: Point| Point { x: MARGIN, y: ARENA / PIXEL - MARGIN - size.y };
         ROM_NAME.piece(0, 0, &name, || art::caption(&name)).put(scene, bottom_left);
@@ -273,12 +275,11 @@ impl Cabinet {
             chip.centred(scene, pixels(side.world(along, CHIP_DEPTH)));
         }
 
-        const FIRST_BUBBLE: Point = Point { x: ARENA / PIXEL / 2, y: 320 };
-        const BUBBLE_PITCH: Point = Point { x: 0, y: 40 };
+        const BUBBLE_PITCH: i32 = 40;
         for (slot, (side, given, _)) in self.taunts().take(MOST_BUBBLES).enumerate() {
             let text = format!("{side}: {}", given.order.say);
             let bubble = BUBBLE.piece(side.index(), slot, &text, || art::bubble(side, &text));
-            bubble.centred(scene, FIRST_BUBBLE + BUBBLE_PITCH.times(slot as i32));
+            bubble.put(scene, |_| Point { x: MARGIN, y: MARGIN + BUBBLE_PITCH * slot as i32 });
         }
     }
 }

@@ -11,8 +11,8 @@ use crate::geometry::{
 use crate::order::{Mode, Stance};
 use crate::pilot::Forecasts;
 use crate::rules::{
-    ALL_LIVES_SCORE, Ball, BallId, BallState, Bar, CHIP_SCORE, CROWN_SCORE, Cabinet,
-    KNOCKOUT_SCORE, MOST_BALLS, SAVE_SCORE, in_points,
+    ALL_LIVES_SCORE, Ball, BallId, BallState, Bar, Board, CHIP_SCORE, CROWN_SCORE, Cabinet,
+    KNOCKOUT_SCORE, MOST_BALLS, POINT, SAVE_SCORE, in_points,
 };
 
 /// A real number rounded to two decimals, held as its hundredths.
@@ -27,8 +27,14 @@ impl Real {
         in_cu(length).into()
     }
 
+    /// The same, without floats, for a length that is a whole number of hundredths.
+    fn even_length(length: i32) -> Real {
+        Real(length / (CU / Real::ONE))
+    }
+
     fn score(score: i64) -> Real {
-        in_points(score).into()
+        const HUNDREDTH: i64 = POINT / Real::ONE as i64;
+        Real(((score + HUNDREDTH / 2) / HUNDREDTH) as i32)
     }
 }
 
@@ -174,8 +180,8 @@ struct Neighbours {
 #[derive(Serialize, Deserialize)]
 pub struct RulesView {
     pub starting_lives: u32,
-    ball_count: usize,
-    brick_rows: usize,
+    ball_count: u8,
+    brick_rows: u8,
     pub catch_enabled: bool,
     pub far_paddle: bool,
     points: Points,
@@ -201,15 +207,18 @@ struct LastStance {
 }
 
 impl View {
-    /// Inlined, so that taking features skips the work for the fields that they leave out.
-    #[inline(always)]
     pub fn new(game: &Cabinet, side: Side) -> View {
-        let (config, forecasts) = (&game.config, game.forecasts());
+        let forecasts = game.forecasts();
+        let balls =
+            game.board.each_ball().map(|(id, _)| BallView::new(&game.board, &forecasts, id, side));
+        View { balls: balls.collect(), ..View::without_balls(game, side) }
+    }
+
+    /// The parts of a view are inlined, so that taking features skips the fields that they leave out.
+    #[inline(always)]
+    pub fn without_balls(game: &Cabinet, side: Side) -> View {
+        let config = &game.config;
         let seconds_left = f64::from(game.ticks_left()) / f64::from(TICKS_PER_SECOND);
-        let mut balls = ArrayVec::new();
-        for (id, ball) in game.board.each_ball() {
-            balls.push(BallView::new(id, ball, &forecasts, side, game.board.tick));
-        }
         let [first, second, third] = side.rivals();
         View {
             turn: game.turn_number(),
@@ -221,7 +230,7 @@ impl View {
             },
             rom: config.rom,
             you: You::new(game, side),
-            balls,
+            balls: ArrayVec::new(),
             rivals: [Rival::new(game, first), Rival::new(game, second), Rival::new(game, third)],
             neighbours: Neighbours { plus_along: side.next(), minus_along: side.previous() },
             rules: RulesView {
@@ -258,11 +267,11 @@ impl You {
     fn new(game: &Cabinet, side: Side) -> You {
         let (physics, me) = (&game.board.physics, &game.board.defenders[side]);
         let paddle = |bar: Bar, half, depth, travel: Option<i32>| Paddle {
-            along: Real::length(bar.along),
-            vel: Real::length(bar.velocity),
-            half: Real::length(half),
-            depth: Real::length(depth),
-            travel_half: travel.map(Real::length),
+            along: Real::even_length(bar.along),
+            vel: Real::even_length(bar.velocity),
+            half: Real::even_length(half),
+            depth: Real::even_length(depth),
+            travel_half: travel.map(Real::even_length),
         };
         You {
             alias: side,
@@ -274,7 +283,7 @@ impl You {
                 .has_far_bar
                 .then(|| paddle(me.far, physics.far_half, FAR_DEPTH, None)),
             holding: me.holding,
-            mouth: Mouth { half: Real::length(physics.mouth_half), open: !me.is_out() },
+            mouth: Mouth { half: Real::even_length(physics.mouth_half), open: !me.is_out() },
             bricks: Wall {
                 left: me.bricks.count(),
                 of: (BRICK_COLUMNS * physics.brick_rows) as u32,
@@ -287,7 +296,8 @@ impl You {
 
 impl BallView {
     #[inline(always)]
-    fn new(id: BallId, ball: &Ball, forecasts: &Forecasts, side: Side, now: u32) -> BallView {
+    pub fn new(board: &Board, forecasts: &Forecasts, id: BallId, side: Side) -> BallView {
+        let (ball, now) = (board.ball(id), board.tick);
         let first = forecasts.of(id).first(now);
         BallView {
             id,
@@ -316,7 +326,7 @@ impl Rival {
             lives: it.lives,
             out: it.is_out(),
             bricks_left: it.bricks.count(),
-            paddle_along: (!it.is_out()).then(|| Real::length(it.near.along)),
+            paddle_along: (!it.is_out()).then(|| Real::even_length(it.near.along)),
             score: Real::score(game.score(side)),
         }
     }

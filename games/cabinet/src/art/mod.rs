@@ -51,13 +51,17 @@ pub fn mouth(side: Side, length: u16, thickness: u16) -> Image {
     const CHEVRON_PITCH: f32 = 30.0;
     let (mut canvas, (width, height)) = facing(side, length, thickness);
     for row in (0..thickness).map(f32::from) {
-        let heat = (row + 1.0) / height;
-        canvas.rect((0.0, row), (width, 1.0), GLASS.mix(colour(side), 0.05 + 0.6 * heat * heat));
+        let recess = (row + 1.0) / height;
+        canvas.rect(
+            (0.0, row),
+            (width, 1.0),
+            colour(side).mix(Colour::BLACK, 0.62 + 0.38 * recess),
+        );
     }
     let chevrons = (width / CHEVRON_PITCH) as i16 - 1;
     for nth in 0..chevrons {
         let x = width / 2.0 + (f32::from(nth) - f32::from(chevrons - 1) / 2.0) * CHEVRON_PITCH;
-        canvas.line(&[(x - 6.0, 9.0), (x, 15.0), (x + 6.0, 9.0)], 2.0, lit(side).alpha(0.7));
+        canvas.line(&[(x - 6.0, 9.0), (x, 15.0), (x + 6.0, 9.0)], 2.5, lit(side));
     }
     for left in [0.0, width - POST] {
         canvas.rounded((left, 0.0), (POST, height + POST), 3.0, lit(side).mix(Colour::WHITE, 0.5));

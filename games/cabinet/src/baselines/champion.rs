@@ -12,13 +12,16 @@ use crate::rules::{Board, Journal, Rng};
 /// How rivals are imagined to play, one future for each.
 const RIVALS: [Policy; 3] = [bulwark, spinner, keeper];
 /// How many stances go on from one future to the next, the last being the choice.
-const SHORTLISTS: [usize; RIVALS.len()] = [24, 8, 1];
+const SHORTLISTS: [usize; RIVALS.len()] = [usize::MAX, 8, 1];
 /// How far ahead a future is played. A stance lasts for part of it, and its effects for longer.
 const HORIZON_TICKS: u32 = 240;
 
 const LEADS: [u8; 5] = [2, 5, 9, 14, 22];
+/// A chaser moves at full speed whatever its lead, so long ones add little.
+const LONGEST_CHASE_LEAD: u8 = 9;
 const POSTS_CU: [i32; 5] = [0, -6, 6, -12, 12];
 
+// What each thing on a final board is worth.
 const OWN_LIFE: i64 = 1000;
 const RIVAL_LIFE: i64 = 150;
 /// Added for a rival with as many lives as any.
@@ -27,7 +30,7 @@ const OWN_BRICK: i64 = 30;
 const RIVAL_BRICK: i64 = 6;
 const SAVE: i64 = 2;
 
-/// The safest single stance that was found: what the champion expects to do on later turns.
+/// A sound stance for any board: what the champion expects to do itself on later turns.
 fn keeper(_: &Outlook, _: Side) -> Stance {
     Stance { lead_ticks: 9, aggression: FULL_AGGRESSION, ..Stance::DEFAULT }
 }
@@ -55,8 +58,17 @@ fn candidates(board: &Board, side: Side) -> Vec<Stance> {
         for lead_ticks in LEADS {
             let guard = Stance { target, lead_ticks, ..Stance::DEFAULT };
             stances.push(guard);
-            for mode in [Mode::Aim, Mode::Chase] {
-                stances.extend(rivals.clone().map(|aim_at| Stance { mode, aim_at, ..guard }));
+            stances.extend(rivals.clone().map(|aim_at| Stance {
+                mode: Mode::Aim,
+                aim_at,
+                ..guard
+            }));
+            if lead_ticks <= LONGEST_CHASE_LEAD {
+                stances.extend(rivals.clone().map(|aim_at| Stance {
+                    mode: Mode::Chase,
+                    aim_at,
+                    ..guard
+                }));
             }
             if target.is_none() {
                 let camp = Stance { mode: Mode::Camp, aggression: FULL_AGGRESSION / 3, ..guard };

@@ -67,8 +67,8 @@ impl Config {
         let speed = |milli| milli * (CU / 1000);
         Physics {
             starting_lives: self.starting_lives,
-            ball_count: self.ball_count,
-            brick_rows: self.brick_rows,
+            ball_count: self.ball_count.into(),
+            brick_rows: self.brick_rows.into(),
             can_catch: self.catch_enabled,
             has_far_bar: self.far_paddle,
             mouth_half: self.goal_half_cu * CU,

@@ -106,10 +106,10 @@ pub struct Settings {
     pub starting_lives: u32,
     /// Balls in play.
     #[schemars(range(min = 1, max = 3))]
-    pub ball_count: usize,
+    pub ball_count: u8,
     /// Rows of nine bricks before each mouth.
     #[schemars(range(min = 0, max = 3))]
-    pub brick_rows: usize,
+    pub brick_rows: u8,
     /// Whether a bar can catch a ball.
     pub catch_enabled: bool,
     /// Whether each cabinet has a second bar in midfield.

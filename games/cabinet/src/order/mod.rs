@@ -6,7 +6,7 @@ mod stance;
 use std::borrow::Cow;
 
 use cogcade_engine::{
-    BySeat, Controls, Decisions, Events, Object, Orders, Phase, Rules, Seat, Source, Turn,
+    BySeat, Controls, Decisions, Events, Object, Orders, Rules, Seat, Source, Turn,
 };
 pub use reading::{legalise, read};
 use serde::Serialize;
@@ -48,8 +48,7 @@ impl Orders for Cabinet {
 
     #[inline]
     fn turn(&self) -> Option<Turn> {
-        let is_due =
-            self.phase() == Phase::Playing && self.elapsed().is_multiple_of(self.config.turn_ticks);
+        let is_due = self.turn_tick == Some(self.board.tick) && self.ending.is_none();
         is_due.then(|| Turn { wave: None, number: self.turn_number() })
     }
 
@@ -117,7 +116,7 @@ impl Orders for Cabinet {
         match &mut self.pilot {
             Some(pilot) if self.ending.is_none() => {
                 let commands = pilot.commands(&self.board);
-                self.seating.map(|&side| commands[side].byte())
+                self.seating.map(|&side| commands[side])
             }
             _ => BySeat([Self::INFO.neutral_control; 4]),
         }

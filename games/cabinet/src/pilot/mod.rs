@@ -11,7 +11,7 @@ pub use plan::{LEAST_CAMP_REACH, LEAST_HOLD_TICKS};
 
 use crate::geometry::{BySide, Side};
 use crate::order::Stance;
-use crate::rules::{Board, Command};
+use crate::rules::Board;
 
 #[derive(Clone, Debug)]
 pub struct Pilot {
@@ -43,13 +43,24 @@ impl Pilot {
         }
     }
 
-    #[inline]
-    pub fn commands(&mut self, board: &Board) -> BySide<Command> {
-        for side in Side::ALL {
-            if board.tick >= self.plans[side].expires_at {
-                self.plans[side] = Plan::new(board, &self.forecasts, side, &self.stances[side]);
-            }
+    /// Each side's command byte.
+    #[inline(always)]
+    pub fn commands(&mut self, board: &Board) -> BySide<u8> {
+        // Spelled out, so that each side's frame is a constant.
+        BySide([
+            self.command(board, Side::Red),
+            self.command(board, Side::Blue),
+            self.command(board, Side::Green),
+            self.command(board, Side::Yellow),
+        ])
+    }
+
+    #[inline(always)]
+    fn command(&mut self, board: &Board, side: Side) -> u8 {
+        let plan = &mut self.plans[side];
+        if board.tick >= plan.expires_at {
+            *plan = Plan::new(board, &self.forecasts, side, &self.stances[side]);
         }
-        BySide::from_fn(|side| self.plans[side].command(board, side))
+        plan.command(board, side).byte()
     }
 }

@@ -34,14 +34,17 @@ impl Steering {
         Steering { goal, lead: lead.max(1), due: arrival.map_or(u32::MAX, |it| it.tick) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn drive(&self, board: &Board, side: Side, from: i32) -> i32 {
         let goal = match self.goal {
             Goal::Spot(along) => along,
             Goal::Shadow(ball) => side.local(board.ball(ball).at).along.clamp(-TRAVEL, TRAVEL),
         };
-        let one_level = DRIVE_STEP * self.lead.min(self.due - board.tick).cast_signed();
-        div_round(goal - from, one_level).clamp(-FULL_DRIVE, FULL_DRIVE)
+        let half_level = DRIVE_STEP / 2 * self.lead.min(self.due - board.tick).cast_signed();
+        // The nearest level, found by counting because dividing is slower.
+        let reached = |level: i32| i32::from((goal - from).abs() >= (2 * level + 1) * half_level);
+        let level: i32 = (0..FULL_DRIVE).map(reached).sum();
+        if goal < from { -level } else { level }
     }
 }
 
@@ -77,14 +80,16 @@ impl Plan {
         plan
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn command(&self, board: &Board, side: Side) -> Command {
-        let defender = &board.defenders[side];
-        Command {
-            near: self.near.as_ref().map_or(0, |it| it.drive(board, side, defender.near.along)),
-            far: self.far.as_ref().map_or(0, |it| it.drive(board, side, defender.far.along)),
-            grip: self.grip,
+        let mut command = Command { grip: self.grip, ..Command::NEUTRAL };
+        if let Some(steering) = &self.near {
+            command.near = steering.drive(board, side, board.defenders[side].near.along);
         }
+        if let Some(steering) = &self.far {
+            command.far = steering.drive(board, side, board.defenders[side].far.along);
+        }
+        command
     }
 }
 

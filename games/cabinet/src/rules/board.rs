@@ -159,6 +159,14 @@ pub struct Ball {
     /// The tick since which nothing has changed where the ball is bound.
     pub on_course_since: u32,
     pub trail: Trail,
+    pub(super) coast: Coast,
+}
+
+/// A stretch of a live ball's path on which it is known to meet nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Coast {
+    pub step: Point,
+    pub ticks: u32,
 }
 
 impl Ball {
@@ -171,6 +179,7 @@ impl Ball {
             last_touch: None,
             on_course_since: 0,
             trail: Trail::default(),
+            coast: Coast::default(),
         }
     }
 
@@ -252,6 +261,7 @@ impl Board {
     }
 
     /// A cabinet's score without the crown.
+    #[inline]
     pub fn score(&self, side: Side) -> i64 {
         let defender = &self.defenders[side];
         i64::from(ALL_LIVES_SCORE as u32 * defender.lives / self.physics.starting_lives)

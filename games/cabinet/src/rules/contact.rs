@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::board::{Ball, Board};
+use super::board::{Ball, Bar, Board, Coast};
 use crate::geometry::{
-    Axis, BALL_HALF, BAR_HALF_THICKNESS, BRICK_COLUMNS, BRICK_ROWS, FACE_DEPTH, FAR_DEPTH, Local,
-    NEAR_DEPTH, Point, Side, Span, brick_column,
+    ARENA, Axis, BALL_HALF, BAR_HALF_THICKNESS, BRICK_COLUMNS, BRICK_ROWS, FACE_DEPTH, FAR_DEPTH,
+    Local, NEAR_DEPTH, Point, Side, Span, brick_column,
 };
 
 /// An exact fraction of a tick.
@@ -87,6 +87,7 @@ pub struct Sweep {
 }
 
 impl Sweep {
+    #[inline(always)]
     pub fn new(side: Side, from: Point, by: Point) -> Sweep {
         Sweep { side, from: side.local(from), by: side.movement(by) }
     }
@@ -98,6 +99,16 @@ impl Sweep {
             .then(|| (time, self.from.along + self.by.along * time.part / time.whole))
     }
 
+    fn least_depth(&self) -> i32 {
+        self.from.depth + self.by.depth.min(0)
+    }
+
+    #[inline(always)]
+    fn strike_bar(&self, bar: Bar, half: i32, line: i32) -> Option<Time> {
+        let depth = Some(bar_depth(line)).filter(|&depth| self.reaches(depth))?;
+        Some(self.strike(Span::around(bar.along, half), depth)?.0)
+    }
+
     /// Whether the ball's body reaches into these depths at all.
     fn reaches(&self, depth: Span) -> bool {
         Span::between(self.from.depth, self.from.depth + self.by.depth)
@@ -106,7 +117,7 @@ impl Sweep {
 
     /// When the ball meets a box whose depths it reaches, and on which axis. A ball that already
     /// touches the box meets it at once, even if it is moving away.
-    #[inline]
+    #[inline(always)]
     fn strike(&self, along: Span, depth: Span) -> Option<(Time, Axis)> {
         let (along, depth) = (along.grown(BALL_HALF), depth.grown(BALL_HALF));
         if !Span::between(self.from.along, self.from.along + self.by.along).meets(along) {
@@ -132,22 +143,34 @@ fn time_within(span: Span, from: i32, by: i32) -> (Time, Time) {
 }
 
 impl Board {
-    /// A quick test that holds on most ticks: a ball that moves so is too far in to meet anything.
-    #[inline]
-    pub(super) fn is_open_court(&self, from: Point, by: Point) -> bool {
-        let is_past_near_bars = from.least_depth().min((from + by).least_depth()) > FACE_DEPTH;
-        let is_level_with_far_bar = |side| Sweep::new(side, from, by).reaches(bar_depth(FAR_DEPTH));
-        is_past_near_bars
-            && !(self.physics.has_far_bar && Side::ALL.into_iter().any(is_level_with_far_bar))
+    /// How far a live ball can go before it is level with a bar or beyond one.
+    pub(super) fn coast(&self, ball: &Ball) -> Coast {
+        const FAR_BAND: Span = bar_depth(FAR_DEPTH).grown(BALL_HALF);
+        let on_axis = |at: i32, step: i32| {
+            // Depth is from the side that lies ahead, so the bands come in falling order.
+            let depth = if step < 0 { at } else { ARENA - at };
+            let is_past = |band: Span| !self.physics.has_far_bar | (depth < band.low);
+            let next_band = if depth >= ARENA - FACE_DEPTH {
+                ARENA
+            } else if !is_past(FAR_BAND.mirrored()) {
+                FAR_BAND.mirrored().high
+            } else if !is_past(FAR_BAND) {
+                FAR_BAND.high
+            } else {
+                FACE_DEPTH
+            };
+            (depth - next_band - 1).max(0).cast_unsigned() / step.unsigned_abs().max(1)
+        };
+        let step = ball.step();
+        Coast { step, ticks: on_axis(ball.at.x, step.x).min(on_axis(ball.at.y, step.y)) }
     }
 
     pub(super) fn first_contact(&self, ball: &Ball) -> Option<Contact> {
-        let reach = if self.physics.has_far_bar { FAR_DEPTH } else { NEAR_DEPTH };
-        let step = ball.step();
-        let mut first: Option<Contact> = None;
+        let (step, mut first) = (ball.step(), None::<Contact>);
         for side in Side::ALL {
             let sweep = Sweep::new(side, ball.at, step);
-            if sweep.from.depth + sweep.by.depth.min(0) > bar_depth(reach).high + BALL_HALF {
+            let is_at_far_bar = self.physics.has_far_bar && sweep.reaches(bar_depth(FAR_DEPTH));
+            if !is_at_far_bar && sweep.least_depth() > FACE_DEPTH {
                 continue;
             }
             self.each_contact(&sweep, |time, obstacle| {
@@ -163,17 +186,18 @@ impl Board {
     #[inline]
     fn each_contact(&self, sweep: &Sweep, mut report: impl FnMut(Time, Obstacle)) {
         let (physics, defender) = (&self.physics, &self.defenders[sweep.side]);
-        let mut try_bar = |obstacle, middle, half, depth| {
-            if sweep.reaches(bar_depth(depth))
-                && !defender.is_out()
-                && let Some((time, _)) = sweep.strike(Span::around(middle, half), bar_depth(depth))
-            {
-                report(time, obstacle);
+        if !defender.is_out() {
+            if let Some(time) = sweep.strike_bar(defender.near, physics.near_half, NEAR_DEPTH) {
+                report(time, Obstacle::NearBar);
             }
-        };
-        try_bar(Obstacle::NearBar, defender.near.along, physics.near_half, NEAR_DEPTH);
-        if physics.has_far_bar {
-            try_bar(Obstacle::FarBar, defender.far.along, physics.far_half, FAR_DEPTH);
+            if physics.has_far_bar
+                && let Some(time) = sweep.strike_bar(defender.far, physics.far_half, FAR_DEPTH)
+            {
+                report(time, Obstacle::FarBar);
+            }
+        }
+        if sweep.least_depth() > BRICK_ROWS[0].high + BALL_HALF {
+            return;
         }
 
         let wall_width = Span::new(brick_column(0).low, brick_column(BRICK_COLUMNS - 1).high);
@@ -190,7 +214,7 @@ impl Board {
             }
         }
 
-        if sweep.from.depth + sweep.by.depth > BALL_HALF {
+        if sweep.least_depth() > BALL_HALF {
             return;
         }
         for (obstacle, depth) in [(Obstacle::Mouth, 0), (Obstacle::Wall, BALL_HALF)] {

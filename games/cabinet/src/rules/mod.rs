@@ -8,7 +8,7 @@ mod play;
 mod rng;
 
 pub use board::*;
-use cogcade_engine::{BySeat, Controls, Events, Halt, Info, Ledger, Phase, Rules, SEATS, Seat};
+use cogcade_engine::{BySeat, Controls, Events, Halt, Info, Ledger, Phase, Rules, Seat};
 pub use command::{Command, DRIVE_LEVELS, DRIVE_STEP, FULL_DRIVE, Grip};
 pub use contact::bar_depth;
 pub use journal::{Happening, Journal};
@@ -30,6 +30,8 @@ pub struct Cabinet {
     pub(crate) seating: BySeat<Side>,
     pub(crate) lobby: Lobby,
     pub(crate) start_tick: Option<u32>,
+    /// The tick of the turn that is due now, or else of the next.
+    pub(crate) turn_tick: Option<u32>,
     pub(crate) ending: Option<Ending>,
     pub(crate) orders: BySide<Option<Given>>,
     /// Absent until the first turn is adopted, so that verifying a replay makes no forecasts.
@@ -81,10 +83,11 @@ impl Cabinet {
     }
 
     pub(crate) fn turn_number(&self) -> u32 {
-        self.elapsed() / self.config.turn_ticks
+        self.ticks_played() / self.config.turn_ticks
     }
 
     /// In millionths of a point. Nothing is scored before the first tick of play.
+    #[inline(always)]
     pub(crate) fn score(&self, side: Side) -> i64 {
         match &self.ending {
             Some(ending) if ending.winner == side => self.board.score(side) + CROWN_SCORE,
@@ -120,16 +123,17 @@ impl Cabinet {
         };
         if starts {
             self.start_tick = Some(self.board.tick + 1);
+            self.turn_tick = self.start_tick;
             self.report_start(events);
         }
         self.board.tick += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, controls: Controls, events: &mut Events) {
-        let mut commands = BySide([Command::NEUTRAL; SEATS]);
+        let mut commands = BySide::default();
         for (seat, &side) in self.seating.iter() {
-            commands[side] = Command::from_byte(controls[seat]);
+            commands[side] = controls[seat];
         }
         if events.wanted() {
             self.play_reporting(&commands, events);
@@ -141,6 +145,9 @@ impl Cabinet {
         }
         if let Some(rule) = self.due_end() {
             self.end(rule, events);
+        }
+        if self.turn_tick == Some(self.board.tick) {
+            self.turn_tick = Some(self.board.tick + self.config.turn_ticks);
         }
         self.board.tick += 1;
         if let Some(pilot) = &mut self.pilot {
@@ -163,7 +170,7 @@ impl Cabinet {
     }
 
     #[cold]
-    fn play_reporting(&mut self, commands: &BySide<Command>, events: &mut Events) {
+    fn play_reporting(&mut self, commands: &BySide<u8>, events: &mut Events) {
         let mut journal = Journal::kept();
         self.board.play(commands, &mut self.rng, &mut journal);
         self.report_play(&journal, events);
@@ -203,6 +210,7 @@ impl Rules for Cabinet {
             rng,
             lobby: Lobby::default(),
             start_tick: None,
+            turn_tick: None,
             ending: None,
             orders: BySide::default(),
             pilot: None,
@@ -243,7 +251,7 @@ impl Rules for Cabinet {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, controls: Controls, events: &mut Events) {
         if let Some(ending) = &mut self.ending {
             ending.hold = ending.hold.saturating_sub(1);

@@ -36,23 +36,23 @@ impl Bar {
 }
 
 impl Board {
-    /// Moves everything for one tick, leaving [`Board::tick`] to the caller.
-    #[inline]
-    pub fn play(&mut self, commands: &BySide<Command>, rng: &mut Rng, journal: &mut Journal) {
+    /// Moves everything for one tick by each side's command byte, leaving [`Board::tick`] to the caller.
+    #[inline(always)]
+    pub fn play(&mut self, commands: &BySide<u8>, rng: &mut Rng, journal: &mut Journal) {
         for side in Side::ALL {
             let defender = &mut self.defenders[side];
-            let command = if defender.is_out() { Command::NEUTRAL } else { commands[side] };
+            let byte = if defender.is_out() { Command::NEUTRAL.byte() } else { commands[side] };
+            let command = Command::from_byte(byte);
             defender.near.drive(command.near);
             if self.physics.has_far_bar {
                 defender.far.drive(command.far);
             }
         }
         for id in BallId::ALL {
-            let Some(ball) = self.balls.get(id.index()) else { break };
-            let step = ball.step();
-            if ball.is_live() && self.is_open_court(ball.at, step) {
-                let ball = self.ball_mut(id);
-                ball.at = ball.at + step;
+            let Some(ball) = self.balls.get_mut(id.index()) else { break };
+            if ball.coast.ticks > 0 {
+                ball.coast.ticks -= 1;
+                ball.at = ball.at + ball.coast.step;
                 ball.trail.push(ball.at);
             } else {
                 self.play_ball(id, commands, rng, journal);
@@ -64,7 +64,7 @@ impl Board {
     fn play_ball(
         &mut self,
         id: BallId,
-        commands: &BySide<Command>,
+        commands: &BySide<u8>,
         rng: &mut Rng,
         journal: &mut Journal,
     ) {
@@ -72,7 +72,9 @@ impl Board {
             BallState::Live => self.fly(id, commands, journal),
             BallState::Serving { wait: 0 } => self.serve(id, rng, journal),
             BallState::Serving { wait } => *wait -= 1,
-            &mut BallState::Held { by, ticks } => self.carry(id, by, ticks, commands[by], journal),
+            &mut BallState::Held { by, ticks } => {
+                self.carry(id, by, ticks, Command::from_byte(commands[by]), journal)
+            }
         }
     }
 
@@ -142,7 +144,7 @@ impl Board {
     }
 
     /// Moves a live ball, which takes one contact at most.
-    fn fly(&mut self, id: BallId, commands: &BySide<Command>, journal: &mut Journal) {
+    fn fly(&mut self, id: BallId, commands: &BySide<u8>, journal: &mut Journal) {
         let contact = self.first_contact(self.ball(id));
         if journal.is_kept() {
             self.note_near_misses(id, contact, journal);
@@ -151,7 +153,7 @@ impl Board {
         if let Some(contact) = contact {
             let ball = self.divert(id);
             ball.at = ball.at + contact.time.share_of(step);
-            self.collide(id, contact, commands[contact.side].grip, journal);
+            self.collide(id, contact, Command::from_byte(commands[contact.side]).grip, journal);
             if !self.ball(id).is_live() {
                 return;
             }
@@ -162,8 +164,10 @@ impl Board {
         if ball.at.least_depth() < BALL_HALF {
             self.contain(id, journal);
         }
-        let ball = self.ball_mut(id);
-        if ball.is_live() {
+        if self.ball(id).is_live() {
+            let coast = self.coast(self.ball(id));
+            let ball = self.ball_mut(id);
+            ball.coast = coast;
             ball.trail.push(ball.at);
         }
     }

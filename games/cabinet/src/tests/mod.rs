@@ -1,16 +1,24 @@
 //! Tests of the whole game. They are inside the crate so that they can set up any board.
 
+mod configs;
+mod orders;
+mod replays;
+mod rules;
+mod secrets;
+mod spectacle;
 mod tape;
 mod vectors;
 
 use cogcade_engine::config::Origin;
 use cogcade_engine::{
-    BySeat, Config as _, Decision, Decisions, Entrant, Entry, Episode, Events, Options, Orders,
-    Phase, Rules, Seat, Source, Value, entry, object,
+    BySeat, Config as _, Decision, Decisions, Entrant, Entry, Episode, Events, Learning, Options,
+    Orders, Phase, Rules, Seat, Source, Value, entry, object,
 };
+use serde_json::json;
 
 use crate::config::Config;
 use crate::order::Order;
+use crate::rules::Rng;
 use crate::{Cabinet, INFO};
 
 const GAME: Entry = entry::<Cabinet>();
@@ -59,4 +67,24 @@ fn episode(json: Value, seed: i64, baselines: [usize; 4], options: Options) -> B
 
 fn parse(json: &str) -> Value {
     serde_json::from_str(json).unwrap()
+}
+
+/// A short game with each physical setting anywhere in its range.
+fn random_config(rng: &mut Rng) -> Value {
+    let mut within = |low: usize, high: usize| low + rng.draw(high - low + 1);
+    json!({
+        "seed": within(0, 9999), "maxTicks": 720, "turnTicks": 24 * within(1, 3),
+        "startingLives": within(1, 3), "ballCount": within(1, 3), "brickRows": within(0, 3),
+        "catchEnabled": within(0, 3) > 0, "farPaddle": within(0, 1) > 0,
+        "goalHalfCu": within(8, 30), "paddleHalfCu": within(3, 12), "farPaddleHalfCu": within(3, 12),
+        "ballSpeed0Milli": within(300, 900), "ballSpeedStepMilli": within(0, 120),
+        "ballSpeedMaxMilli": within(900, 1600), "holdTicksMax": within(0, 96),
+        "serveDelayTicks": within(0, 120),
+    })
+}
+
+fn random_action(game: &Cabinet, seat: Seat, rng: &mut Rng) -> Order {
+    let heads = Cabinet::spaces(game.config()).heads;
+    let action: Vec<_> = heads.iter().map(|head| rng.draw(head.choices as usize) as u32).collect();
+    game.legalise(seat, Cabinet::action_order(&action))
 }

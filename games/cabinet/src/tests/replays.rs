@@ -1,0 +1,110 @@
+//! The replays that are written here, and damaged ones.
+
+use std::collections::HashSet;
+
+use cogcade_engine::{BySeat, Entrant, Options, PolicyKind, Records, Seat, object};
+use serde_json::json;
+
+use super::tape::{self, Entry};
+use super::{BULWARK, GAME, SPINNER, episode, random_config, started};
+use crate::geometry::TRAVEL;
+use crate::order::LONGEST_LEAD;
+use crate::rules::Rng;
+
+const RECORDED: Options =
+    Options { replay: true, analysis: false, broadcast: false, raw: BySeat([false; 4]) };
+
+/// Checks a replay by the original's rules, and that it gives these results.
+fn assert_acceptable(replay: &[u8], results: &str) {
+    let tape = tape::read(replay);
+    let (mut names, mut last_tick) = (HashSet::new(), 0);
+    for (entry, _) in &tape.entries {
+        match entry {
+            Entry::Join { seat, name, token } => {
+                assert_eq!((seat.index(), token.as_str(), last_tick), (names.len(), "", 0));
+                assert_eq!(tape.config["players"][seat.index()]["name"], *name);
+                assert!(!name.is_empty() && names.insert(name));
+            }
+            Entry::Hash { tick } => assert_eq!(std::mem::replace(&mut last_tick, *tick) + 1, *tick),
+            Entry::Input { .. } | Entry::Chat(_) => {}
+        }
+    }
+    assert_eq!(names.len(), 4);
+    assert!(tape.records("stance").all(|it| it.to_string().chars().count() <= 600));
+    assert_eq!(tape.records("result").next().unwrap()["results"].to_string(), results);
+    let verdict = GAME.verify(replay).unwrap();
+    assert_eq!((verdict.problem, verdict.results.as_str()), (None, results));
+}
+
+#[test]
+fn any_config_and_roster_gives_a_replay_that_the_original_accepts() {
+    let rng = &mut Rng::new(7);
+    let rosters = [json!([]), json!([{ "name": "a" }, { "name": "a" }, { "name": "" }])];
+    for (seed, players) in (-10..10).zip(rosters.iter().cycle()) {
+        let mut json = random_config(rng);
+        (json["players"], json["closedRoster"]) = (players.clone(), true.into());
+        json["num_agents"] = (1 + rng.draw(4)).into();
+        let mut live = episode(json, seed, [BULWARK, SPINNER, BULWARK, SPINNER], RECORDED);
+        live.advance();
+        assert_acceptable(live.replay().unwrap(), &live.state().results());
+    }
+}
+
+#[test]
+fn an_episode_stopped_at_any_tick_verifies() {
+    let json = json!({ "maxTicks": 4, "turnTicks": 2, "startWaitTicks": 2, "gameOverTicks": 3 });
+    for (ticks, is_deadline) in (0..10).flat_map(|ticks| [(ticks, true), (ticks, false)]) {
+        let mut live = episode(json.clone(), 1, [BULWARK; 4], RECORDED);
+        (0..ticks).for_each(|_| live.step());
+        if is_deadline {
+            live.stop_for_deadline()
+        } else {
+            live.stop_for_fault("a test")
+        }
+        assert_acceptable(live.replay().unwrap(), &live.state().results());
+    }
+}
+
+#[test]
+fn a_note_full_of_escapes_is_cut_to_fit_its_record() {
+    let entrants = BySeat::from_fn(|_| Entrant::deciding(PolicyKind::Llm, "prompt"));
+    let setup = GAME.configure(&object(json!({ "maxTicks": 120 }))).unwrap();
+    let mut live = setup.start(1, &entrants, RECORDED);
+    live.advance();
+    let reply = json!({ "note": "\u{1}".repeat(200), "say": "\"".repeat(60) });
+    live.submit(Seat::ALL[0], &reply.to_string(), 0).unwrap();
+    live.step();
+    live.advance();
+    assert_acceptable(live.replay().unwrap(), &live.state().results());
+}
+
+#[test]
+fn a_recorded_stance_is_brought_into_range() {
+    let record = object(json!({ "stance": "camp", "post": 1e8, "lead_ticks": 1e8 }));
+    let stance = started(json!({})).recorded_order(&record).unwrap().stance;
+    assert_eq!((stance.post, stance.lead_ticks), (TRAVEL, LONGEST_LEAD));
+}
+
+#[test]
+fn a_damaged_replay_is_refused_or_played_but_never_panics() {
+    let mut live = episode(json!({ "maxTicks": 240 }), 1, [SPINNER; 4], RECORDED);
+    live.advance();
+    let (replay, rng) = (live.replay().unwrap(), &mut Rng::new(8));
+    let mut refusals = 0;
+    for _ in 0..600 {
+        let mut damaged = replay.to_vec();
+        // Digits keep JSON readable, and so reach further into the game.
+        let byte = if rng.draw(2) == 0 { b'0' + rng.draw(10) as u8 } else { rng.draw(256) as u8 };
+        let reach = 1 + rng.draw(replay.len());
+        damaged[rng.draw(reach)] = byte;
+        match GAME.open(&damaged) {
+            Ok(mut playback) => {
+                playback.seek(u32::MAX);
+                playback.state().view(Seat::ALL[0]);
+                playback.state().chrome(None);
+            }
+            Err(_) => refusals += 1,
+        }
+    }
+    assert!((1..600).contains(&refusals));
+}
