@@ -16,8 +16,9 @@ impl Default for WordHash {
 #[derive(Clone, Copy, Debug)]
 pub struct FlagRun {
     factor: u64,
-    /// For an even hash and an odd one.
-    addends: [u64; 2],
+    addend: u64,
+    /// Added as well if the hash is odd.
+    odd_extra: u64,
 }
 
 impl FlagRun {
@@ -33,7 +34,7 @@ impl FlagRun {
             (even, odd) = ((even ^ word).wrapping_mul(PRIME), (odd ^ word).wrapping_mul(PRIME));
             index += 1;
         }
-        FlagRun { factor, addends: [even, odd.wrapping_sub(factor)] }
+        FlagRun { factor, addend: even, odd_extra: odd.wrapping_sub(factor).wrapping_sub(even) }
     }
 }
 
@@ -70,8 +71,8 @@ impl WordHash {
     /// A word and a run after it, for little more than the price of the word.
     #[inline(always)]
     pub fn word_then_flags(&mut self, value: impl Into<i64>, run: &FlagRun) -> &mut Self {
-        let (mixed, [even, odd]) = (self.0 ^ value.into() as u64, run.addends);
-        let addend = even.wrapping_add((mixed & 1) * odd.wrapping_sub(even));
+        let mixed = self.0 ^ value.into() as u64;
+        let addend = run.addend.wrapping_add((mixed & 1) * run.odd_extra);
         self.0 = mixed.wrapping_mul(run.factor).wrapping_add(addend);
         self
     }
