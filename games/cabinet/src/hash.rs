@@ -4,7 +4,7 @@ use cogcade_engine::hash::{FlagRun, WordHash};
 use cogcade_engine::{Phase, Rules};
 
 use crate::geometry::{BRICK_COLUMNS, BRICK_ROWS, Side};
-use crate::rules::{Ball, BallState, Bricks, Cabinet};
+use crate::rules::{Ball, BallState, Bricks, Cabinet, Defender};
 
 /// The format's number for "none".
 const NONE: i64 = -1;
@@ -42,6 +42,17 @@ static ONE_ROW_WALLS: [FlagRun; 1 << BRICK_COLUMNS] = {
 // that are nearly always -1, 0 or 1 into the word before them.
 
 pub fn of(game: &Cabinet) -> u64 {
+    // Two copies, so that the one for ticks of play loses the tests that they all answer alike.
+    #[cold]
+    #[inline(never)]
+    fn outside_play(game: &Cabinet) -> u64 {
+        compute(game)
+    }
+    if game.ending.is_none() && game.elapsed() > 0 { compute(game) } else { outside_play(game) }
+}
+
+#[inline(always)]
+fn compute(game: &Cabinet) -> u64 {
     let mut hash = WordHash::default();
     add_clocks(&mut hash, game);
     add_cabinet(&mut hash, game, Side::Red);
@@ -87,10 +98,11 @@ fn add_clocks(hash: &mut WordHash, game: &Cabinet) {
 #[inline(always)]
 fn add_cabinet(hash: &mut WordHash, game: &Cabinet, side: Side) {
     let it = &game.board.defenders[side];
-    match it.out_at() {
-        None => hash.word_then_zeros::<1>(it.lives).minus_one_then_zeros::<0>(),
-        Some(tick) => hash.word(it.lives).word(true).word(tick),
-    };
+    if it.is_out() {
+        hash.word(it.lives).word(true).word(it.conceded_at.unwrap_or(0));
+    } else {
+        hash.word_then_zeros::<1>(it.lives).minus_one_then_zeros::<0>();
+    }
     hash.word(it.near.along);
     if game.board.physics.has_far_bar {
         hash.word(it.near.velocity).word(it.far.along).word(it.far.velocity);
@@ -102,9 +114,15 @@ fn add_cabinet(hash: &mut WordHash, game: &Cabinet, side: Side) {
         [row, 0, 0] => _ = hash.word_then_flags(held, &ONE_ROW_WALLS[usize::from(row)]),
         _ => *hash = with_deep_wall(*hash.word(held), it.bricks),
     }
-    add_pair(hash, it.saves, it.chips);
-    hash.word(it.knockouts);
-    add_pair(hash, game.board.concedes(side), it.catches);
+    let Defender { saves, chips, knockouts, catches, .. } = *it;
+    let concedes = game.board.concedes(side);
+    match [chips, knockouts, concedes, catches] {
+        [0, 0, 0, 0] => hash.word_then_zeros::<4>(saves),
+        [_, 0, 0, 0] => hash.word(saves).word_then_zeros::<3>(chips),
+        [_, _, 0, 0] => hash.word(saves).word(chips).word_then_zeros::<2>(knockouts),
+        [_, _, _, 0] => hash.word(saves).word(chips).word(knockouts).word_then_zeros::<1>(concedes),
+        _ => hash.word(saves).word(chips).word(knockouts).word(concedes).word(catches),
+    };
     add_pair(hash, game.score(side), game.placement(side));
 }
 

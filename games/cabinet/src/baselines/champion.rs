@@ -16,7 +16,7 @@ const SHORTLISTS: [usize; RIVALS.len()] = [usize::MAX, 8, 1];
 /// How far ahead a future is played. A stance lasts for part of it, and its effects for longer.
 const HORIZON_TICKS: u32 = 240;
 
-const LEADS: [u8; 5] = [2, 5, 9, 14, 22];
+const LEADS: [u8; 6] = [1, 4, 9, 16, 28, 48];
 /// A chaser moves at full speed whatever its lead, so long ones add little.
 const LONGEST_CHASE_LEAD: u8 = 9;
 const POSTS_CU: [i32; 5] = [0, -6, 6, -12, 12];
@@ -32,7 +32,7 @@ const SAVE: i64 = 2;
 
 /// A sound stance for any board: what the champion expects to do itself on later turns.
 fn keeper(_: &Outlook, _: Side) -> Stance {
-    Stance { lead_ticks: 9, aggression: FULL_AGGRESSION, ..Stance::DEFAULT }
+    Stance { lead_ticks: 2, ..Stance::DEFAULT }
 }
 
 pub fn stance(outlook: &Outlook, side: Side) -> Stance {

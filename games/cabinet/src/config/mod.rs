@@ -134,7 +134,8 @@ impl cogcade_engine::Config for Config {
     fn resolve(json: &Object, origin: Origin) -> Result<Config, String> {
         let rom = read_rom(json)?;
         let mut merged = rom.preset();
-        merged.extend(json.clone());
+        let known = json.iter().filter(|(key, _)| ACCEPTED["properties"].get(key).is_some());
+        merged.extend(known.map(|(key, value)| (key.clone(), value.clone())));
         merged.insert("rom".into(), rom.name().into());
         if let Some(count) = json.get("numAgents") {
             merged.insert("num_agents".into(), count.clone());

@@ -119,6 +119,7 @@ impl From<Stance> for Order {
 
 /// What a cabinet's autopilot does until the next turn.
 #[derive(Serialize, JsonSchema)]
+#[schemars(extend("required" = []))]
 struct Reply {
     /// Your reasoning, for spectators.
     #[schemars(length(max = NOTE_RUNES), extend("default" = ""))]

@@ -69,6 +69,8 @@ pub struct Defender {
     pub chips: u32,
     pub knockouts: u32,
     pub catches: u32,
+    /// Without the crown.
+    pub score: i64,
 }
 
 impl Defender {
@@ -76,8 +78,12 @@ impl Defender {
         self.lives == 0
     }
 
-    pub fn out_at(&self) -> Option<u32> {
-        self.conceded_at.filter(|_| self.is_out())
+    /// Brings the score up to date with the tallies.
+    pub(super) fn rescore(&mut self, starting_lives: u32) {
+        self.score = ALL_LIVES_SCORE * i64::from(self.lives) / i64::from(starting_lives)
+            + KNOCKOUT_SCORE * i64::from(self.knockouts)
+            + CHIP_SCORE * i64::from(self.chips)
+            + SAVE_SCORE * i64::from(self.saves);
     }
 }
 
@@ -222,6 +228,7 @@ impl Board {
         let defender = Defender {
             lives: physics.starting_lives,
             bricks: Bricks::full(physics.brick_rows),
+            score: ALL_LIVES_SCORE,
             ..Defender::default()
         };
         let ball = Ball::waiting(&physics, 0, Direction::default());
@@ -260,21 +267,11 @@ impl Board {
         self.physics.starting_lives - self.defenders[side].lives
     }
 
-    /// A cabinet's score without the crown.
-    #[inline]
-    pub fn score(&self, side: Side) -> i64 {
-        let defender = &self.defenders[side];
-        i64::from(ALL_LIVES_SCORE as u32 * defender.lives / self.physics.starting_lives)
-            + KNOCKOUT_SCORE * i64::from(defender.knockouts)
-            + CHIP_SCORE * i64::from(defender.chips)
-            + SAVE_SCORE * i64::from(defender.saves)
-    }
-
     /// Each cabinet's place, from 1, if the game were to end now.
     pub fn placements(&self) -> BySide<u32> {
         let merits = BySide::from_fn(|side| {
             let it = &self.defenders[side];
-            let tie_breaks = match it.out_at() {
+            let tie_breaks = match it.conceded_at.filter(|_| it.is_out()) {
                 Some(tick) => (tick, it.knockouts),
                 None => (it.bricks.count(), it.saves),
             };

@@ -90,9 +90,9 @@ impl Cabinet {
     #[inline(always)]
     pub(crate) fn score(&self, side: Side) -> i64 {
         match &self.ending {
-            Some(ending) if ending.winner == side => self.board.score(side) + CROWN_SCORE,
+            Some(ending) if ending.winner == side => self.board.defenders[side].score + CROWN_SCORE,
             None if self.elapsed() == 0 => 0,
-            _ => self.board.score(side),
+            _ => self.board.defenders[side].score,
         }
     }
 

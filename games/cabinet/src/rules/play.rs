@@ -1,6 +1,6 @@
 //! One tick of play: the bars move, and then each ball in turn.
 
-use super::board::{Ball, BallId, BallState, Bar, Board, Bricks};
+use super::board::{Ball, BallId, BallState, Bar, Board, Bricks, Defender};
 use super::command::{Command, DRIVE_STEP, Grip};
 use super::contact::{Contact, Obstacle, Sweep};
 use super::journal::{Happening, Journal};
@@ -89,6 +89,12 @@ impl Board {
         ball
     }
 
+    /// Changes something that a cabinet's score depends on.
+    fn tally(&mut self, side: Side, change: impl FnOnce(&mut Defender)) {
+        change(&mut self.defenders[side]);
+        self.defenders[side].rescore(self.physics.starting_lives);
+    }
+
     fn serve(&mut self, id: BallId, rng: &mut Rng, journal: &mut Journal) {
         let draws = (0..SERVE_DRAWS).map(|_| rng.draw(Direction::COUNT as usize) as i32);
         let direction = self.first_legal_serve(draws).unwrap_or_else(|| {
@@ -118,7 +124,14 @@ impl Board {
     }
 
     /// Keeps a held ball on its bar, or lets it go.
-    fn carry(&mut self, id: BallId, side: Side, ticks: u32, command: Command, log: &mut Journal) {
+    fn carry(
+        &mut self,
+        id: BallId,
+        side: Side,
+        ticks: u32,
+        command: Command,
+        journal: &mut Journal,
+    ) {
         if self.is_out(side) {
             self.divert(id).state = BallState::Live;
             return;
@@ -130,7 +143,7 @@ impl Board {
             let ball = self.divert(id);
             (ball.state, ball.direction) = (BallState::Live, direction);
             self.defenders[side].holding = None;
-            log.note(id, Happening::Release { side, lean: command.near });
+            journal.note(id, Happening::Release { side, lean: command.near });
         } else if ticks > LONGEST_SAFE_HOLD {
             self.is_faulty = true;
         }
@@ -203,15 +216,15 @@ impl Board {
         ball.direction = Direction::fan(side, bar.lean(half, side.local(ball.at).along));
         ball.speed = self.physics.top_speed.min(ball.speed + self.physics.speed_gain);
         ball.last_touch = Some(side);
-        self.defenders[side].saves += 1;
         journal.note(id, Happening::Save { side, speed: ball.speed, at: ball.at });
+        self.tally(side, |it| it.saves += 1);
     }
 
     fn chip(&mut self, id: BallId, side: Side, row: usize, column: usize, journal: &mut Journal) {
         let by = self.ball(id).last_touch;
         self.defenders[side].bricks.remove(row, column);
         if let Some(rival) = by.filter(|&by| by != side) {
-            self.defenders[rival].chips += 1;
+            self.tally(rival, |it| it.chips += 1);
         }
         journal.note(id, Happening::Chip { side, by, column, left: self.defenders[side].bricks });
     }
@@ -236,12 +249,12 @@ impl Board {
     fn concede(&mut self, id: BallId, side: Side, journal: &mut Journal) {
         let Ball { last_touch: by, direction, .. } = *self.ball(id);
         if let Some(rival) = by.filter(|&by| by != side) {
-            self.defenders[rival].knockouts += 1;
+            self.tally(rival, |it| it.knockouts += 1);
         }
         *self.ball_mut(id) = Ball::waiting(&self.physics, self.physics.serve_delay, direction);
 
+        self.tally(side, |it| it.lives -= 1);
         let defender = &mut self.defenders[side];
-        defender.lives -= 1;
         defender.conceded_at = Some(self.tick);
         let (lives, bricks) = (defender.lives, defender.bricks);
         journal.note(id, Happening::Concede { side, by, lives, bricks });
