@@ -2,7 +2,9 @@
 
 use std::ops::{Add, Index, IndexMut, Sub};
 
+use cogcade_engine::BySeat;
 use serde::{Deserialize, Serialize};
+use wide::{f32x4, i32x4};
 
 /// A position or an offset. In JSON it is `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,8 +49,8 @@ impl Point {
 
     /// The Euclidean distance, rounded down.
     pub(crate) fn distance(self, other: Point) -> i32 {
-        // A correctly rounded root is exact here on every platform, and faster than `isqrt`.
-        f64::from(self.distance2(other)).sqrt() as i32
+        // A correctly rounded root is exact across the map on every platform, and beats `isqrt`.
+        f32x4::splat(self.distance2(other) as f32).sqrt().fast_trunc_int().to_array()[0]
     }
 
     /// The distance along the longer axis.
@@ -130,6 +132,42 @@ impl From<Point> for [i32; 2] {
     }
 }
 
+/// A point for each seat, laid out for SIMD. Floats hold every whole number up to 2^24 exactly,
+/// and squared distances on the map are smaller than that.
+#[derive(Clone, Copy, Debug)]
+pub struct Points {
+    pub x: f32x4,
+    pub y: f32x4,
+}
+
+impl Points {
+    #[inline]
+    pub fn new(points: BySeat<Point>) -> Points {
+        let lanes = |axis: Axis| i32x4::from_array(points.0.map(|at| at[axis])).round_float();
+        Points { x: lanes(Axis::X), y: lanes(Axis::Y) }
+    }
+
+    /// A bit for each point that lies within a distance of another on both axes.
+    #[inline]
+    pub fn within(&self, of: Point, distance: i32) -> u32 {
+        let spans = (self.x - of.x as f32).abs().fast_max((self.y - of.y as f32).abs());
+        spans.simd_le(f32x4::splat(distance as f32)).to_bitmask()
+    }
+
+    /// The squared distance from each to one point.
+    #[inline]
+    pub fn distances2(&self, to: Point) -> f32x4 {
+        let (x, y) = (self.x - to.x as f32, self.y - to.y as f32);
+        x * x + y * y
+    }
+}
+
+/// The lanes of a vector, with their fractions dropped.
+#[inline]
+pub fn whole(lanes: f32x4) -> BySeat<i32> {
+    BySeat(lanes.fast_trunc_int().to_array())
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Axis {
     X,
@@ -203,7 +241,7 @@ static VECTORS: [Point; 4 * QUARTER] = {
 };
 
 /// The tangents, times 2^32, of the half-brads at which a bearing rounds up, over one octant.
-const ROUNDING_TANGENTS: [u64; QUARTER / 2] = [
+const ROUNDING_TANGENTS: [u64; QUARTER / 2 + 1] = [
     52_709_825,
     158_193_013,
     263_867_125,
@@ -236,17 +274,35 @@ const ROUNDING_TANGENTS: [u64; QUARTER / 2] = [
     3_797_778_511,
     3_989_820_493,
     4_190_825_720,
+    4_401_696_779,
 ];
+
+/// For each slope in 64ths, how many of those tangents lie below it. No two lie that close together.
+const SLOPE_STEPS: u32 = 64;
+const BRADS_BY_SLOPE: [u8; SLOPE_STEPS as usize + 1] = {
+    let (mut table, mut slope, mut brads) = ([0; _], 0, 0);
+    while slope < table.len() {
+        if ROUNDING_TANGENTS[brads] < ((slope as u64) << 32) / SLOPE_STEPS as u64 {
+            brads += 1;
+        }
+        table[slope] = brads as u8;
+        slope += 1;
+    }
+    table
+};
 
 impl Heading {
     pub const EAST: Heading = Heading(0);
     pub const WEST: Heading = Heading(128);
 
     /// The nearest heading to an offset; east for none.
+    #[inline]
     pub fn of(offset: Point) -> Heading {
-        let (wide, tall) = (u64::from(offset.x.unsigned_abs()), u64::from(offset.y.unsigned_abs()));
-        let (long, short) = (wide.max(tall), wide.min(tall) << 32);
-        let in_octant = ROUNDING_TANGENTS.partition_point(|tangent| tangent * long < short) as u8;
+        let (wide, tall) = (offset.x.unsigned_abs(), offset.y.unsigned_abs());
+        let (long, short) = (wide.max(tall).max(1), wide.min(tall));
+        let at_least = BRADS_BY_SLOPE[(short * SLOPE_STEPS / long) as usize];
+        let next = ROUNDING_TANGENTS[usize::from(at_least)];
+        let in_octant = at_least + u8::from(next * u64::from(long) < u64::from(short) << 32);
         let in_quadrant = if tall > wide { QUARTER as u8 - in_octant } else { in_octant };
         let northern = if offset.x < 0 { Heading::WEST.0 - in_quadrant } else { in_quadrant };
         Heading(if offset.y > 0 { northern.wrapping_neg() } else { northern })

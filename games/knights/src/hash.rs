@@ -3,10 +3,10 @@
 //! The original grew out of a capture-the-flag game and hashes that game's whole state, so many
 //! words here are constants, or follow from others.
 
-use cogcade_engine::hash::WordHash;
+use cogcade_engine::hash::{FlagRun, WordHash};
 use cogcade_engine::{Phase, Seat};
 
-use crate::config::Team;
+use crate::config::{Team, Tuning};
 use crate::geometry::Point;
 use crate::rules::{EndRule, Hero, Knights, Zombie};
 
@@ -36,16 +36,23 @@ fn point(hash: &mut WordHash, at: Point) -> &mut WordHash {
     hash.word(at.x).word(at.y)
 }
 
+/// Verification waits on the chain of multiplies, so the usual values of most words have a branch of
+/// their own, in which the compiler can merge several multiplies into one.
 pub fn of(game: &Knights) -> u64 {
     let (hash, battle) = (&mut WordHash::default(), &game.battle);
     let (horde, joined) = (&battle.horde, game.roll.seated.len() as u32);
-    let ran_out = game.ended_wave().is_some_and(|wave| wave.end_rule == EndRule::FullTime);
-    hash.word(game.tick).word_then_zeros::<1>(phase_number(game.phase)).word(game.pause);
-    hash.word(or_minus_one(game.wave_start)).word(game.countdown).word_then_zeros::<1>(ran_out);
+    hash.word(game.tick);
+    if let (Phase::Playing, Some(start)) = (game.phase, game.wave_start) {
+        hash.word_then_zeros::<2>(phase_number(Phase::Playing)).word_then_zeros::<3>(start);
+    } else {
+        let ran_out = game.ended_wave().is_some_and(|wave| wave.end_rule == EndRule::FullTime);
+        hash.word_then_zeros::<1>(phase_number(game.phase)).word(game.pause);
+        hash.word(or_minus_one(game.wave_start)).word(game.countdown).word_then_zeros::<1>(ran_out);
+    }
     hash.word(joined);
     // Each team's flag: at its base, carried by nobody, and put away once a wave has begun.
     for team in [Team::Red, Team::Blue] {
-        point(hash, team.base()).word(-1).word(game.wave_start.is_some());
+        point(hash, team.base()).minus_one_then_zeros::<0>().word(game.wave_start.is_some());
     }
 
     hash.word(joined);
@@ -64,12 +71,10 @@ pub fn of(game: &Knights) -> u64 {
     // The original's lists of counters are empty until the first wave.
     if game.has_fought {
         let tallies = &battle.tallies.0;
-        let counters =
-            [tallies.map(|it| it.kills), tallies.map(|it| it.hits), tallies.map(|it| it.shots)];
-        counters
-            .as_flattened()
-            .iter()
-            .fold(hash.word(tallies.len() as u32), |hash, &it| hash.word(it));
+        hash.word(tallies.len() as u32);
+        tallies.iter().fold(&mut *hash, |hash, tally| hash.word(tally.kills));
+        tallies.iter().fold(&mut *hash, |hash, tally| hash.word(tally.hits));
+        tallies.iter().fold(&mut *hash, |hash, tally| hash.word(tally.shots));
     } else {
         hash.word(0);
     }
@@ -79,7 +84,7 @@ pub fn of(game: &Knights) -> u64 {
 
     hash.word(game.roll.shouts.len() as u32);
     for shout in &game.roll.shouts {
-        game.roll.member(shout.seat).name.bytes().fold(&mut *hash, WordHash::word);
+        hash.run(game.roll.member(shout.seat).hashed_name());
         hash.word(game.setup().cast[shout.seat].team as u8);
         shout.text.bytes().fold(&mut *hash, WordHash::word);
         point(hash.word(shout.tick), shout.at);
@@ -94,16 +99,23 @@ fn hero(hash: &mut WordHash, game: &Knights, seat: Seat) {
     for pair in [hero.at, home, hero.velocity, hero.carry] {
         point(hash, pair);
     }
-    hash.word(hero.aim.faces_west()).word(hero.aim.0).word(part.team as u8).word(!hero.fallen);
-    if hero.fallen {
-        hash.word_then_zeros::<1>(tuning.lives - 1);
-        hash.word(if tuning.lives > 1 { RESPAWN_TICKS } else { 0 });
+    hash.word(hero.aim.faces_west());
+    let Tuning { lives, hit_points, .. } = *tuning;
+    if part.team == Team::Red && !hero.fallen && lives == 1 && hit_points == 1 {
+        hash.word_then_flags(hero.aim.0, &const { FlagRun::new(&[0, 1, 1, 1, 0]) });
     } else {
-        hash.word(tuning.lives).word_then_zeros::<1>(tuning.hit_points);
+        let (lives, hp) = if hero.fallen { (lives - 1, 0) } else { (lives, hit_points) };
+        hash.word(hero.aim.0).word(part.team as u8).word(!hero.fallen).word(lives).word(hp);
+        hash.word(if hero.fallen && lives > 0 { RESPAWN_TICKS } else { 0 });
     }
-    hash.word_then_zeros::<1>(hero.cooldown).word_then_zeros::<4>(-1).word(hero.fallen);
-    hash.word(hero.swing.map_or(0, |swing| swing.ticks_left));
-    hash.word_then_zeros::<2>(or_minus_one(hero.swing.map(|swing| swing.aim.0)));
+    hash.word_then_zeros::<1>(hero.cooldown).minus_one_then_zeros::<4>();
+    match hero.swing {
+        None if !hero.fallen => hash.word(false).word(0).minus_one_then_zeros::<2>(),
+        swing => {
+            hash.word(hero.fallen).word(swing.map_or(0, |swing| swing.ticks_left));
+            hash.word_then_zeros::<2>(or_minus_one(swing.map(|swing| swing.aim.0)))
+        }
+    };
     hash.word(or_minus_one(game.roll.seated[seat.index()].last_shout_tick));
     hash.word(seat_number(seat)).word(part.colour).word(game.roll.member(seat).balance);
     hash.word(hero.wave_kills).word_then_zeros::<1>(hero.fallen);
@@ -111,10 +123,13 @@ fn hero(hash: &mut WordHash, game: &Knights, seat: Seat) {
 
 #[inline(always)]
 fn zombie(hash: &mut WordHash, zombie: &Zombie) {
-    point(hash.word(zombie.id), zombie.units).word(zombie.hp);
-    hash.word(or_minus_one(zombie.lunging_at.map(seat_number)));
-    hash.word(zombie.stuck_ticks)
-        .word(zombie.veer_ticks)
-        .word(zombie.is_alive())
-        .word(zombie.struck_by);
+    let Zombie { hp, lunging_at, stuck_ticks, veer_ticks, struck_by, .. } = *zombie;
+    point(hash.word(zombie.id), zombie.units);
+    // The 1 says that it is alive.
+    if lunging_at.is_none() && stuck_ticks == 0 && veer_ticks == 0 && struck_by == 0 {
+        hash.word_then_flags(hp, &const { FlagRun::new(&[-1, 0, 0, 1, 0]) });
+    } else {
+        hash.word(hp).word(or_minus_one(lunging_at.map(seat_number)));
+        hash.word(stuck_ticks).word(veer_ticks).word(1).word(struck_by);
+    }
 }

@@ -59,7 +59,7 @@ impl Results {
         let (cast, tallies, waves) = (&game.setup().cast, &game.battle.tallies, &game.waves);
         Results {
             names: BySeat::from_fn(|seat| match game.roll.last_member(seat) {
-                Some(member) => member.name.to_string(),
+                Some(member) => member.name().into(),
                 None => stand_in_name(seat),
             }),
             scores: game.seat_scores(),

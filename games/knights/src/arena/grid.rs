@@ -8,11 +8,6 @@ pub const CELL: i32 = 12;
 pub const COLUMNS: i32 = (WIDTH + CELL - 1) / CELL;
 pub const ROWS: i32 = (HEIGHT + CELL - 1) / CELL;
 
-pub const NORTH: Point = point(0, -1);
-pub const EAST: Point = point(1, 0);
-pub const SOUTH: Point = point(0, 1);
-pub const WEST: Point = point(-1, 0);
-
 /// The column and row that hold a pixel of the map.
 #[inline]
 pub fn cell_of(at: Point) -> Point {

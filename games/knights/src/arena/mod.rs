@@ -2,6 +2,7 @@
 
 pub mod grid;
 pub mod march;
+mod outlines;
 pub mod shapes;
 mod sight;
 #[cfg(test)]
@@ -9,6 +10,7 @@ mod tests;
 mod walls;
 
 use crate::geometry::{Point, point};
+pub use sight::Blocker;
 pub use walls::Walls;
 
 pub const WIDTH: i32 = 1235;
@@ -23,6 +25,11 @@ pub const YARD_X: i32 = 206;
 /// The nearest pixel of the map.
 pub fn on_map(at: Point) -> Point {
     point(at.x.clamp(0, WIDTH - 1), at.y.clamp(0, HEIGHT - 1))
+}
+
+#[inline]
+fn is_inside_border(at: Point) -> bool {
+    (BORDER..WIDTH - BORDER).contains(&at.x) && (BORDER..HEIGHT - BORDER).contains(&at.y)
 }
 
 /// The matching pixel in the other half of the map.

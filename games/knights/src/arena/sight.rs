@@ -3,8 +3,10 @@
 //! The ray from A to B has one pixel for each step along the longer axis, rounded toward A. B is
 //! on it and A is not, so sight is not always mutual.
 
-use super::shapes::SHAPES;
-use super::{HEIGHT, WIDTH, Walls, mirrored};
+use arrayvec::ArrayVec;
+
+use super::outlines::{Encounter, Line, OBSTACLES};
+use super::{Walls, is_inside_border};
 use crate::geometry::{Point, point};
 
 /// With this many bits of fraction, a ray of up to 10,000 steps rounds exactly as division does.
@@ -37,48 +39,10 @@ impl Ray {
     }
 }
 
-/// A north-south strip of the map that holds obstacles.
-#[derive(Clone)]
-struct Colonnade {
-    west: i32,
-    east: i32,
-    /// For each row, the first one at or below it in which the strip ever has a wall.
-    next_wall_row: [i16; HEIGHT as usize],
-}
-
-/// The obstacles stand in ten strips with open floor between them. A long ray needs a closer look
-/// only where it crosses a strip at the height of an obstacle.
-pub(super) struct Colonnades {
-    west_to_east: Vec<Colonnade>,
-    /// For each column, how many strips lie wholly west of it.
-    passed: Vec<u8>,
-}
-
-impl Colonnades {
-    pub(super) fn new() -> Colonnades {
-        let mut boxes: Vec<_> = SHAPES.iter().map(|shape| shape.corners()).collect();
-        boxes.extend(boxes.clone().into_iter().map(|(first, last)| {
-            (point(mirrored(last).x, first.y), point(mirrored(first).x, last.y))
-        }));
-        boxes.sort_by_key(|(first, _)| first.x);
-
-        let mut strips: Vec<Colonnade> = Vec::new();
-        for (first, last) in boxes {
-            let mut strip = strips.pop_if(|strip| first.x <= strip.east).unwrap_or(Colonnade {
-                west: first.x,
-                east: last.x,
-                next_wall_row: [i16::MAX; _],
-            });
-            strip.east = strip.east.max(last.x);
-            for (y, next) in (0..=last.y).zip(&mut strip.next_wall_row) {
-                *next = (*next).min(y.max(first.y) as i16);
-            }
-            strips.push(strip);
-        }
-        let passed = (0..WIDTH).map(|x| strips.partition_point(|it| it.east < x) as u8).collect();
-        Colonnades { west_to_east: strips, passed }
-    }
-}
+/// The obstacle that last blocked some line of sight. Things move little from one tick to the next,
+/// so it is the first to try. It never changes an answer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Blocker(Option<u8>);
 
 impl Walls {
     /// The first wall pixel of a short ray.
@@ -91,30 +55,39 @@ impl Walls {
         self.trace(&ray, 1, ray.steps)
     }
 
-    /// Whether a ray meets no wall. It must start on the floor and end on the map.
+    /// Whether a ray meets no wall. It must start on the floor.
     pub fn is_clear(&self, from: Point, to: Point) -> bool {
-        if self.is_wall(to) {
-            return from == to;
-        }
-        // The map is symmetric, so every ray may as well run east.
-        let (from, to) = if to.x < from.x { (mirrored(from), mirrored(to)) } else { (from, to) };
-        let ray = Ray::new(from, to);
-        // The steps that the ray spends in one column, with 16 bits of fraction, rounded down.
-        let per_column = i64::from((ray.steps << 16) / (to.x - from.x).max(1));
+        self.is_clear_of(&mut Blocker::default(), from, to)
+    }
 
-        let Colonnades { west_to_east, passed } = self.colonnades;
-        let ahead = &west_to_east[passed[from.x as usize].into()..];
-        ahead.iter().take_while(|strip| strip.west <= to.x).all(|strip| {
-            let enters = (i64::from(strip.west - from.x) * per_column) >> 16;
-            let leaves = (i64::from(strip.east + 1 - from.x) * (per_column + 1)) >> 16;
-            let (first, last) = ((enters as i32).max(0), (leaves as i32).min(ray.steps));
-            let (entry, exit) = (ray.pixel(first).y, ray.pixel(last).y);
-            let misses = i32::from(strip.next_wall_row[entry.min(exit) as usize]) > entry.max(exit);
-            // Obstacles are thickest in the middle of their strip, so look there first.
-            misses
-                || !self.is_wall(ray.pixel((first + last) / 2))
-                    && self.trace(&ray, first, last).is_none()
-        })
+    /// The same, for a question that is asked on tick after tick.
+    #[inline(always)]
+    pub fn is_clear_of(&self, suspect: &mut Blocker, from: Point, to: Point) -> bool {
+        let line = Line::new(from, to);
+        if suspect.0.is_some_and(|index| self.outlines.all[usize::from(index)].surely_blocks(&line))
+            || !is_inside_border(to)
+        {
+            return false;
+        }
+        *suspect = self.find_blocker(&line, from, to);
+        suspect.0.is_none()
+    }
+
+    fn find_blocker(&self, line: &Line, from: Point, to: Point) -> Blocker {
+        let mut grazed = ArrayVec::<_, OBSTACLES>::new();
+        for index in self.outlines.along(line) {
+            match self.outlines.all[index].meet(line) {
+                Encounter::Misses => {}
+                Encounter::Hits => return Blocker(Some(index as u8)),
+                Encounter::Grazes(enters, leaves) => grazed.push((index as u8, enters, leaves)),
+            }
+        }
+        let blocker = grazed.iter().find(|&&(_, enters, leaves)| {
+            let ray = Ray::new(from, to);
+            let [first, last] = [enters, leaves].map(|share| (share * ray.steps as f32) as i32);
+            self.trace(&ray, first, last).is_some()
+        });
+        Blocker(blocker.map(|&(index, ..)| index))
     }
 
     /// The first wall among some steps of a ray, skipping as far as each pixel's clearance allows.

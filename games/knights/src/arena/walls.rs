@@ -7,8 +7,8 @@
 
 use std::sync::LazyLock;
 
+use super::outlines::Outlines;
 use super::shapes::{self, SHAPES, SPIN_FRAMES, SPINNER_RADIUS, SPINNER_X};
-use super::sight::Colonnades;
 use super::{BODY, BORDER, HEIGHT, WIDTH, points_between};
 use crate::geometry::{Point, point};
 
@@ -22,30 +22,47 @@ const SQUARE_CLEARANCE: u8 = 16;
 /// In the fixed table, this value plus a row of the square sends the reader to the frame's table.
 const IN_SQUARE: u8 = u8::MAX - SQUARE_SIDE as u8;
 
+/// Some rows of the table, column by column, so that a cache line holds a square of the map.
+type Band = [[u8; BAND_ROWS]; HALF_WIDTH];
+const BAND_ROWS: usize = 8;
+const BANDS: usize = (HEIGHT as usize).div_ceil(BAND_ROWS);
+
 struct Tables {
-    fixed: Vec<u8>,
+    fixed: Box<[Band; BANDS]>,
     squares: [Vec<u8>; SPIN_FRAMES],
-    colonnades: Colonnades,
+    /// As if each spinner covered only what it does in every frame, and all that it does in any.
+    extremes: [Vec<u8>; 2],
+    outlines: Outlines,
 }
 
-static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
-    fixed: fixed_clearances(),
-    squares: std::array::from_fn(square_clearances),
-    colonnades: Colonnades::new(),
+static TABLES: LazyLock<Tables> = LazyLock::new(|| {
+    let squares: [_; SPIN_FRAMES] = std::array::from_fn(square_clearances);
+    let extremes = [u8::max, u8::min].map(|pick: fn(u8, u8) -> u8| {
+        let of_all_frames =
+            |pixel| squares.iter().map(|square: &Vec<u8>| square[pixel]).reduce(pick);
+        (0..SQUARE_SIDE * SQUARE_SIDE).filter_map(of_all_frames).collect()
+    });
+    Tables { fixed: in_bands(&fixed_clearances()), squares, extremes, outlines: Outlines::new() }
 });
 
 /// The walls as they stand on one tick.
 #[derive(Clone, Copy)]
 pub struct Walls {
-    fixed: &'static [u8],
+    fixed: &'static [Band; BANDS],
     square: &'static [u8],
-    pub(super) colonnades: &'static Colonnades,
+    pub(super) outlines: &'static Outlines,
 }
 
 impl Walls {
+    #[inline]
     pub fn at(tick: u32) -> Walls {
-        let Tables { fixed, squares, colonnades } = &*TABLES;
-        Walls { fixed, square: &squares[Walls::frame(tick)], colonnades }
+        let Tables { fixed, squares, outlines, .. } = &*TABLES;
+        Walls { fixed, square: &squares[Walls::frame(tick)], outlines }
+    }
+
+    /// Walls that are never more in the way than the real ones, and walls that are never less.
+    pub fn extremes() -> [Walls; 2] {
+        TABLES.extremes.each_ref().map(|square| Walls { square, ..Walls::at(0) })
     }
 
     /// The frame that the western spinners show. The eastern ones show its mirror image.
@@ -53,18 +70,21 @@ impl Walls {
         (tick / TICKS_PER_FRAME) as usize % SPIN_FRAMES
     }
 
+    /// Whether the spinners turn as this tick begins.
+    pub fn turn_on(tick: u32) -> bool {
+        tick.is_multiple_of(TICKS_PER_FRAME)
+    }
+
     /// How far a pixel is from the nearest wall along the longer axis. It is exact up to one more
     /// than [`BODY`], and never too large beyond that.
     #[inline]
     pub fn clearance(&self, at: Point) -> i32 {
-        let x = at.x.min(WIDTH - 1 - at.x);
-        if x < 0 || !(0..HEIGHT).contains(&at.y) {
-            return 0;
-        }
-        match self.fixed[at.y as usize * HALF_WIDTH + x as usize] {
-            clearance @ ..IN_SQUARE => clearance.into(),
-            marked => {
-                let column = (x - (SPINNER_X - SQUARE_REACH)) as usize;
+        let (x, y) = (at.x.min(WIDTH - 1 - at.x) as u32 as usize, at.y as u32 as usize);
+        match self.fixed.get(y / BAND_ROWS).and_then(|band| Some(&band.get(x)?[y % BAND_ROWS])) {
+            None => 0,
+            Some(&clearance @ ..IN_SQUARE) => clearance.into(),
+            Some(marked) => {
+                let column = x - (SPINNER_X - SQUARE_REACH) as usize;
                 self.square[usize::from(marked - IN_SQUARE) * SQUARE_SIDE + column].into()
             }
         }
@@ -87,23 +107,33 @@ impl Walls {
     }
 }
 
-fn fixed_clearances() -> Vec<u8> {
+fn in_bands(rows: &[[u8; HALF_WIDTH]]) -> Box<[Band; BANDS]> {
+    let bands = rows
+        .as_chunks::<BAND_ROWS>()
+        .0
+        .iter()
+        .map(|rows| std::array::from_fn(|x| std::array::from_fn(|y| rows[y][x])));
+    bands.collect::<Box<[Band]>>().try_into().expect("the rows fill every band")
+}
+
+fn fixed_clearances() -> Vec<[u8; HALF_WIDTH]> {
     let index = |at: Point| at.y as usize * HALF_WIDTH + at.x as usize;
-    let mut table = vec![0; HALF_WIDTH * HEIGHT as usize];
+    let mut rows = vec![[0; HALF_WIDTH]; BANDS * BAND_ROWS];
+    let table = rows.as_flattened_mut();
     for y in BORDER..HEIGHT - BORDER {
         table[index(point(BORDER, y))..index(point(0, y + 1))].fill(IN_SQUARE - 1);
     }
     for at in SHAPES.into_iter().flat_map(|shape| shape.pixels()) {
         table[index(at)] = 0;
     }
-    spread_distances(&mut table, HALF_WIDTH);
+    spread_distances(table, HALF_WIDTH);
     for centre in shapes::spinners() {
         for row in 0..SQUARE_SIDE as u8 {
             let start = index(centre + point(-SQUARE_REACH, i32::from(row) - SQUARE_REACH));
             table[start..start + SQUARE_SIDE].fill(IN_SQUARE + row);
         }
     }
-    table
+    rows
 }
 
 fn square_clearances(frame: usize) -> Vec<u8> {

@@ -14,7 +14,10 @@ use serde_json::json;
 
 use crate::arena::WIDTH;
 use crate::arena::march::March;
+use crate::geometry::squared;
+use crate::pilot::Perches;
 use crate::rules::heroes::{ACCELERATION, MAX_SPEED};
+use crate::rules::wedge_reach;
 use cast::PALETTE;
 pub use cast::{Alias, Part, Role, Team};
 pub use tuning::Tuning;
@@ -45,6 +48,9 @@ pub struct Setup {
     pub tuning: Tuning,
     pub cast: BySeat<Part>,
     pub march: Arc<March>,
+    /// No point of a mace's wedge is further from its knight, squared.
+    pub wedge_reach2: i32,
+    pub perches: Perches,
 }
 
 /// The keys that are not in [`Tuning`].
@@ -141,7 +147,14 @@ impl cogcade_engine::Config for Config {
         if tuning.spawn_max_per_mille < tuning.spawn_start_per_mille {
             return Err("spawnMaxPerMille must be at least spawnStartPerMille".into());
         }
-        let setup = Setup { cast: options.cast(&tuning)?, march: march(&tuning)?, tuning };
+        let (cast, march) = (options.cast(&tuning)?, march(&tuning)?);
+        let setup = Setup {
+            cast,
+            march,
+            perches: Perches::default(),
+            wedge_reach2: squared(wedge_reach(&tuning)),
+            tuning,
+        };
         Ok(Config { seed: options.seed, options: Arc::new(options), setup: Arc::new(setup) })
     }
 

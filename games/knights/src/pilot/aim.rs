@@ -1,13 +1,15 @@
 //! Where a hero points its weapon, and when it attacks.
 
-use arrayvec::ArrayVec;
+use cogcade_engine::SEATS;
+use wide::{f32x4, i16x8};
 
 use super::Outlook;
-use crate::arena::{WIDTH, on_map};
+use crate::arena::{HEIGHT, WIDTH, on_map};
 use crate::config::Role;
 use crate::geometry::{Heading, Point, UNITS_PER_PIXEL, point, squared};
+use crate::order::{Intent, Plan};
 use crate::rules::buttons::{self, ATTACK, CLOCKWISE, COUNTER_CLOCKWISE};
-use crate::rules::{MOST_ZOMBIES, Zombie, in_wedge};
+use crate::rules::{Battle, MOST_ZOMBIES, in_wedge};
 
 /// A hero turns to face zombies within this distance.
 pub const KNIGHT_SIGHT: i32 = 120;
@@ -20,21 +22,44 @@ const SHOT_SLACK: i32 = 8;
 /// An archer also shoots at zombies this far outside an arrow's path.
 const PATH_SLACK: i32 = 10;
 
+/// Where each seat, as an archer, would aim to hit one zombie: every x, and then every y.
+#[derive(Clone, Debug)]
+pub struct Marks(i16x8);
+
+/// Finds where each zombie will be when an arrow gets there, if it keeps its course and does not
+/// lunge. The floats give what integers would: a product too large to be exact ends off the map.
+#[inline]
+pub fn find_marks(battle: &Battle, marks: &mut Vec<Marks>) {
+    let tuning = &battle.setup.tuning;
+    let floor = |lanes: f32x4| lanes.fast_trunc_int().round_float();
+    let halves = |at: Point| wide::bytemuck::cast([[at.x as i16; 4], [at.y as i16; 4]]);
+    marks.clear();
+    marks.extend(battle.horde.zombies.iter().map(|zombie| {
+        let distances = floor(wide::i32x4::from_array(zombie.distances2.0).round_float().sqrt());
+        let flight_ticks = floor(distances * UNITS_PER_PIXEL as f32 / tuning.arrow_speed as f32);
+        let (walked, onward) = (flight_ticks * tuning.zombie_speed as f32, zombie.bearings.onward);
+        let length = (onward.distance(Point::ZERO).max(1) * UNITS_PER_PIXEL) as f32;
+        let shifts =
+            [onward.x, onward.y].map(|part| (walked * part as f32 / length).fast_trunc_int());
+        let ahead = i16x8::from_i32x8_saturate(wide::bytemuck::cast(shifts))
+            .saturating_add(halves(zombie.at));
+        Marks(ahead.max(i16x8::ZERO).min(halves(point(WIDTH - 1, HEIGHT - 1))))
+    }));
+}
+
 impl Outlook<'_> {
     /// The turn and attack buttons.
     #[inline]
-    pub(super) fn fight(&self, face: Option<Point>, goal: Point, may_attack: bool) -> u8 {
-        let (hero, role) =
-            (&self.battle.heroes[self.seat], self.battle.setup.cast[self.seat].role());
-        let mark = match role {
-            Role::Knight => self.nearest_mark(KNIGHT_SIGHT, |zombie| zombie.at),
-            Role::Archer => self.nearest_mark(ARCHER_SIGHT, |zombie| self.lead(zombie)),
-        };
-        let distant_goal = (self.at.distance2(goal) > squared(UNDERFOOT)).then_some(goal);
-        let look_at = mark.or(face).or(distant_goal).unwrap_or(point(WIDTH - 1, self.at.y));
+    pub(super) fn fight(&mut self, plan: &Plan, goal: Point) -> u8 {
+        let hero = &self.battle.heroes[self.seat];
+        let role = self.battle.setup.cast[self.seat].role();
+        let look_at = self.nearest_mark(role).or(plan.face).unwrap_or_else(|| {
+            let is_distant = self.at.distance2(goal) > squared(UNDERFOOT);
+            if is_distant { goal } else { point(WIDTH - 1, self.at.y) }
+        });
         let error = hero.aim.turn_to(Heading::of(look_at - self.at));
 
-        let attacks = may_attack
+        let attacks = plan.intent != Intent::FallBack
             && hero.is_ready()
             && match role {
                 Role::Knight => self.swing_would_land(hero.aim),
@@ -44,54 +69,69 @@ impl Outlook<'_> {
         buttons::by_sign(turn, CLOCKWISE, COUNTER_CLOCKWISE) | if attacks { ATTACK } else { 0 }
     }
 
-    /// The point to aim at for the nearest zombie whose point can be seen.
     #[inline]
-    fn nearest_mark(&self, sight: i32, mark_of: impl Fn(&Zombie) -> Point) -> Option<Point> {
-        let zombies = &self.battle.horde.zombies;
-        // Each key is a distance with the zombie's index in its low digits.
-        let mut keys = ArrayVec::<usize, MOST_ZOMBIES>::new();
-        for (index, zombie) in zombies.iter().enumerate() {
-            let distance2 = self.at.distance2(zombie.at);
-            if distance2 <= squared(sight) {
-                keys.push(distance2 as usize * MOST_ZOMBIES + index);
+    fn mark(&self, role: Role, index: usize) -> Point {
+        match role {
+            Role::Knight => self.battle.horde.zombies[index].at,
+            Role::Archer => {
+                let (lanes, seat) = (self.marks[index].0.as_array(), self.seat.index());
+                point(lanes[seat].into(), lanes[SEATS + seat].into())
             }
         }
-        while let Some((place, key)) = keys.iter().enumerate().min_by_key(|&(_, key)| key) {
-            let mark = mark_of(&zombies[key % MOST_ZOMBIES]);
-            if self.walls.is_clear(self.at, mark) {
-                return Some(mark);
-            }
-            keys.swap_remove(place);
-        }
-        None
     }
 
-    /// Where a zombie will be when an arrow gets there, if it keeps its course and does not lunge.
+    #[inline(always)]
+    fn sees(&mut self, index: usize, mark: Point) -> bool {
+        let slot = self.battle.horde.zombies[index].id as usize % self.eyes.marks.len();
+        self.walls.is_clear_of(&mut self.eyes.marks[slot], self.at, mark)
+    }
+
+    /// The mark of the nearest zombie whose mark can be seen.
     #[inline]
-    fn lead(&self, zombie: &Zombie) -> Point {
-        let (tuning, onward) = (&self.battle.setup.tuning, zombie.bearings.onward);
-        let flight_ticks = self.at.distance(zombie.at) * UNITS_PER_PIXEL / tuning.arrow_speed;
-        let walked = i64::from(tuning.zombie_speed) * i64::from(flight_ticks);
-        let divisor = i64::from(onward.distance(Point::ZERO).max(1) * UNITS_PER_PIXEL);
-        let ahead = |part: i32| (i64::from(part) * walked / divisor) as i32;
-        on_map(zombie.at + onward.map(ahead))
+    fn nearest_mark(&mut self, role: Role) -> Option<Point> {
+        let horde = &self.battle.horde;
+        let sight2 = squared(if role == Role::Knight { KNIGHT_SIGHT } else { ARCHER_SIGHT });
+        if horde.nearest[self.seat] > sight2 {
+            return None;
+        }
+        // The last answer is probably still right, and then rules out everything further away.
+        let count = horde.zombies.len();
+        let first = self.eyes.watched.min(count - 1);
+        // A zombie's key is its distance, with its index in the low digits to break ties.
+        let (mut best, mut best_key) = (None, (sight2 + 1) as usize * MOST_ZOMBIES);
+        let mut index = first;
+        loop {
+            let key = horde.zombies[index].distances2[self.seat] as usize * MOST_ZOMBIES + index;
+            if key < best_key {
+                let mark = self.mark(role, index);
+                if self.sees(index, mark) {
+                    (best, best_key, self.eyes.watched) = (Some(mark), key, index);
+                }
+            }
+            index = if index == 0 { count - 1 } else { index - 1 };
+            if index == first {
+                return best;
+            }
+        }
     }
 
     fn swing_would_land(&self, aim: Heading) -> bool {
-        self.battle.horde.zombies.iter().any(|zombie| {
-            in_wedge(&self.battle.setup.tuning, aim, zombie.at - self.at)
-                && self.walls.is_clear(self.at, zombie.at)
-        })
+        let (setup, horde) = (&self.battle.setup, &self.battle.horde);
+        horde.nearest[self.seat] <= setup.wedge_reach2
+            && horde.zombies.iter().any(|zombie| {
+                in_wedge(&setup.tuning, aim, zombie.at - self.at)
+                    && self.walls.is_clear(self.at, zombie.at)
+            })
     }
 
-    fn arrow_might_land(&self, aim: Heading) -> bool {
-        let tuning = &self.battle.setup.tuning;
+    fn arrow_might_land(&mut self, aim: Heading) -> bool {
+        let (tuning, zombies) = (&self.battle.setup.tuning, &self.battle.horde.zombies);
         let end = on_map(self.at + aim.offset(tuning.arrow_range));
-        let zombies = self.battle.horde.zombies.iter();
-        let in_range = zombies.filter(|it| self.at.distance2(it.at) <= squared(tuning.arrow_range));
-        in_range.map(|zombie| self.lead(zombie)).any(|mark| {
-            mark.is_near(self.at, end, tuning.arrow_hit_radius + PATH_SLACK)
-                && self.walls.is_clear(self.at, mark)
+        zombies.iter().enumerate().any(|(index, zombie)| {
+            let mark = self.mark(Role::Archer, index);
+            zombie.distances2[self.seat] <= squared(tuning.arrow_range)
+                && mark.is_near(self.at, end, tuning.arrow_hit_radius + PATH_SLACK)
+                && self.sees(index, mark)
         })
     }
 }

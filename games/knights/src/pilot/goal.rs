@@ -3,7 +3,7 @@
 use super::Outlook;
 use crate::arena::{YARD_X, on_map};
 use crate::config::{Role, Tuning};
-use crate::geometry::{Heading, Point, point, squared};
+use crate::geometry::{Point, point, squared};
 use crate::order::{Intent, Plan};
 
 /// A knight stops this far inside its reach.
@@ -11,8 +11,6 @@ const REACH_MARGIN: i32 = 8;
 /// An archer's goal lies at least this far outside the radius at which zombies lunge.
 const LUNGE_MARGIN: i32 = 30;
 const MOST_RETREATS: usize = 8;
-/// The sixteenths of a turn, away from the gate's side of a zombie, at which perches are tried.
-const PERCH_TURNS: [i32; 16] = [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6, -7, 7, -8];
 
 /// The point at some distance from `from` on the line to the gate. It may lie beyond the gate.
 #[inline]
@@ -22,7 +20,7 @@ pub fn toward_gate(tuning: &Tuning, from: Point, distance: i32) -> Point {
 
 impl Outlook<'_> {
     #[inline]
-    pub(super) fn goal(&self, plan: &Plan) -> Point {
+    pub(super) fn goal(&mut self, plan: &Plan) -> Point {
         let (horde, target) = (&self.battle.horde, plan.target);
         let quarry = match plan.intent {
             Intent::Hold => return target,
@@ -36,14 +34,22 @@ impl Outlook<'_> {
 
     /// Where to stand against a zombie.
     #[inline]
-    fn station(&self, intent: Intent, zombie: Point) -> Point {
+    fn station(&mut self, intent: Intent, zombie: Point) -> Point {
         let tuning = &self.battle.setup.tuning;
         let in_its_way = |distance| toward_gate(tuning, zombie, distance);
         match (intent, self.battle.setup.cast[self.seat].role()) {
             (Intent::Screen, _) => self.walls.snap(in_its_way(tuning.screen_standoff)),
             (_, Role::Knight) => in_its_way((tuning.knight_reach - REACH_MARGIN).max(1)),
             _ if self.has_shot_at(zombie) => self.at,
-            (Intent::Focus, _) => self.out_of_danger(self.perch(zombie)),
+            (Intent::Focus, _) => {
+                let perch = self.battle.setup.perches.find(
+                    tuning,
+                    self.walls,
+                    zombie,
+                    &mut self.eyes.perches,
+                );
+                self.out_of_danger(perch)
+            }
             _ => self.out_of_danger(in_its_way(tuning.role_standoff)),
         }
     }
@@ -53,20 +59,9 @@ impl Outlook<'_> {
         others.fold(Point::ZERO, |sum, at| sum + at).map(|sum| sum / 3)
     }
 
-    fn has_shot_at(&self, zombie: Point) -> bool {
+    fn has_shot_at(&mut self, zombie: Point) -> bool {
         self.at.distance2(zombie) <= squared(self.battle.setup.tuning.arrow_range)
-            && self.walls.is_clear(self.at, zombie)
-    }
-
-    /// A distant place with a line of fire to a zombie, as near to the gate's side as can be.
-    fn perch(&self, zombie: Point) -> Point {
-        let tuning = &self.battle.setup.tuning;
-        let gateward = Heading::of(tuning.gate() - zombie);
-        PERCH_TURNS
-            .iter()
-            .map(|turn| zombie + gateward.turned(16 * turn).offset(tuning.archer_range))
-            .find(|&perch| self.walls.fits(perch) && self.walls.is_clear(perch, zombie))
-            .unwrap_or(zombie)
+            && self.walls.is_clear_of(&mut self.eyes.quarry, self.at, zombie)
     }
 
     fn out_of_danger(&self, mut goal: Point) -> Point {

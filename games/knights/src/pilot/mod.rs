@@ -2,17 +2,21 @@
 
 mod aim;
 mod goal;
+mod perch;
 mod route;
 
 use cogcade_engine::{BySeat, Controls, Seat};
 
-use crate::arena::Walls;
+use crate::arena::{Blocker, Walls};
 use crate::geometry::{Point, squared};
-use crate::order::{Intent, Plan};
+use crate::order::Plan;
 use crate::rules::Battle;
 use crate::rules::buttons::{self, DOWN, LEFT, RIGHT, UP};
+use aim::Marks;
 pub use aim::{ARCHER_SIGHT, KNIGHT_SIGHT};
 pub use goal::toward_gate;
+use perch::PerchBlockers;
+pub use perch::Perches;
 use route::Route;
 
 /// A hero this close to its goal stops walking.
@@ -21,7 +25,12 @@ pub const ARRIVAL_RADIUS: i32 = 20;
 const STALL_TICKS: u32 = 8;
 
 #[derive(Clone, Debug, Default)]
-pub struct Pilot(BySeat<Legs>);
+pub struct Pilot {
+    legs: BySeat<Legs>,
+    eyes: BySeat<Eyes>,
+    /// Room for one tick's marks.
+    marks: Vec<Marks>,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Legs {
@@ -30,10 +39,23 @@ struct Legs {
     route: Route,
 }
 
+/// What has lately blocked each of a hero's lines of sight.
+#[derive(Clone, Debug, Default)]
+struct Eyes {
+    quarry: Blocker,
+    perches: PerchBlockers,
+    /// By zombie id, shared between those that are far apart in age.
+    marks: [Blocker; 32],
+    /// The index of the zombie last aimed at.
+    watched: usize,
+}
+
 /// One hero's situation on one tick.
 struct Outlook<'a> {
     battle: &'a Battle,
     walls: &'a Walls,
+    marks: &'a [Marks],
+    eyes: &'a mut Eyes,
     seat: Seat,
     at: Point,
 }
@@ -42,7 +64,7 @@ impl Pilot {
     /// Notes who has moved. It must see every tick on which a wave is being played.
     #[inline]
     pub fn watch(&mut self, battle: &Battle) {
-        for (seat, legs) in self.0.iter_mut() {
+        for (seat, legs) in self.legs.iter_mut() {
             let at = Some(battle.heroes[seat].at);
             legs.still_ticks = if legs.seen_at == at { legs.still_ticks + 1 } else { 0 };
             legs.seen_at = at;
@@ -50,14 +72,14 @@ impl Pilot {
     }
 
     pub fn controls(&mut self, battle: &Battle, tick: u32, plans: &BySeat<Plan>) -> Controls {
-        let walls = &Walls::at(tick);
+        aim::find_marks(battle, &mut self.marks);
+        let (walls, marks) = (&Walls::at(tick), self.marks.as_slice());
         let mut controls = Controls::default();
         for (seat, plan) in plans.iter() {
-            let outlook = Outlook { battle, walls, seat, at: battle.heroes[seat].at };
+            let (at, eyes) = (battle.heroes[seat].at, &mut self.eyes[seat]);
+            let mut outlook = Outlook { battle, walls, marks, eyes, seat, at };
             let goal = outlook.goal(plan);
-            let may_attack = plan.intent != Intent::FallBack;
-            controls[seat] =
-                self.0[seat].walk(outlook.at, goal) | outlook.fight(plan.face, goal, may_attack);
+            controls[seat] = self.legs[seat].walk(at, goal) | outlook.fight(plan, goal);
         }
         controls
     }

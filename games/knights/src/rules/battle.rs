@@ -13,7 +13,7 @@ use super::horde::Horde;
 use super::rng::Rng;
 use crate::arena::Walls;
 use crate::config::Setup;
-use crate::geometry::Point;
+use crate::geometry::{Point, Points};
 
 #[derive(Clone)]
 pub struct Battle {
@@ -121,11 +121,9 @@ impl Battle {
     ) -> Option<EndRule> {
         let walls = Walls::at(now.tick);
         self.incidents.clear();
-        self.free_heroes(&walls);
-        self.free_zombies(&walls);
-        for seat in Seat::ALL {
-            self.move_hero(seat, buttons[seat], &walls);
-        }
+        self.free_heroes(now.tick);
+        self.free_zombies(now.tick, &walls);
+        self.move_heroes(&buttons, &walls);
         for seat in Seat::ALL {
             if buttons[seat].attacks() && self.heroes[seat].is_ready() {
                 self.begin_attack(seat);
@@ -136,6 +134,11 @@ impl Battle {
         let ending = self.advance_horde(now, &walls, rng);
         let limit = self.setup.tuning.max_ticks as u32;
         ending.or((limit > 0 && now.elapsed >= limit).then_some(EndRule::FullTime))
+    }
+
+    #[inline]
+    pub fn hero_points(&self) -> Points {
+        Points::new(self.heroes.map(|hero| hero.at))
     }
 
     pub fn team_kills(&self) -> u32 {

@@ -46,7 +46,7 @@ impl Buttons {
 
     fn balance(self, negative: u8, positive: u8) -> i32 {
         let down = self.held | self.pressed;
-        i32::from(down & positive != 0) - i32::from(down & negative != 0)
+        i32::from(down / positive % 2) - i32::from(down / negative % 2)
     }
 }
 

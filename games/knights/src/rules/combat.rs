@@ -32,6 +32,14 @@ pub fn in_wedge(tuning: &Tuning, aim: Heading, offset: Point) -> bool {
         && i64::from(aside) * i64::from(edge.x) <= i64::from(forward) * i64::from(-edge.y)
 }
 
+/// A little more than the distance to the wedge's corners.
+pub fn wedge_reach(tuning: &Tuning) -> i32 {
+    let corner =
+        HEADING_LENGTH * tuning.knight_reach / Heading(tuning.knight_arc_brads as u8).vector().x;
+    // Headings are rounded, so they are not all quite the same length.
+    corner + corner / 100 + 1
+}
+
 impl Battle {
     pub(super) fn begin_attack(&mut self, seat: Seat) {
         let (tuning, hero) = (&self.setup.tuning, &mut self.heroes[seat]);

@@ -1,11 +1,11 @@
 //! How heroes move.
 
-use cogcade_engine::Seat;
+use cogcade_engine::{BySeat, Seat};
 
 use super::battle::Battle;
 use super::buttons::Buttons;
 use crate::arena::{BODY, WIDTH, Walls};
-use crate::config::{Setup, Team};
+use crate::config::{Part, Setup, Team};
 use crate::geometry::{Axis, Heading, Point, UNITS_PER_PIXEL, point};
 
 /// A knight's top speed on each axis, in units a tick.
@@ -62,6 +62,19 @@ impl Hero {
         !self.fallen && self.cooldown == 0 && self.swing.is_none()
     }
 
+    #[inline]
+    fn accelerate(&mut self, input: Point, part: &Part) {
+        for axis in [Axis::X, Axis::Y] {
+            let driven = self.velocity[axis] + input[axis] * part.acceleration;
+            let slowed = self.velocity[axis] * FRICTION / 256;
+            let coasting = if slowed.abs() < STOP_SPEED { 0 } else { slowed };
+            let driven = driven.max(-part.top_speed).min(part.top_speed);
+            self.velocity[axis] =
+                std::hint::select_unpredictable(input[axis] == 0, coasting, driven);
+        }
+        self.carry = self.carry + self.velocity;
+    }
+
     pub fn stop(&mut self) {
         (self.velocity, self.carry) = (Point::ZERO, Point::ZERO);
     }
@@ -70,7 +83,11 @@ impl Hero {
 impl Battle {
     /// Moves each living hero that a spinner has turned into.
     #[inline]
-    pub fn free_heroes(&mut self, walls: &Walls) {
+    pub fn free_heroes(&mut self, tick: u32) {
+        if !Walls::turn_on(tick) {
+            return;
+        }
+        let walls = &Walls::at(tick);
         for seat in Seat::ALL {
             let Hero { at, fallen, .. } = self.heroes[seat];
             if !walls.fits(at) && !fallen {
@@ -81,36 +98,35 @@ impl Battle {
         }
     }
 
+    /// Moves the heroes one after another.
     #[inline]
-    pub(super) fn move_hero(&mut self, seat: Seat, buttons: Buttons, walls: &Walls) {
-        let (top, acceleration) =
-            (self.setup.cast[seat].top_speed, self.setup.cast[seat].acceleration);
-        let hero = &mut self.heroes[seat];
-        hero.cooldown = (hero.cooldown - 1).max(0);
-        hero.aim = hero.aim.turned(TURN_RATE * buttons.turn());
+    pub(super) fn move_heroes(&mut self, buttons: &BySeat<Buttons>, walls: &Walls) {
+        let starts = self.hero_points();
+        // No hero has yet gone further than this from where it started.
+        let mut strayed = 0;
+        for seat in Seat::ALL {
+            let (hero, input) = (&mut self.heroes[seat], buttons[seat].direction());
+            hero.cooldown = (hero.cooldown - 1).max(0);
+            hero.aim = hero.aim.turned(TURN_RATE * buttons[seat].turn());
+            if input == Point::ZERO && hero.velocity == Point::ZERO {
+                continue;
+            }
+            hero.accelerate(input, &self.setup.cast[seat]);
 
-        let input = buttons.direction();
-        for axis in [Axis::X, Axis::Y] {
-            let driven = (hero.velocity[axis] + input[axis] * acceleration).max(-top).min(top);
-            let slowed = hero.velocity[axis] * FRICTION / 256;
-            let coasting = if slowed.abs() < STOP_SPEED { 0 } else { slowed };
-            hero.velocity[axis] = if input[axis] == 0 { coasting } else { driven };
-        }
-        hero.carry = hero.carry + hero.velocity;
-
-        let (at, velocity, stride) = (hero.at, hero.velocity, hero.carry.to_pixels());
-        let reach = stride.span(Point::ZERO);
-        let in_the_open = walls.clearance(at) > BODY + reach
-            && seat.others().all(|other| self.heroes[other].at.span(at) > TOUCHING + reach);
-        if in_the_open {
-            let hero = &mut self.heroes[seat];
-            (hero.at, hero.carry) = (at + stride, hero.carry - stride.to_units());
-        } else {
+            let (start, velocity, stride) = (hero.at, hero.velocity, hero.carry.to_pixels());
+            let reach = stride.span(Point::ZERO);
+            let crowd = starts.within(start, TOUCHING + reach + strayed) & !(1 << seat.index());
+            if crowd == 0 && walls.clearance(start) > BODY + reach {
+                (hero.at, hero.carry) = (start + stride, hero.carry - stride.to_units());
+                strayed = strayed.max(reach);
+                continue;
+            }
             for axis in [Axis::X, Axis::Y] {
                 let (pushed, drifting) = (input[axis.other()], velocity[axis.other()]);
                 let lean = if pushed > 0 || pushed == 0 && drifting > 0 { 1 } else { -1 };
                 self.shuffle(seat, axis, lean, walls);
             }
+            strayed = strayed.max(self.heroes[seat].at.span(start));
         }
     }
 
@@ -118,16 +134,19 @@ impl Battle {
     /// side of `lean`.
     #[inline(always)]
     fn shuffle(&mut self, seat: Seat, axis: Axis, lean: i32, walls: &Walls) {
+        let others = self.hero_points();
         while self.heroes[seat].carry[axis].abs() >= UNITS_PER_PIXEL {
             let Hero { at, carry, .. } = self.heroes[seat];
             let sign = carry[axis].signum();
             let ahead = at + axis.offset(sign);
             let fits = walls.fits(ahead);
             // Heroes that overlap already may still move apart.
-            let blocker = seat.others().find(|&other| {
-                let other = self.heroes[other].at;
-                other.span(ahead) <= TOUCHING.min(other.span(at))
-            });
+            let touched = others.within(ahead, TOUCHING) & !(1 << seat.index());
+            let blocks = |other: &Seat| {
+                let there = self.heroes[*other].at;
+                touched >> other.index() & 1 == 1 && there.span(ahead) <= there.span(at)
+            };
+            let blocker = if touched == 0 { None } else { Seat::ALL.into_iter().find(blocks) };
             let next = match blocker {
                 None if fits => Some(ahead),
                 _ => self.slide(seat, axis, lean, walls),

@@ -1,14 +1,14 @@
 //! How zombies enter, walk and end a wave.
 
-use cogcade_engine::{BySeat, Seat};
+use cogcade_engine::{BySeat, SEATS, Seat};
+use wide::f32x4;
 
 use super::battle::{Battle, EndRule, Incident, Moment};
-use super::heroes::Hero;
 use super::rng::Rng;
 use crate::arena::Walls;
 use crate::arena::march::Bearings;
 use crate::config::Setup;
-use crate::geometry::{Point, point, squared};
+use crate::geometry::{Point, Points, point, squared, whole};
 
 pub const MOST_ZOMBIES: usize = 64;
 /// The spawn rate is in thousandths of a zombie a tick.
@@ -16,6 +16,8 @@ pub const SPAWN_COST: i32 = 1000;
 /// How long a stuck zombie walks sideways.
 const VEER_TICKS: i32 = 12;
 const TICKS_BETWEEN_CLOSE_CALLS: u32 = 48;
+/// A squared distance beyond the map.
+const NOBODY_NEAR: i32 = 1 << 24;
 
 /// One wave's zombies.
 #[derive(Clone, Debug)]
@@ -30,6 +32,12 @@ pub struct Horde {
     pub closest_call: i32,
     pub closest_call_tick: Option<u32>,
     pub alarm_tick: Option<u32>,
+    /// The index of the zombie with the shortest walk to the gate.
+    leader: usize,
+    /// Each hero's squared distance to its nearest zombie.
+    pub nearest: BySeat<i32>,
+    /// True if a zombie entered on the latest tick, perhaps inside a spinner.
+    has_newcomers: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +47,8 @@ pub struct Zombie {
     /// The pixel of `units`, and the march's bearings there.
     pub at: Point,
     pub bearings: Bearings,
+    /// The squared distance to each hero, as of the last survey.
+    pub distances2: BySeat<i32>,
     pub hp: i32,
     pub lunging_at: Option<Seat>,
     pub stuck_ticks: i32,
@@ -57,13 +67,29 @@ impl Horde {
             closest_call: setup.march.spawn_distance,
             closest_call_tick: None,
             alarm_tick: None,
+            leader: 0,
+            nearest: BySeat([NOBODY_NEAR; SEATS]),
+            has_newcomers: false,
         }
     }
 
     /// The zombie with the shortest walk to the gate.
     #[inline]
     pub fn leader(&self) -> Option<&Zombie> {
-        self.zombies.iter().min_by_key(|zombie| zombie.bearings.gate_distance)
+        self.zombies.get(self.leader)
+    }
+
+    /// Measures where the zombies stand. It is due after any of them or any hero has moved.
+    #[inline]
+    pub fn survey(&mut self, heroes: &Points) {
+        let (mut nearest, mut least) = (f32x4::splat(NOBODY_NEAR as f32), usize::MAX);
+        for (index, zombie) in self.zombies.iter_mut().enumerate() {
+            let distances = heroes.distances2(zombie.at);
+            zombie.distances2 = whole(distances);
+            nearest = nearest.fast_min(distances);
+            least = least.min(zombie.bearings.gate_distance as usize * MOST_ZOMBIES + index);
+        }
+        (self.nearest, self.leader) = (whole(nearest), least % MOST_ZOMBIES);
     }
 }
 
@@ -74,6 +100,7 @@ impl Zombie {
             units: at.to_units(),
             at,
             bearings: setup.march.bearings(at),
+            distances2: BySeat::default(),
             hp: setup.tuning.zombie_hp,
             lunging_at: None,
             stuck_ticks: 0,
@@ -93,15 +120,18 @@ impl Zombie {
     }
 
     #[inline]
-    fn walk(&mut self, setup: &Setup, heroes: &BySeat<Hero>, walls: &Walls) {
+    fn walk(&mut self, setup: &Setup, heroes: &Points, walls: &Walls) {
         let (tuning, start) = (&setup.tuning, self.at);
-        let distances = heroes.map(|hero| hero.at.distance2(start));
-        let nearest = distances.values().copied().fold(i32::MAX, i32::min);
+        let distances = heroes.distances2(start);
+        let nearest = distances.fast_reduce_min();
+        let mut course = self.bearings.onward;
         self.lunging_at = None;
-        if nearest <= squared(tuning.zombie_lunge_px) {
-            self.lunging_at = Seat::ALL.into_iter().find(|&seat| distances[seat] == nearest);
+        if nearest <= squared(tuning.zombie_lunge_px) as f32 {
+            let closest = distances.simd_eq(f32x4::splat(nearest)).to_bitmask().trailing_zeros();
+            let prey = Seat::ALL[closest as usize];
+            self.lunging_at = Some(prey);
+            course = point(whole(heroes.x)[prey], whole(heroes.y)[prey]) - start;
         }
-        let course = self.lunging_at.map_or(self.bearings.onward, |prey| heroes[prey].at - start);
         let mut stride = course.scaled_to(tuning.zombie_speed);
         if self.veer_ticks > 0 {
             self.veer_ticks -= 1;
@@ -126,9 +156,11 @@ impl Zombie {
 impl Battle {
     /// Moves each zombie that a spinner has turned into.
     #[inline]
-    pub(super) fn free_zombies(&mut self, walls: &Walls) {
-        for zombie in self.horde.zombies.iter_mut().filter(|zombie| !walls.fits(zombie.at)) {
-            zombie.place(&self.setup, walls.snap(zombie.at).to_units());
+    pub(super) fn free_zombies(&mut self, tick: u32, walls: &Walls) {
+        if Walls::turn_on(tick) || self.horde.has_newcomers {
+            for zombie in self.horde.zombies.iter_mut().filter(|zombie| !walls.fits(zombie.at)) {
+                zombie.place(&self.setup, walls.snap(zombie.at).to_units());
+            }
         }
     }
 
@@ -144,10 +176,12 @@ impl Battle {
         let cap = MOST_ZOMBIES.min(self.setup.tuning.spawn_cap_alive as usize);
         let room = cap.saturating_sub(self.horde.zombies.len());
         self.horde.zombies.retain(Zombie::is_alive);
+        let heroes = self.hero_points();
         for zombie in &mut self.horde.zombies {
-            zombie.walk(&self.setup, &self.heroes, walls);
+            zombie.walk(&self.setup, &heroes, walls);
         }
         self.spawn(now, room, rng);
+        self.horde.survey(&heroes);
         self.bite();
         self.note_closest_call(now.tick);
 
@@ -164,6 +198,7 @@ impl Battle {
         let (setup, horde) = (&*self.setup, &mut self.horde);
         let credit = horde.spawn_credit + setup.tuning.spawn_rate(now.elapsed);
         horde.spawn_credit = credit % SPAWN_COST;
+        horde.has_newcomers = credit >= SPAWN_COST;
         for _ in 0..room.min((credit / SPAWN_COST) as usize) {
             let at = rng.pick(&setup.march.spawn_points);
             horde.zombies.push(Zombie::new(setup, horde.spawned, at));
@@ -176,8 +211,10 @@ impl Battle {
     fn bite(&mut self) {
         let reach2 = squared(self.setup.tuning.zombie_reach);
         for (seat, hero) in self.heroes.iter_mut() {
-            let mut zombies = self.horde.zombies.iter();
-            if let Some(biter) = zombies.find(|zombie| zombie.at.distance2(hero.at) <= reach2) {
+            if self.horde.nearest[seat] <= reach2
+                && let Some(biter) =
+                    self.horde.zombies.iter().find(|it| it.distances2[seat] <= reach2)
+            {
                 (hero.fallen, hero.swing) = (true, None);
                 hero.stop();
                 self.casualty.get_or_insert(seat);

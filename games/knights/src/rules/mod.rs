@@ -11,7 +11,6 @@ pub mod roll;
 use cogcade_engine::Config as _;
 use cogcade_engine::{BySeat, Controls, Events, Halt, Info, Ledger, Phase, Rules, Seat};
 
-use crate::arena::Walls;
 use crate::config::{Config, Setup, Team, Tuning};
 use crate::events::Chronicle;
 use crate::order::Command;
@@ -19,7 +18,7 @@ use crate::pilot::Pilot;
 use crate::results::Results;
 pub use battle::{Battle, EndRule, Incident, Moment};
 use buttons::Buttons;
-pub use combat::in_wedge;
+pub use combat::{in_wedge, wedge_reach};
 pub use heroes::Hero;
 pub use horde::{MOST_ZOMBIES, SPAWN_COST, Zombie};
 use rng::Rng;
@@ -238,7 +237,7 @@ impl Knights {
     }
 
     fn wait_after_wave(&mut self, events: &mut Events) {
-        self.battle.free_heroes(&Walls::at(self.tick));
+        self.battle.free_heroes(self.tick);
         self.pause -= 1;
         if self.pause == 0 {
             (self.phase, self.wave_start, self.countdown) = (Phase::Lobby, None, 0);

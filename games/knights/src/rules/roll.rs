@@ -3,10 +3,11 @@
 //! None of this affects the battle, but all of it is hashed. The original keeps balances and shouts
 //! by name, so they follow a name from wave to wave.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use arrayvec::{ArrayString, ArrayVec};
 use cogcade_engine::config::NAME_RUNES;
+use cogcade_engine::hash::ByteRun;
 use cogcade_engine::{SEATS, Seat};
 
 use crate::geometry::Point;
@@ -31,9 +32,26 @@ pub struct Roll {
 
 #[derive(Clone, Debug)]
 pub struct Member {
-    pub name: Arc<str>,
+    name: Arc<Name>,
     /// Waves played on the red team, less those on the blue.
     pub balance: i32,
+}
+
+#[derive(Debug)]
+struct Name {
+    text: String,
+    hashed: OnceLock<ByteRun>,
+}
+
+impl Member {
+    pub fn name(&self) -> &str {
+        &self.name.text
+    }
+
+    #[inline]
+    pub fn hashed_name(&self) -> &ByteRun {
+        self.name.hashed.get_or_init(|| ByteRun::new(self.name().as_bytes()))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,8 +76,9 @@ impl Roll {
         if name.chars().count() > NAME_RUNES {
             return Err(format!("seat {seat} has a name of over {NAME_RUNES} characters"));
         }
-        let member = self.members.iter().position(|it| *it.name == *name).unwrap_or_else(|| {
-            self.members.push(Member { name: name.into(), balance: 0 });
+        let member = self.members.iter().position(|it| it.name() == name).unwrap_or_else(|| {
+            let name = Arc::new(Name { text: name.into(), hashed: OnceLock::new() });
+            self.members.push(Member { name, balance: 0 });
             self.members.len() - 1
         });
         self.seated.push(Seated { member, last_shout_tick: None });

@@ -124,9 +124,9 @@ fn the_pilot_and_the_baselines_explain_the_recorded_play() {
 #[test]
 #[ignore = "needs ../shared"]
 fn our_replay_is_the_originals_but_for_tokens_date_and_map() {
-    for (name, baseline) in [("default-phalanx", "phalanx"), ("short-stand", "stand")] {
+    for (name, baseline) in [("tough-phalanx", "phalanx"), ("short-stand", "stand")] {
         let mut original = Reel::read(&replay(name));
-        let changes = json!({ "maxGames": original.config["maxGames"] });
+        let changes = json!({ "maxGames": original.config["maxGames"], "zombieHp": original.config["zombieHp"] });
         let mut episode =
             start(changes, original.config["seed"].as_i64().unwrap(), &squad(baseline));
         episode.advance();
