@@ -18,6 +18,8 @@ const CELL: f32 = CELL_PIXELS as f32;
 const MIDDLE: Point = (CELL / 2.0, CELL / 2.0);
 
 const INK: Colour = Colour::hex(0x0c1118);
+/// Warm, so that a dim yellow does not turn green.
+const EARTH: Colour = Colour::hex(0x200c08);
 const GRID: Colour = Colour::hex(0x18222b);
 const GROUND: [Colour; 2] = [Colour::hex(0x25343c), Colour::hex(0x223038)];
 const GRASS: Colour = Colour::hex(0x33484c);
@@ -26,8 +28,8 @@ const SNOW: [Colour; 2] = [Colour::hex(0xf0f5fa), Colour::hex(0xb4c2d6)];
 const STONE: Colour = Colour::hex(0xb9b4a6);
 const GOLD: Colour = Colour::hex(0xffd75e);
 const OLD_GOLD: Colour = Colour::hex(0xd8962a);
-const NIGHT: Colour = Colour::hex(0x0a0e15);
-const CLOUD: Colour = Colour::hex(0x121925);
+const NIGHT: Colour = Colour::hex(0x0d121b);
+const CLOUD: Colour = Colour::hex(0x182130);
 
 fn tile() -> Canvas {
     Canvas::new(CELL_PIXELS, CELL_PIXELS)
@@ -64,10 +66,10 @@ pub fn floor(columns: usize, row: usize) -> Image {
 
 /// Owned ground, the brighter the larger its army.
 pub fn tint(owner: Seat, level: usize) -> Image {
-    const STRENGTHS: [f32; TINT_LEVELS] = [0.36, 0.48, 0.64, 0.8, 0.95];
-    let ground = INK.mix(colour(owner), STRENGTHS[level]);
+    const STRENGTHS: [f32; TINT_LEVELS] = [0.42, 0.54, 0.68, 0.82, 0.96];
+    let ground = EARTH.mix(colour(owner), STRENGTHS[level]);
     let mut canvas = tile();
-    canvas.fill(INK.mix(colour(owner), 0.27)).rect((1.0, 1.0), (CELL - 2.0, CELL - 2.0), ground);
+    canvas.fill(EARTH.mix(colour(owner), 0.27)).rect((1.0, 1.0), (CELL - 2.0, CELL - 2.0), ground);
     canvas.rect((1.0, 1.0), (CELL - 2.0, 2.0), ground.mix(Colour::WHITE, 0.08)).image()
 }
 

@@ -2,7 +2,7 @@
 
 use cogcade_engine::{BySeat, Seat};
 
-use crate::board::{Cell, Kind, Point};
+use crate::board::{Cell, Kind, Point, Tile};
 use crate::results::seat_or_none;
 use crate::rules::{Realm, World};
 
@@ -25,22 +25,22 @@ const fn fnv(mut hash: u32, word: u32) -> u32 {
     hash
 }
 
-/// A fixed run of bytes multiplies a hash by a constant and adds a term that depends only on its
-/// low byte. These are the terms for each owner and kind, which cut a cell's chain of up to nine
-/// multiplications to one look-up.
+/// A fixed run of bytes only multiplies the upper part of a hash, and turns its low byte into a
+/// term that can be tabled. These are the terms for each owner and kind, which cut a cell's chain
+/// of up to nine multiplications to one look-up.
 static CELL_TERMS: [[u32; 256]; OWNERS * KINDS] = {
     let mut terms = [[0; 256]; OWNERS * KINDS];
     let mut index = 0;
     while index < OWNERS * KINDS * 256 {
         let (class, low) = (index / 256, (index % 256) as u32);
         let (kind, owner) = ((class % KINDS) as u32, ((class / KINDS) as u32).wrapping_sub(1));
-        let after = fnv(fnv(low.wrapping_mul(WORD_FACTOR), kind), owner);
-        terms[class][low as usize] = after.wrapping_sub(low.wrapping_mul(CELL_FACTOR));
+        terms[class][low as usize] = fnv(fnv(low.wrapping_mul(WORD_FACTOR), kind), owner);
         index += 1;
     }
     terms
 };
 const CELL_FACTOR: u32 = WORD_FACTOR.wrapping_pow(3);
+const LOW_BYTE: u32 = 0xFF;
 
 /// The hash so far, divided by [`WORD_FACTOR`]: the last word's multiplications are still owed, so
 /// that they can merge with the next ones.
@@ -54,7 +54,7 @@ impl Hasher {
     /// Adds a word to a settled hash.
     #[inline(always)]
     fn after(hash: u32, word: u32) -> Hasher {
-        if word <= u8::MAX.into() {
+        if word <= LOW_BYTE {
             Hasher(hash ^ word)
         } else {
             std::hint::cold_path();
@@ -67,11 +67,20 @@ impl Hasher {
         words.into_iter().for_each(|word| *self = Hasher::after(self.finish(), word));
     }
 
-    #[inline(always)]
-    fn cell(&mut self, kind: Kind, owner: Option<Seat>, army: u32) {
-        let class = owner.map_or(0, |seat| seat.index() + 1) * KINDS + kind as usize;
-        let term = CELL_TERMS[class][usize::from(self.0 as u8)];
-        *self = Hasher::after(self.0.wrapping_mul(CELL_FACTOR).wrapping_add(term), army);
+    /// The low byte is kept apart, so that the next look-up need not wait for the multiplication.
+    fn tiles(&mut self, tiles: &[Tile]) {
+        let split = |hash: u32| (hash & !LOW_BYTE, hash as u8);
+        let (mut upper, mut low) = split(self.0);
+        for &Tile { kind, owner, army } in tiles {
+            let class = owner.map_or(0, |seat| seat.index() + 1) * KINDS + kind as usize;
+            let term = CELL_TERMS[class][usize::from(low)];
+            let hash = upper.wrapping_mul(CELL_FACTOR).wrapping_add(term);
+            (upper, low) = match u8::try_from(army) {
+                Ok(army) => (hash & !LOW_BYTE, term as u8 ^ army),
+                Err(_) => split(Hasher::after(hash, army).0),
+            };
+        }
+        self.0 = upper | u32::from(low);
     }
 }
 
@@ -138,7 +147,7 @@ fn hashed_target(world: &World, seat: Seat, leftovers: Option<&LeftoverTargets>)
 
 pub fn hash(world: &World, leftovers: Option<&LeftoverTargets>) -> u32 {
     let mut hasher = Hasher::after(BASIS, world.turn);
-    world.board.tiles().iter().for_each(|tile| hasher.cell(tile.kind, tile.owner, tile.army));
+    hasher.tiles(world.board.tiles());
     for (seat, realm @ Realm { fall, tally, .. }) in world.realms.iter() {
         let held = world.board.holdings[seat];
         hasher.words([

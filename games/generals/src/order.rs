@@ -89,6 +89,18 @@ impl Plan {
         scouts: 1,
     };
 
+    /// Keeps everything on the crown, and so passes while the crown is the largest stack.
+    pub const HOLD: Plan = Plan { reserve: MAX_RESERVE, ..Plan::only(Intent::Expand) };
+
+    /// An intent with no scouting, cities or reserve to distract from it.
+    pub const fn only(intent: Intent) -> Plan {
+        Plan { intent, target: None, reserve: 0, cities: CityPolicy::Never, scouts: 0 }
+    }
+
+    pub const fn attack(target: Cell) -> Plan {
+        Plan { target: Some(target), ..Plan::only(Intent::Attack) }
+    }
+
     #[inline]
     pub fn order(self, grid: &Grid) -> Order {
         let Plan { intent, target, reserve, cities, scouts } = self;
@@ -207,7 +219,7 @@ impl Orders for Generals {
 
     #[inline]
     fn turn(&self) -> Option<Turn> {
-        self.plans_are_due().then_some(Turn { wave: None, number: self.world.turn })
+        self.world.plans_are_due().then_some(Turn { wave: None, number: self.world.turn })
     }
 
     fn most_turns(&self) -> u32 {

@@ -9,7 +9,7 @@ use crate::board::{Cell, Grid, Kind, Tile};
 use crate::chrome;
 use crate::order::{Intent, Order};
 use crate::pilot::Move;
-use crate::rules::{Generals, Sighting, World};
+use crate::rules::{Generals, Sight, Sighting, World};
 use crate::team::{alias, team};
 
 const PLAYER_PROTOCOL: &str = "gen-generals-io.player.v1";
@@ -104,7 +104,7 @@ impl Painter<'_> {
             }
             self.piece(cell, seen);
             match seen.army {
-                Some(0) => {}
+                Some(0) if seen.owner.is_none() && seen.kind != Kind::City => {}
                 Some(army) => self.number(cell, army, seen.kind),
                 None => {
                     let haze = self.scene.sprite(Family::Fog.id(1), "fog-remembered", art::haze);
@@ -156,7 +156,7 @@ impl Painter<'_> {
 
     /// The units keep their object, then the tens, and so on.
     fn number(&mut self, cell: Cell, army: u32, kind: Kind) {
-        let places = army.ilog10() + 1;
+        let places = army.max(1).ilog10() + 1;
         let numerals = Numerals::fitting(army, kind);
         let ([left, top], middle) = (self.corner(cell), i32::from(CELL_PIXELS / 2));
         let units_x = left + middle + numerals.advance() * (places as i32 - 1) / 2;
@@ -205,7 +205,7 @@ impl Spectacle for Generals {
         match audience {
             Audience::Public => painter.board(|_| None),
             Audience::Seat(seat) => {
-                let sight: crate::rules::Sight = world.sight(seat);
+                let sight: Sight = world.sight(seat);
                 painter.board(|cell| sight.sighting(cell));
                 painter.intentions(world, seat);
             }

@@ -10,6 +10,8 @@ use crate::board::{Cell, CellSet, sized};
 use crate::order::{CityPolicy, Intent, Plan};
 use crate::rules::{Sight, World};
 
+const CROWN_RESERVE: u32 = 20;
+
 pub const BASELINES: &[Baseline] = &[
     Baseline {
         name: "sprawl",
@@ -63,5 +65,5 @@ fn crown<const N: usize>(sight: Sight<N>) -> Plan {
         Some(crown) => (Intent::Raid, Some(crown)),
         None => (Intent::Expand, None),
     };
-    Plan { intent, target, reserve: 20, cities: CityPolicy::Never, scouts: 2 }
+    Plan { intent, target, reserve: CROWN_RESERVE, cities: CityPolicy::Never, scouts: 2 }
 }

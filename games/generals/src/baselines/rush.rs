@@ -1,12 +1,30 @@
 //! The board is mirrored, so a seat's own crown gives away the others.
 
-use crate::order::{CityPolicy, Intent, Plan};
+use crate::order::{Intent, Plan};
 use crate::rules::Sight;
 
+/// Turns spent building up on the crown before the first strike.
+pub const MUSTER_TURNS: u32 = 8;
+/// A rival's defence is reckoned as its army and land together, divided by this.
+const SPREAD: u32 = 8;
+/// How far short of that reckoning a stack may be and still strike.
+const DARING: u32 = 10;
+
+/// Attacks the crown that looks cheapest, or gathers until it can.
 pub fn rush<const N: usize>(sight: Sight<N>) -> Plan {
-    let crowns = sight.grid().mirrors(sight.home(), sight.seat);
-    let living = sight.seat.others().filter(|&rival| sight.fall(rival).is_none());
-    let target = living.min_by_key(|&rival| sight.holdings(rival).army).map(|rival| crowns[rival]);
-    let intent = if sight.turn() < 24 { Intent::Gather } else { Intent::Attack };
-    Plan { intent, target, reserve: 0, cities: CityPolicy::Never, scouts: 0 }
+    if sight.turn() < MUSTER_TURNS {
+        return Plan::HOLD;
+    }
+    let (grid, main, crowns) = (sight.grid(), sight.main_stack(), sight.homes());
+    // In parts of `SPREAD`. Each step of the march costs one army and a half.
+    let costs = sight.living_rivals().map(|rival| {
+        let (held, steps) = (sight.holdings(rival), grid.manhattan(main, crowns[rival]) as u32);
+        (held.army + held.land + steps * SPREAD * 3 / 2, crowns[rival])
+    });
+    match costs.min() {
+        Some((cost, crown)) if cost <= (sight.own_army(main) + DARING) * SPREAD => {
+            Plan::attack(crown)
+        }
+        _ => Plan::only(Intent::Gather),
+    }
 }

@@ -1,7 +1,6 @@
 //! Draws a board from a seed: one quarter at random, mirrored, then opened up until it is connected.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 
 use cogcade_engine::{BySeat, Seat};
 
@@ -22,7 +21,7 @@ const TUNNEL_COST: u32 = 1000;
 const FIRST: Seat = Seat::ALL[0];
 
 /// PCG32 (XSH-RR 64/32).
-struct Pcg {
+pub struct Pcg {
     state: u64,
     increment: u64,
 }
@@ -30,7 +29,7 @@ struct Pcg {
 impl Pcg {
     const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
 
-    fn new(seed: i64) -> Pcg {
+    pub fn new(seed: i64) -> Pcg {
         let increment = seed.cast_unsigned() << 1 | 1;
         let mut pcg = Pcg { state: increment.wrapping_add_signed(seed), increment };
         pcg.next();
@@ -44,7 +43,7 @@ impl Pcg {
     }
 
     /// With no choice to make, no number is drawn.
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         if bound <= 1 { 0 } else { self.next() as usize % bound }
     }
 }
@@ -56,7 +55,13 @@ pub fn generate(config: &Config) -> (Board, BySeat<Cell>) {
     let mut rng = Pcg::new(config.seed);
     let crown = size.map(|side| 1 + rng.below(side - 2));
     let crowns = grid.mirrors(grid.cell(crown), FIRST);
-    let mut draft = Draft { tiles: vec![Tile::default(); grid.area()], grid, size, rng };
+    let mut draft = Draft {
+        tiles: vec![Tile::default(); grid.area()],
+        grid,
+        size,
+        rng,
+        mountains: CellSet::EMPTY,
+    };
     for (seat, cell) in crowns.iter() {
         draft.tiles[cell.index()] = Tile { kind: Kind::Crown, owner: Some(seat), army: 1 };
     }
@@ -79,6 +84,7 @@ pub fn generate(config: &Config) -> (Board, BySeat<Cell>) {
 struct Draft {
     grid: Grid,
     tiles: Vec<Tile>,
+    mountains: CellSet,
     /// Of one quarter.
     size: Point,
     rng: Pcg,
@@ -92,6 +98,7 @@ impl Draft {
     fn place_mirrored(&mut self, cell: Cell, tile: Tile) {
         for image in self.grid.mirrors(cell, FIRST).0 {
             self.tiles[image.index()] = tile;
+            self.mountains.set(image, tile.kind == Kind::Mountain);
         }
     }
 
@@ -117,8 +124,7 @@ impl Draft {
     fn connect<const N: usize>(&mut self, start: Cell) {
         let mut reached = CellSet::<N>::of(start);
         loop {
-            let open =
-                self.grid.cells().filter(|&cell| self.kind(cell) != Kind::Mountain).collect();
+            let open = self.grid.all.fit() - self.mountains.fit();
             let mut front = reached;
             while !front.is_empty() {
                 front = (self.grid.beside(front) & open) - reached;
@@ -131,22 +137,28 @@ impl Draft {
 
     /// The first mountain on the cheapest tunnel from `reached` to `goal`.
     fn first_obstacle<const N: usize>(&self, reached: CellSet<N>, goal: Cell) -> Cell {
-        let mut costs = vec![u32::MAX; self.grid.area()];
-        reached.iter().for_each(|cell| costs[cell.index()] = 0);
-        let rim = (self.grid.beside(reached) - reached).iter();
-        let mut queue: BinaryHeap<_> = rim.map(|cell| Reverse((TUNNEL_COST, cell))).collect();
-        queue.iter().for_each(|Reverse((cost, cell))| costs[cell.index()] = *cost);
-        while let Some(Reverse((cost, cell))) = queue.pop().filter(|next| next.0.1 != goal) {
-            for next in self.grid.adjacent(cell) {
-                if costs[next.index()] == u32::MAX {
-                    let entry = if self.kind(next) == Kind::Mountain { TUNNEL_COST } else { 1 };
-                    costs[next.index()] = cost + entry;
-                    queue.push(Reverse((cost + entry, next)));
+        let (grid, mountains) = (&self.grid, self.mountains.fit());
+        // Rings of equal cost, cheapest first. Each ring is the source of one dearer by a step, and
+        // of one dearer by a mountain.
+        let mut rings = Vec::new();
+        let mut pending = BTreeMap::from([(0, reached)]);
+        let mut touched = reached;
+        while let Some((cost, ring)) = pending.pop_first().filter(|(_, ring)| !ring.contains(goal))
+        {
+            let next = grid.beside(ring) - touched;
+            touched |= next;
+            for (entry, cells) in [(1, next - mountains), (TUNNEL_COST, next & mountains)] {
+                if !cells.is_empty() {
+                    *pending.entry(cost + entry).or_insert(CellSet::EMPTY) |= cells;
                 }
             }
+            rings.push(ring);
         }
         // Only mountains border the reached cells, so the trace's last cell outside them is one.
-        let back = |&cell: &Cell| self.grid.adjacent(cell).min_by_key(|it| costs[it.index()]);
+        let back = |&cell: &Cell| {
+            let sides = grid.beside(CellSet::of(cell));
+            rings.iter().find_map(|&ring| (ring & sides).first())
+        };
         let trace = std::iter::successors(Some(goal), back);
         trace.take_while(|&cell| !reached.contains(cell)).last().unwrap_or(goal)
     }

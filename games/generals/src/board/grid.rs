@@ -119,10 +119,6 @@ impl Grid {
         sides.map(|side| side.map(Cell::new))
     }
 
-    pub fn adjacent(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
-        self.sides(cell).into_iter().flatten()
-    }
-
     /// `north` may spill past the last row.
     #[inline(always)]
     pub fn flanked<const N: usize>(&self, cells: CellSet<N>) -> Flanked<N> {

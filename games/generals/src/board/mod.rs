@@ -9,7 +9,7 @@ use std::ops::Index;
 use cogcade_engine::{BySeat, Seat};
 use serde::Serialize;
 
-pub use generate::generate;
+pub use generate::{Pcg, generate};
 pub use grid::{Cell, Grid, Point};
 pub(crate) use set::sized;
 pub use set::{ALL_WORDS, CellSet};
@@ -18,6 +18,8 @@ pub use set::{ALL_WORDS, CellSet};
 pub const MAX_SIDE: usize = 32;
 /// The smallest army that can move, since one always stays behind.
 pub const STACK: u32 = 2;
+/// Few cells hold this many, so the largest army is looked for among those first.
+const HOST: u32 = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -57,6 +59,8 @@ pub struct Board {
     pub owned: BySeat<CellSet>,
     /// Cells with an army that could move, neutral ones included.
     pub stacks: CellSet,
+    /// The stacks of at least [`HOST`].
+    pub hosts: CellSet,
     pub holdings: BySeat<Holdings>,
     /// The owned strongholds.
     producers: Vec<Cell>,
@@ -81,6 +85,7 @@ impl Board {
             crowns: CellSet::EMPTY,
             owned: BySeat([CellSet::EMPTY; 4]),
             stacks: CellSet::EMPTY,
+            hosts: CellSet::EMPTY,
             holdings: BySeat::default(),
             producers: Vec::new(),
         };
@@ -105,6 +110,13 @@ impl Board {
         &self.tiles
     }
 
+    /// A set that has every cell with this army or more, and few others.
+    #[inline(always)]
+    pub fn may_hold(&self, army: u32) -> &CellSet {
+        [&self.grid.all, &self.stacks, &self.hosts]
+            [usize::from(army >= STACK) + usize::from(army >= HOST)]
+    }
+
     #[inline(always)]
     pub fn set_army(&mut self, cell: Cell, army: u32) {
         let tile = &mut self.tiles[cell.index()];
@@ -112,7 +124,7 @@ impl Board {
             self.holdings[owner].army = self.holdings[owner].army - tile.army + army;
         }
         tile.army = army;
-        self.stacks.set(cell, army >= STACK);
+        self.classify(cell, army);
     }
 
     /// Hands a cell to a new owner, with a new army. A crown must have been razed first.
@@ -135,7 +147,13 @@ impl Board {
         held.army += army;
         held.cities += city;
         self.owned[owner].set(cell, true);
+        self.classify(cell, army);
+    }
+
+    #[inline(always)]
+    fn classify(&mut self, cell: Cell, army: u32) {
         self.stacks.set(cell, army >= STACK);
+        self.hosts.set(cell, army >= HOST);
     }
 
     /// Turns a seat's crown into one of its cities.

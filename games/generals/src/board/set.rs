@@ -43,8 +43,13 @@ impl<const N: usize> CellSet<N> {
 
     #[inline(always)]
     pub fn of(cell: Cell) -> Self {
+        Self::of_if(cell, true)
+    }
+
+    #[inline(always)]
+    pub fn of_if(cell: Cell, member: bool) -> Self {
         let (word, bit) = (cell.index() / WORD_BITS, cell.index() % WORD_BITS);
-        Self::from_words(|index| u64::from(index == word) << bit)
+        Self::from_words(|index| u64::from(member & (index == word)) << bit)
     }
 
     /// The first `M` words.
@@ -90,6 +95,24 @@ impl<const N: usize> CellSet<N> {
         (!self.is_empty()).then(|| Cell::new(lowest))
     }
 
+    /// Removes the member of lowest index, without a branch for each word.
+    #[inline(always)]
+    fn pop_first(&mut self) -> Option<Cell> {
+        let first = self.first()?;
+        let mut borrow = 1;
+        for word in &mut self.0 {
+            (*word, borrow) = (*word & word.wrapping_sub(borrow), borrow & u64::from(*word == 0));
+        }
+        Some(first)
+    }
+
+    /// These cells if there are any, and otherwise the others.
+    #[inline(always)]
+    pub fn or_else(self, others: Self) -> Self {
+        let mask = u64::from(self.is_empty()).wrapping_neg();
+        Self::from_words(|index| self.0[index] | others.0[index] & mask)
+    }
+
     /// The members, by rising index.
     #[inline(always)]
     pub fn iter(self) -> Members<N> {
@@ -128,6 +151,9 @@ impl<const N: usize> Iterator for Members<N> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Cell> {
+        if N < ALL_WORDS {
+            return self.set.pop_first();
+        }
         loop {
             let bits = self.set.0.get_mut(self.word)?;
             if *bits != 0 {

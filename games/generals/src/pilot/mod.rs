@@ -3,6 +3,8 @@
 
 mod route;
 
+use std::num::NonZeroU32;
+
 pub use route::Flood;
 use route::{Route, stacks_nearest_the_fog};
 
@@ -19,7 +21,7 @@ pub const CITY_REACH: usize = 6;
 pub struct Move {
     pub from: Cell,
     pub to: Cell,
-    pub amount: u32,
+    pub amount: NonZeroU32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,26 +66,18 @@ impl<'a, const N: usize> Captain<'a, N> {
     #[inline(always)]
     pub fn choose(&self, mission: &mut Option<Mission>) -> Option<Move> {
         // A threat only ends the mission. Nothing is sent home.
-        if let Some(under_way) = mission
-            && self.amount(under_way) > 0
-            && !self.sight.is_threatened()
-            && self.find_route(under_way)
-        {
-            return self.advance(mission);
-        }
-        // If the new mission's stack cannot move, no other is tried.
-        *mission = self.new_mission().filter(|chosen| self.amount(chosen) > 0);
-        self.advance(mission)
-    }
-
-    #[inline(always)]
-    fn advance(&self, mission: &mut Option<Mission>) -> Option<Move> {
-        let march = mission.as_mut()?;
-        let chosen = march.route.pop_front().map(|to| Move {
-            from: march.at,
-            to,
-            amount: self.amount(march),
+        let carries_on = mission.as_mut().is_some_and(|under_way| {
+            self.spare(under_way.at) > 0
+                && !self.sight.is_threatened()
+                && self.find_route(under_way)
         });
+        if !carries_on {
+            *mission = self.new_mission();
+        }
+        // If the mission's stack cannot move, no other is tried.
+        let march = mission.as_mut()?;
+        let step = march.route.pop_front().zip(NonZeroU32::new(self.amount(march)));
+        let chosen = step.map(|(to, amount)| Move { from: march.at, to, amount });
         march.steps_left -= 1;
         match chosen {
             Some(Move { to, .. }) if to != march.goal && march.steps_left > 0 => march.at = to,
@@ -110,7 +104,7 @@ impl<'a, const N: usize> Captain<'a, N> {
     #[inline(always)]
     fn find_route(&self, mission: &mut Mission) -> bool {
         let Mission { errand, at, goal, .. } = *mission;
-        if errand == Errand::Raid || mission.route.is_empty() {
+        if mission.route.is_empty() || !self.dangers(errand, at).is_empty() {
             let fresh = self.march(errand, at, CellSet::of(goal));
             mission.route = fresh.map_or(Route::default(), |fresh| fresh.route);
         }
@@ -154,11 +148,14 @@ impl<'a, const N: usize> Captain<'a, N> {
     #[inline(never)]
     fn march(&self, errand: Errand, from: Cell, goals: CellSet<N>) -> Option<Mission> {
         let mut flood = Flood::new(&self.sight, from);
-        let nearest = match errand {
-            Errand::Raid => flood.nearest_with_tolls(goals, self.dangers(from)),
-            Errand::Ordinary | Errand::Scout => flood.nearest_within(goals, usize::MAX),
-        };
-        nearest.first().map(|goal| self.mission(errand, from, goal, flood.route_to(goal)))
+        let dangers = self.dangers(errand, from);
+        if dangers.is_empty() {
+            let goal = flood.nearest_within(goals, usize::MAX).first()?;
+            return Some(self.mission(errand, from, goal, flood.route_to(goal)));
+        }
+        // Dangers move, so a route around them is good for one step.
+        let goal = flood.nearest_with_tolls(goals, dangers).first()?;
+        Some(self.mission(errand, from, goal, flood.route_to(goal).first_step()))
     }
 
     /// A mission to one cell, even if there is no way there: the seat then passes.
@@ -168,12 +165,15 @@ impl<'a, const N: usize> Captain<'a, N> {
         self.march(Errand::Ordinary, from, CellSet::of(goal)).unwrap_or_else(stuck)
     }
 
-    /// The cells in sight beside a rival that could stop the stack on `raider`.
-    fn dangers(&self, raider: Cell) -> CellSet<N> {
+    /// For a raid, the cells in sight beside a rival that could stop the stack on `raider`.
+    #[inline(always)]
+    fn dangers(&self, errand: Errand, raider: Cell) -> CellSet<N> {
+        if errand != Errand::Raid {
+            return CellSet::EMPTY;
+        }
         let sight = &self.sight;
-        let is_strong = |&cell: &Cell| sight.army(cell) + 1 >= sight.army(raider);
-        sight.grid().beside(sight.visible_rivals().iter().filter(is_strong).collect())
-            & sight.visible()
+        let strong = sight.at_least(sight.own_army(raider) - 1, sight.visible_rivals());
+        sight.grid().beside(strong) & sight.visible()
     }
 
     /// Only the nearest neutral city is considered, even if a further one is weaker.
@@ -186,13 +186,15 @@ impl<'a, const N: usize> Captain<'a, N> {
             CityPolicy::Always => 1,
         };
         let (cities, spare) = (sight.strongholds() - sight.held(), u64::from(self.spare(main)));
+        let outnumbers = |garrison: u32| spare > odds * u64::from(garrison);
+        let (full_garrison, in_sight) = (sight.terms().city_army, sight.visible());
         let is_affordable = |city: Cell| {
-            let in_sight = sight.visible().contains(city);
-            spare
-                > odds
-                    * u64::from(if in_sight { sight.army(city) } else { sight.terms().city_army })
+            outnumbers(if in_sight.contains(city) { sight.army(city) } else { full_garrison })
         };
-        if !cities.iter().any(is_affordable) {
+        // Most turns need no search, as no city at all is affordable.
+        let weakest =
+            sight.weakened().iter().map(|city| sight.army(city)).fold(full_garrison, u32::min);
+        if !outnumbers(weakest) {
             return None;
         }
         let mut flood = Flood::new(sight, main);
@@ -209,7 +211,7 @@ impl<'a, const N: usize> Captain<'a, N> {
         let mut flood = Flood::new(sight, main);
         let nearest = flood.nearest_within(free, usize::MAX);
         let snug = nearest & sight.grid().flanked(sight.owned()).on_two_sides();
-        let goal = snug.first().or(nearest.first())?;
+        let goal = snug.or_else(nearest).first()?;
         Some(self.mission(Errand::Ordinary, main, goal, flood.route_to(goal)))
     }
 

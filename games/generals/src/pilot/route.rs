@@ -1,5 +1,7 @@
 //! Shortest routes over what a seat knows, a whole ring of cells at a time.
 
+use std::hint::select_unpredictable;
+
 use crate::board::{Cell, CellSet, Grid};
 use crate::rules::Sight;
 
@@ -19,6 +21,10 @@ impl Route {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.0 == 0
+    }
+
+    pub fn first_step(self) -> Route {
+        Route((self.0 as u16).into())
     }
 
     #[inline(always)]
@@ -97,10 +103,11 @@ impl<'a, const N: usize> Flood<'a, N> {
     /// Like [`Flood::nearest_within`] with no limit, where the `tolled` cells cost [`RAID_TOLL`] more.
     pub fn nearest_with_tolls(&mut self, goals: CellSet<N>, tolled: CellSet<N>) -> CellSet<N> {
         let mut waiting = [CellSet::EMPTY; RAID_TOLL];
-        let mut slot = 0;
-        while !self.is_spent() || waiting.iter().any(|cells| !cells.is_empty()) {
+        let (mut slot, mut unsettled) = (0, CellSet::EMPTY);
+        while !self.is_spent() || !unsettled.is_empty() {
             self.widen();
             let released = std::mem::replace(&mut waiting[slot], self.ring & tolled);
+            unsettled = (unsettled | waiting[slot]) - released;
             self.ring = (self.ring - tolled) | released;
             slot = (slot + 1) % RAID_TOLL;
             if !(self.ring & goals).is_empty() {
@@ -114,13 +121,17 @@ impl<'a, const N: usize> Flood<'a, N> {
     #[inline(always)]
     pub fn route_to(&self, goal: Cell) -> Route {
         let width = self.grid.width as isize;
-        let offsets = [-width, -1, 1, width];
+
         let (mut route, mut cell) = (Route::default(), goal);
         while cell != self.source {
             route.push_front(cell);
-            let [low, high] = &self.side_bits;
-            let side = usize::from(low.contains(cell)) + 2 * usize::from(high.contains(cell));
-            cell = Cell::new(cell.index().wrapping_add_signed(offsets[side]));
+            let [low, high] = self.side_bits.each_ref().map(|bits| bits.contains(cell));
+            let offset = select_unpredictable(
+                high,
+                select_unpredictable(low, width, 1),
+                select_unpredictable(low, -1, -width),
+            );
+            cell = Cell::new(cell.index().wrapping_add_signed(offset));
         }
         route
     }

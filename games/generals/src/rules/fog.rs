@@ -67,12 +67,6 @@ impl Memory {
         discovered
     }
 
-    /// A fallen seat sees nothing more, and keeps what it remembers.
-    pub fn go_blind(&mut self, board: &Board, turn: u32) {
-        self.stamp(self.visible & board.strongholds, turn);
-        self.visible = CellSet::EMPTY;
-    }
-
     #[cold]
     fn stamp<const N: usize>(&mut self, cells: CellSet<N>, turn: u32) {
         self.last_seen.retain(|&(cell, _)| !cells.contains(cell));
@@ -138,8 +132,23 @@ impl<'a, const N: usize> Sight<'a, N> {
     }
 
     #[inline(always)]
+    pub fn living_rivals(self) -> impl Iterator<Item = Seat> {
+        self.seat.others().filter(move |&rival| self.fall(rival).is_none())
+    }
+
+    pub fn idle_until(&self, seat: Seat) -> u32 {
+        self.world.realms[seat].idle_until
+    }
+
+    #[inline(always)]
     pub fn home(&self) -> Cell {
         self.world.realms[self.seat].home
+    }
+
+    /// Where every crown stands or stood: the mirror images of the seat's own.
+    #[inline(always)]
+    pub fn homes(&self) -> BySeat<Cell> {
+        self.grid().mirrors(self.home(), self.seat)
     }
 
     #[inline(always)]
@@ -215,6 +224,12 @@ impl<const N: usize> Sight<'_, N> {
         (self.held() & self.visible()) - self.owned()
     }
 
+    /// The neutral cities in sight that are below their full garrison.
+    #[inline(always)]
+    pub fn weakened(&self) -> CellSet<N> {
+        (self.visible() & self.world.weakened.fit()) - self.held()
+    }
+
     /// The army on a cell, or 0 if it is out of sight.
     #[inline(always)]
     pub fn army(&self, cell: Cell) -> u32 {
@@ -231,19 +246,37 @@ impl<const N: usize> Sight<'_, N> {
     /// The seat's largest army among these cells; of equals, the first.
     #[inline(always)]
     pub fn largest(&self, cells: CellSet<N>) -> Option<Cell> {
-        // One integer maximum has no branches to mispredict.
+        let (board, cells) = (&self.world.board, cells & self.owned());
+        // Army and index in one integer, whose maximum has no branches to mispredict.
         let key = |cell: Cell| {
-            u64::from(self.own_army(cell)) << u16::BITS | u64::from(!(cell.index() as u16))
+            u64::from(board[cell].army) << u16::BITS | u64::from(!(cell.index() as u16))
         };
-        let best = cells.iter().map(key).fold(0, u64::max);
+        let best = (cells & board.hosts.fit()).or_else(cells).iter().map(key).fold(0, u64::max);
         (best != 0).then(|| Cell::new(usize::from(!(best as u16))))
+    }
+
+    /// The seat's largest stack, or its crown if it has none.
+    #[inline(always)]
+    pub fn main_stack(&self) -> Cell {
+        self.largest(self.stacks()).unwrap_or(self.home())
     }
 
     /// Whether a rival in sight, close to the crown, is at least as strong as the crown.
     #[inline(always)]
     pub fn is_threatened(&self) -> bool {
         let close = self.visible_rivals() & self.memory.approaches.fit();
-        !close.is_empty() && close.iter().any(|cell| self.army(cell) >= self.army(self.home()))
+        !self.at_least(self.own_army(self.home()), close).is_empty()
+    }
+
+    /// Those of the cells in sight that hold this army or more.
+    #[inline(always)]
+    pub fn at_least(&self, army: u32, cells: CellSet<N>) -> CellSet<N> {
+        let board = &self.world.board;
+        let mut strong = CellSet::EMPTY;
+        for cell in (cells & self.visible() & board.may_hold(army).fit()).iter() {
+            strong |= CellSet::of_if(cell, board[cell].army >= army);
+        }
+        strong
     }
 
     pub fn sighting(&self, cell: Cell) -> Option<Sighting> {

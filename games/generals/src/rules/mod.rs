@@ -48,11 +48,6 @@ impl Generals {
             self.desks[seat].note.clone_from(&order.note);
         }
     }
-
-    #[inline]
-    pub(crate) fn plans_are_due(&self) -> bool {
-        self.world.turn.is_multiple_of(self.world.terms.directive_every)
-    }
 }
 
 impl Rules for Generals {
@@ -91,7 +86,7 @@ impl Rules for Generals {
 
     #[inline]
     fn step(&mut self, _controls: Controls, events: &mut Events) {
-        if self.plans_are_due() {
+        if self.world.plans_are_due() {
             for (seat, desk) in self.desks.iter_mut() {
                 desk.held_before = self.world.board.holdings[seat];
             }

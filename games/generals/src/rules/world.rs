@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::fog::Memory;
-use crate::board::{Board, Cell, Kind, STACK, generate, sized};
+use crate::board::{Board, Cell, CellSet, Kind, STACK, generate, sized};
 use crate::config::Config;
 use crate::events::{Happening, report};
 use crate::order::Plan;
@@ -64,6 +64,8 @@ pub struct Realm {
     pub home: Cell,
     pub fall: Option<Fall>,
     pub tally: Tally,
+    /// Up to this turn, the public standings showed it with only its crown whenever plans were due.
+    pub idle_until: u32,
     pub plan: Plan,
     pub mission: Option<Mission>,
     /// What its captain chose on the latest turn.
@@ -87,6 +89,8 @@ pub struct World {
     pub ending: Option<Ending>,
     /// How many times a city has changed hands by attack.
     pub cities_taken: u32,
+    /// The neutral cities that have lost defenders, and some that are no longer neutral.
+    pub(super) weakened: CellSet,
     /// Some cell may hold more than the cap, so the board needs a look.
     overfull: bool,
 }
@@ -103,16 +107,28 @@ impl World {
             home,
             fall: None,
             tally: Tally::default(),
+            idle_until: 0,
             plan: Plan::FIRST,
             mission: None,
             last_move: None,
             memory: Memory::new(&board.grid, home),
         });
+        let is_weakened =
+            |&cell: &Cell| board[cell].owner.is_none() && board[cell].army < terms.city_army;
+        let weakened = board.strongholds.iter().filter(is_weakened).collect();
         let overfull = terms.city_army > ARMY_CAP;
         let mut world =
-            World { terms, turn, board, realms, ending: None, cities_taken: 0, overfull };
+            World { terms, turn, board, realms, ending: None, cities_taken: 0, weakened, overfull };
         sized!(world.board.grid, N => world.look::<N>(&mut Events::default()));
         world
+    }
+
+    /// Has a seat remember these cells as they are now.
+    pub fn remind<const N: usize>(&mut self, seat: Seat, cells: CellSet<N>) {
+        let memory = &mut self.realms[seat].memory;
+        let visible = memory.visible;
+        memory.learn(&self.board, cells);
+        memory.visible = visible;
     }
 
     /// Replaces a seat's plan, which always ends its mission.
@@ -147,6 +163,9 @@ impl World {
             report(self, Happening::Growth, events);
         }
         self.look::<N>(events);
+        if self.plans_are_due() {
+            self.note_idlers();
+        }
         self.ending = self.ending_by_rule();
     }
 
@@ -171,7 +190,7 @@ impl World {
             self.realms[seat].tally.void_moves += 1;
             return;
         }
-        let sent = amount.min(source.army - 1);
+        let sent = amount.get().min(source.army - 1);
         self.board.set_army(from, source.army - sent);
         self.realms[seat].tally.moves += 1;
         if target.owner == Some(seat) {
@@ -179,6 +198,7 @@ impl World {
             self.overfull |= target.army + sent > ARMY_CAP;
         } else if sent <= target.army {
             self.board.set_army(to, target.army - sent);
+            self.weakened.set(to, target.owner.is_none());
             report(self, Happening::Repelled { seat, cell: to, sent, target }, events);
         } else if let (Kind::Crown, Some(victim)) = (target.kind, target.owner) {
             self.capture(seat, victim, sent - target.army, events);
@@ -207,19 +227,17 @@ impl World {
         let fallen = &mut self.realms[victim];
         fallen.fall = Some(Fall { turn: self.turn, by: seat });
         fallen.mission = None;
-        fallen.memory.go_blind(&self.board, self.turn);
+
         let army = self.board.holdings[seat].army - army_before;
         report(self, Happening::Captured { seat, victim, land, army }, events);
     }
 
-    /// Refreshes the sight and memory of every living seat.
+    /// Refreshes sight and memory. The fallen own nothing, so they see nothing and forget nothing.
     #[inline(always)]
     fn look<const N: usize>(&mut self, events: &mut Events) {
         for seat in Seat::ALL {
             let realm = &mut self.realms[seat];
-            if !realm.is_alive() {
-                continue;
-            }
+
             let discovered = realm.memory.refresh::<N>(&self.board, seat, self.turn);
             if discovered.is_empty() {
                 continue;
@@ -244,6 +262,21 @@ impl World {
         } else {
             (self.turn >= self.terms.max_turns).then_some(Ending::FullTime)
         }
+    }
+
+    fn note_idlers(&mut self) {
+        for (seat, realm) in self.realms.iter_mut() {
+            if realm.idle_until == self.turn - self.terms.directive_every
+                && self.board.holdings[seat].land == 1
+            {
+                realm.idle_until = self.turn;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn plans_are_due(&self) -> bool {
+        self.turn.is_multiple_of(self.terms.directive_every)
     }
 
     /// Turns until all land next grows.

@@ -7,7 +7,7 @@ use cogcade_engine::{
 };
 use serde_json::json;
 
-use super::{GAME, config, parse, play, variant};
+use super::{GAME, RECORDING, config, parse, play, variant};
 use crate::board::Kind;
 use crate::pilot::Move;
 use crate::results::seat_or_none;
@@ -35,7 +35,7 @@ const OTHERS: [&str; 11] = [
     "short-missions",
     "fallbacks-wall-clock",
 ];
-const PLAN_RECORD: u8 = 2;
+pub const PLAN_RECORD: u8 = 2;
 const HASH_RECORD: u8 = 4;
 
 fn bytes(name: &str) -> Vec<u8> {
@@ -93,11 +93,11 @@ fn every_replay_verifies_with_equal_results() {
 #[ignore = "needs ../shared"]
 fn scripted_replays_are_reproduced_byte_for_byte() {
     for (name, seats) in SCRIPTED {
-        let (original, recording) = (replay(name), Options { replay: true, ..Options::default() });
+        let original = replay(name);
         let names =
             std::array::from_fn(|seat| if &seats[seat..=seat] == "s" { "sprawl" } else { "crown" });
         let config = header(&original);
-        let episode = play(&config, config["seed"].as_i64().unwrap(), names, recording);
+        let episode = play(&config, config["seed"].as_i64().unwrap(), names, RECORDING);
         assert!(episode.replay() == Some(&original), "{name}");
     }
 }
