@@ -58,6 +58,7 @@ const BUBBLE: Kind = kind(2005, 1200, 8500);
 // The rest is ornament, which seats are spared.
 const BAR_GLOW: Kind = kind(3000, 3000, -11_000);
 const HALO: Kind = kind(3010, 3010, -12_000);
+const BURST: Kind = kind(3015, 3015, 8900);
 const NAME: Kind = kind(3020, 3020, -31_000);
 const PIP: Kind = kind(3030, 3030, -31_000);
 const DIGIT: Kind = kind(3100, 3100, -31_000);
@@ -123,6 +124,10 @@ impl Cabinet {
         })
     }
 
+    fn has_just_conceded(&self, side: Side) -> bool {
+        self.board.defenders[side].conceded_at.is_some_and(|at| self.board.tick - at <= FLASH_TICKS)
+    }
+
     fn draw_arena(&self, scene: &mut Scene) {
         for (band, image) in art::BANDS.iter().enumerate() {
             let corner = Point { x: 0, y: band as i32 * i32::from(art::BAND_HEIGHT) };
@@ -134,12 +139,7 @@ impl Cabinet {
         let bottom_left = |size: Point| Point { x: MARGIN, y: ARENA / PIXEL - MARGIN - size.y };
         ROM_NAME.piece(0, 0, &name, || art::caption(&name)).put(scene, bottom_left);
 
-        let has_conceded = |side| {
-            self.board.defenders[side]
-                .conceded_at
-                .is_some_and(|at| self.board.tick - at <= FLASH_TICKS)
-        };
-        if Side::ALL.into_iter().any(has_conceded) {
+        if Side::ALL.into_iter().any(|side| self.has_just_conceded(side)) {
             for side in Side::ALL {
                 let paint = || art::flash(side, BOARD_PIXELS, FLASH_THICKNESS);
                 let piece = FLASH.piece(side.index() % 2, side.index(), "concede flash", paint);
@@ -151,6 +151,9 @@ impl Cabinet {
     fn draw_cabinet(&self, scene: &mut Scene, side: Side, has_ornament: bool) {
         let (physics, it, k) = (&self.board.physics, &self.board.defenders[side], side.index());
         let (along, depth) = (Span::around(0, physics.mouth_half), Span::new(0, MOUTH_DEPTH));
+        if has_ornament && self.has_just_conceded(side) {
+            BURST.piece(k, k, "glow", || art::burst(side)).centred(scene, pixels(side.world(0, 0)));
+        }
         if it.is_out() {
             let paint = || art::weld(side, extent(along), extent(depth));
             return WELD

@@ -188,11 +188,18 @@ pub fn pip(side: Side, is_kept: bool) -> Image {
     canvas.image()
 }
 
+/// The flare in a mouth that has just taken a ball.
+pub fn burst(side: Side) -> Image {
+    let (mut canvas, middle) = square(360);
+    let centre = (middle, middle);
+    canvas.glow(centre, middle, lit(side)).glow(centre, middle / 2.0, Colour::WHITE).image()
+}
+
 /// A strip of the border that flares when a life is lost, brightest in its middle.
 pub fn flash(side: Side, length: u16, thickness: u16) -> Image {
     let (mut canvas, (width, height)) = facing(side, length, thickness);
     for inset in (0..thickness / 2).step_by(2).map(f32::from) {
-        canvas.rect((0.0, inset), (width, height - 2.0 * inset), Colour::WHITE.alpha(0.14));
+        canvas.rect((0.0, inset), (width, height - 2.0 * inset), PHOSPHOR.alpha(0.04));
     }
     canvas.image()
 }
