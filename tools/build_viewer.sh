@@ -1,0 +1,30 @@
+#!/bin/sh
+# Builds the static replay viewer: the browser client, and the games as WebAssembly.
+set -eu
+
+fail() {
+    echo "build_viewer.sh: $1" >&2
+    exit 1
+}
+
+[ $# -eq 1 ] && [ -n "$1" ] || fail "give one argument, the folder to recreate"
+out=$1
+root=$(cd "$(dirname "$0")/.." && pwd)
+target=wasm32-unknown-unknown
+target_dir=${CARGO_TARGET_DIR:-$root/target}
+
+# The folder is deleted, so a slip of the keyboard must not cost anybody their files.
+if [ -n "$(ls -A -- "$out" 2>/dev/null)" ] && [ ! -f "$out/cogcade.wasm" ]; then
+    fail "$out holds something other than a viewer; remove it, or name another folder"
+fi
+[ -d "$(rustc --print target-libdir --target $target)" ] ||
+    fail "the WebAssembly target is missing; run: rustup target add $target"
+
+cargo build --manifest-path "$root/Cargo.toml" --package cogcade-wasm \
+    --profile wasm --target $target --target-dir "$target_dir"
+
+rm -rf -- "$out"
+mkdir -p -- "$out"
+cp -- "$target_dir/$target/wasm/cogcade_wasm.wasm" "$out/cogcade.wasm"
+cp -- "$root"/web/client/* "$out"
+echo "The viewer is in $out"

@@ -1,0 +1,85 @@
+// The lead graph: the game's own lines for a replay, and the scores so far for a live game.
+
+import { colourOf, inWords, shareAt, soleMember } from "./chrome.js";
+import { byId, make, tint, typed } from "./dom.js";
+
+/** @import { Chrome, Lead } from "./chrome.js" */
+/** @typedef {{label: string, colour: string}} Series */
+
+const SPARE_COLOURS = ["#5fd6a4", "#ff8a5c", "#8fb4ff", "#e6d06b"];
+/** A long live game forgets every second point, so that the graph's cost is bounded. */
+const MOST_LIVE_POINTS = 1000;
+
+export class Graph {
+  #svg = typed("graph", SVGSVGElement);
+  /** @type {Lead | undefined} */
+  #lead;
+  /** @type {number[][]} Rows of a tick and each seat's score. */
+  #scores = [];
+  #isStale = true;
+
+  reset() {
+    [this.#lead, this.#scores, this.#isStale] = [undefined, [], true];
+  }
+
+  /** @param {Chrome} chrome */
+  update({ lead, en, ph, t, tps, seats }) {
+    if (lead) [this.#lead, this.#isStale] = [lead, true];
+    const lastTick = this.#scores.at(-1)?.[0] ?? -Infinity;
+    if (en || ph === "lobby" || t < lastTick + tps / 2) return;
+    if (this.#scores.length >= MOST_LIVE_POINTS) {
+      this.#scores = this.#scores.filter((_, index) => index % 2 === 0);
+    }
+    this.#scores.push([t, ...seats.map((seat) => seat.score)]);
+    this.#isStale = true;
+  }
+
+  /** @param {Chrome} chrome */
+  render(chrome) {
+    if (!this.#isStale) return;
+    this.#isStale = false;
+    const { seats } = chrome;
+    if (!this.#lead) {
+      const series = seats.map((seat) => ({ label: seat.alias, colour: colourOf(seat) }));
+      return this.#plot(chrome, "Score", series, this.#scores, true);
+    }
+    const { teams, pts } = this.#lead;
+    const owners = teams.map((team) => soleMember(seats, team));
+    const series = owners.map((owner, index) => ({
+      label: owner?.alias ?? inWords(teams[index]),
+      colour: owner ? colourOf(owner) : SPARE_COLOURS[index % SPARE_COLOURS.length],
+    }));
+    const toTheEnd = pts.slice(-1).map(([, ...values]) => [chrome.mx, ...values]);
+    // Lines that are not rivals measure different things, so each has a scale of its own.
+    const areRivals = owners.every(Boolean);
+    this.#plot(chrome, areRivals ? "Lead" : "", series, [...pts, ...toTheEnd], areRivals);
+  }
+
+  /**
+   * @param {Chrome} chrome
+   * @param {string} title
+   * @param {Series[]} series
+   * @param {number[][]} rows
+   * @param {boolean} shareScale
+   */
+  #plot(chrome, title, series, rows, shareScale) {
+    const { width, height } = this.#svg.viewBox.baseVal;
+    const columns = series.map((_, index) => rows.map((row) => row[index + 1]));
+    const lines = series.map(({ colour }, index) => {
+      const scale = shareScale ? columns.flat() : columns[index];
+      const low = scale.reduce((a, b) => Math.min(a, b), Infinity);
+      const span = scale.reduce((a, b) => Math.max(a, b), low) - low || 1;
+      const steps = rows.map(([tick], row) => {
+        const x = (shareAt(chrome, tick) * width).toFixed(1);
+        const y = (height * (1 - (columns[index][row] - low) / span)).toFixed(1);
+        return row === 0 ? `M${x} ${y}` : `H${x}V${y}`;
+      });
+      const line = document.createElementNS("http://www.w3.org/2000/svg", "path");
+      line.setAttribute("d", steps.join(""));
+      return tint(line, colour);
+    });
+    this.#svg.replaceChildren(...lines);
+    const keys = series.map(({ label, colour }) => tint(make("span", {}, label), colour));
+    byId("legend").replaceChildren(title, ...keys);
+  }
+}
