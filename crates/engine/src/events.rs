@@ -69,6 +69,9 @@ pub struct Event {
     pub caption: Option<String>,
     #[serde(skip)]
     pub weight: Weight,
+    /// Ticks until a picture shows its outcome, which is where its beat goes.
+    #[serde(skip)]
+    pub lag: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,7 +86,8 @@ pub enum Weight {
 impl Event {
     /// `fields` is a JSON object.
     pub fn new(tick: u32, kind: &'static str, fields: Value) -> Event {
-        Event { tick, kind, fields: crate::object(fields), caption: None, weight: Weight::Minor }
+        let fields = crate::object(fields);
+        Event { tick, kind, fields, caption: None, weight: Weight::Minor, lag: 0 }
     }
 
     pub fn caption(self, caption: impl Into<String>) -> Event {

@@ -54,7 +54,8 @@ impl Outline {
         })
     }
 
-    pub(super) fn mark(&mut self, events: Vec<Event>, notable_ticks: &mut Vec<u32>) {
+    pub(super) fn mark(&mut self, mut events: Vec<Event>, notable_ticks: &mut Vec<u32>) {
+        events.iter_mut().for_each(|event| event.tick += event.lag);
         notable_ticks
             .extend(events.iter().filter(|it| it.weight >= Weight::Notable).map(|it| it.tick));
         self.beats.extend(events.into_iter().filter(|it| it.weight == Weight::Beat));
