@@ -1,6 +1,6 @@
 //! The twelve kinds of event. Each goes to the chrome and to the events file alike.
 
-use cogcade_engine::{Event, Events, Failure, Phase, Seat, object};
+use cogcade_engine::{Event, Events, Failure, Phase, Seat, Value, object};
 use serde_json::json;
 
 use crate::board::{Cell, Kind, Tile};
@@ -62,7 +62,7 @@ fn tell(world: &World, happening: Happening, events: &mut Events) {
                 "landGained": land, "armyGained": army,
             });
             let caption = format!("{} captures {}'s crown", alias(seat), alias(victim));
-            emit(events, Event::new(turn, "generalcaptured", fields).beat(caption));
+            emit(events, mid_turn(turn, "generalcaptured", fields).beat(caption));
             let fields = json!({ "seat": victim, "turn": turn, "by": seat });
             emit(
                 events,
@@ -101,10 +101,15 @@ fn tell_taken(world: &World, seat: Seat, cell: Cell, target: Tile, events: &mut 
             Some(loser) => format!("{} takes a city from {}", alias(seat), alias(loser)),
             None => format!("{} takes a city", alias(seat)),
         };
-        let event = Event::new(turn, "citytaken", fields);
+        let event = mid_turn(turn, "citytaken", fields);
         let is_beat = world.cities_taken <= CITY_BEATS;
         emit(events, if is_beat { event.beat(caption) } else { event.caption(caption).notable() });
     }
+}
+
+/// A move is dated by the turn it is made in, and first seen on the next.
+fn mid_turn(turn: u32, kind: &'static str, fields: Value) -> Event {
+    Event { lag: 1, ..Event::new(turn, kind, fields) }
 }
 
 fn phase(turn: u32, phase: Phase) -> Event {

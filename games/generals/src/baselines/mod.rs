@@ -6,7 +6,7 @@ mod rush;
 use cogcade_engine::Seat;
 use cogcade_engine::info::Baseline;
 
-use crate::board::{Cell, CellSet, sized};
+use crate::board::sized;
 use crate::order::{CityPolicy, Intent, Plan};
 use crate::rules::{Sight, World};
 
@@ -44,23 +44,19 @@ pub fn plan(baseline: usize, world: &World, seat: Seat) -> Plan {
     })
 }
 
-fn closest_to_home<const N: usize>(sight: Sight<N>, cells: CellSet<N>) -> Option<Cell> {
-    cells.iter().min_by_key(|&cell| sight.grid().manhattan(sight.home(), cell))
-}
-
 fn sprawl<const N: usize>(sight: Sight<N>) -> Plan {
     let (intent, target) = if sight.is_threatened() {
         (Intent::Defend, None)
     } else if (sight.holdings(sight.seat).land as usize) < sight.grid().area() / 4 {
         (Intent::Expand, None)
     } else {
-        (Intent::Attack, closest_to_home(sight, sight.visible_rivals()))
+        (Intent::Attack, sight.grid().closest(sight.home(), sight.visible_rivals()))
     };
     Plan { intent, target, reserve: 0, cities: CityPolicy::Cheap, scouts: 1 }
 }
 
 fn crown<const N: usize>(sight: Sight<N>) -> Plan {
-    let (intent, target) = match closest_to_home(sight, sight.rival_crowns()) {
+    let (intent, target) = match sight.grid().closest(sight.home(), sight.rival_crowns()) {
         _ if sight.is_threatened() => (Intent::Defend, None),
         Some(crown) => (Intent::Raid, Some(crown)),
         None => (Intent::Expand, None),

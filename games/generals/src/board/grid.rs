@@ -94,9 +94,16 @@ impl Grid {
         [usize::from(cell.0 % width), usize::from(cell.0 / width)]
     }
 
+    #[inline]
     pub fn manhattan(&self, a: Cell, b: Cell) -> usize {
         let (a, b) = (self.point(a), self.point(b));
         a[0].abs_diff(b[0]) + a[1].abs_diff(b[1])
+    }
+
+    /// The member that is the fewest steps away over open ground; of equals, the first.
+    #[inline]
+    pub fn closest<const N: usize>(&self, from: Cell, cells: CellSet<N>) -> Option<Cell> {
+        cells.least_by(|cell| self.manhattan(from, cell) as u32)
     }
 
     /// The images of one of `seat`'s cells in each seat's quarter.

@@ -95,6 +95,16 @@ impl<const N: usize> CellSet<N> {
         (!self.is_empty()).then(|| Cell::new(lowest))
     }
 
+    /// The member with the least key; of equals, the first.
+    #[inline(always)]
+    pub fn least_by(self, key: impl Fn(Cell) -> u32) -> Option<Cell> {
+        // Key and index in one integer, whose minimum has no branches to mispredict.
+        let packed =
+            self.iter().map(|cell| u64::from(key(cell)) << u16::BITS | cell.index() as u64);
+        let least = packed.fold(u64::MAX, u64::min);
+        (least != u64::MAX).then(|| Cell::new(usize::from(least as u16)))
+    }
+
     /// Removes the member of lowest index, without a branch for each word.
     #[inline(always)]
     fn pop_first(&mut self) -> Option<Cell> {

@@ -247,12 +247,7 @@ impl<const N: usize> Sight<'_, N> {
     #[inline(always)]
     pub fn largest(&self, cells: CellSet<N>) -> Option<Cell> {
         let (board, cells) = (&self.world.board, cells & self.owned());
-        // Army and index in one integer, whose maximum has no branches to mispredict.
-        let key = |cell: Cell| {
-            u64::from(board[cell].army) << u16::BITS | u64::from(!(cell.index() as u16))
-        };
-        let best = (cells & board.hosts.fit()).or_else(cells).iter().map(key).fold(0, u64::max);
-        (best != 0).then(|| Cell::new(usize::from(!(best as u16))))
+        (cells & board.hosts.fit()).or_else(cells).least_by(|cell| !board[cell].army)
     }
 
     /// The seat's largest stack, or its crown if it has none.

@@ -32,7 +32,7 @@ pub struct Desk {
     pub ordered_on: Option<u32>,
     pub note: String,
     pub source: Source,
-    /// What the seat held when plans were last due.
+    /// What the seat held when it gave that order.
     pub held_before: Holdings,
 }
 
@@ -44,8 +44,10 @@ impl Generals {
                 leftovers.replace_plan(&self.world, seat);
             }
             self.world.install(seat, order.plan(&self.world.board.grid));
-            self.desks[seat].ordered_on = Some(self.world.turn);
-            self.desks[seat].note.clone_from(&order.note);
+            let desk = &mut self.desks[seat];
+            desk.ordered_on = Some(self.world.turn);
+            desk.note.clone_from(&order.note);
+            desk.held_before = self.world.board.holdings[seat];
         }
     }
 }
@@ -86,11 +88,6 @@ impl Rules for Generals {
 
     #[inline]
     fn step(&mut self, _controls: Controls, events: &mut Events) {
-        if self.world.plans_are_due() {
-            for (seat, desk) in self.desks.iter_mut() {
-                desk.held_before = self.world.board.holdings[seat];
-            }
-        }
         if events.wanted() {
             events::open_turn(self, events);
         }

@@ -67,7 +67,7 @@ pub struct Realm {
     /// Up to this turn, the public standings showed it with only its crown whenever plans were due.
     pub idle_until: u32,
     pub plan: Plan,
-    pub mission: Option<Mission>,
+
     /// What its captain chose on the latest turn.
     pub last_move: Option<Move>,
     pub memory: Memory,
@@ -86,6 +86,7 @@ pub struct World {
     pub turn: u32,
     pub board: Board,
     pub realms: BySeat<Realm>,
+    pub missions: BySeat<Option<Mission>>,
     pub ending: Option<Ending>,
     /// How many times a city has changed hands by attack.
     pub cities_taken: u32,
@@ -109,7 +110,7 @@ impl World {
             tally: Tally::default(),
             idle_until: 0,
             plan: Plan::FIRST,
-            mission: None,
+
             last_move: None,
             memory: Memory::new(&board.grid, home),
         });
@@ -117,8 +118,17 @@ impl World {
             |&cell: &Cell| board[cell].owner.is_none() && board[cell].army < terms.city_army;
         let weakened = board.strongholds.iter().filter(is_weakened).collect();
         let overfull = terms.city_army > ARMY_CAP;
-        let mut world =
-            World { terms, turn, board, realms, ending: None, cities_taken: 0, weakened, overfull };
+        let mut world = World {
+            terms,
+            turn,
+            board,
+            realms,
+            missions: BySeat::default(),
+            ending: None,
+            cities_taken: 0,
+            weakened,
+            overfull,
+        };
         sized!(world.board.grid, N => world.look::<N>(&mut Events::default()));
         world
     }
@@ -135,7 +145,7 @@ impl World {
     #[inline]
     pub fn install(&mut self, seat: Seat, plan: Plan) {
         self.realms[seat].plan = plan;
-        self.realms[seat].mission = None;
+        self.missions[seat] = None;
     }
 
     /// Plays one turn under the installed plans.
@@ -146,10 +156,7 @@ impl World {
 
     #[inline(never)]
     fn play_sized<const N: usize>(&mut self, events: &mut Events) {
-        // A captain reads nothing that another's choice changes, so all four choose "at once".
-        for seat in Seat::ALL {
-            self.realms[seat].last_move = self.choose_move::<N>(seat);
-        }
+        self.choose_moves::<N>();
         for rank in 0..Seat::ALL.len() {
             let seat = Seat::ALL[(self.turn as usize + rank) % Seat::ALL.len()];
             if let Some(chosen) = self.realms[seat].last_move {
@@ -170,16 +177,16 @@ impl World {
     }
 
     #[inline(always)]
-    fn choose_move<const N: usize>(&mut self, seat: Seat) -> Option<Move> {
-        if !self.realms[seat].is_alive() {
-            return None;
+    fn choose_moves<const N: usize>(&mut self) {
+        let mut missions = self.missions;
+        for (seat, mission) in missions.iter_mut() {
+            let is_alive = self.realms[seat].is_alive();
+            let chosen =
+                if is_alive { Captain::new(self.sight::<N>(seat)).choose(mission) } else { None };
+            self.realms[seat].last_move = chosen;
+            self.realms[seat].tally.passes += u32::from(is_alive && chosen.is_none());
         }
-        let mut mission = self.realms[seat].mission;
-        let chosen = Captain::new(self.sight::<N>(seat)).choose(&mut mission);
-        let realm = &mut self.realms[seat];
-        realm.mission = mission;
-        realm.tally.passes += u32::from(chosen.is_none());
-        chosen
+        self.missions = missions;
     }
 
     /// A captain only steps onto cells that it sees, so never onto a mountain or off the board.
@@ -224,9 +231,8 @@ impl World {
             self.board.transfer(cell, seat, self.board[cell].army / 2);
         }
         self.realms[seat].tally.crowns_taken += 1;
-        let fallen = &mut self.realms[victim];
-        fallen.fall = Some(Fall { turn: self.turn, by: seat });
-        fallen.mission = None;
+        self.realms[victim].fall = Some(Fall { turn: self.turn, by: seat });
+        self.missions[victim] = None;
 
         let army = self.board.holdings[seat].army - army_before;
         report(self, Happening::Captured { seat, victim, land, army }, events);
@@ -242,7 +248,7 @@ impl World {
             if discovered.is_empty() {
                 continue;
             }
-            if let Some(mission) = &mut realm.mission {
+            if let Some(mission) = &mut self.missions[seat] {
                 mission.forget_route();
             }
             if events.wanted() {

@@ -50,7 +50,7 @@ fn a_threat_sends_nothing_home() {
 fn a_raid_with_no_crown_in_mind_becomes_a_scouting_mission() {
     let mut world = staged(&[([3, 3], Plain, Some(RED), 30)]);
     assert_eq!(red_move(&mut world, Plan::only(Intent::Raid)).unwrap().2, 8);
-    assert_eq!(world.realms[RED].mission.unwrap().errand, Errand::Scout);
+    assert_eq!(world.missions[RED].unwrap().errand, Errand::Scout);
 }
 
 #[test]
@@ -80,9 +80,7 @@ fn a_kept_route_is_the_one_that_routing_afresh_gives() {
     for game in positions() {
         let (mut kept, mut fresh) = (game.world.clone(), game.world);
         while kept.ending.is_none() {
-            for (_, realm) in fresh.realms.iter_mut() {
-                realm.mission.iter_mut().for_each(|mission| mission.forget_route());
-            }
+            fresh.missions.0.iter_mut().flatten().for_each(|mission| mission.forget_route());
             kept.play_turn(&mut Events::default());
             fresh.play_turn(&mut Events::default());
             assert_eq!(kept.realms.map(|it| it.last_move), fresh.realms.map(|it| it.last_move));

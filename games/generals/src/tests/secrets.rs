@@ -34,6 +34,7 @@ fn reshuffled(game: &Generals, seat: Seat, rng: &mut Pcg) -> Generals {
     let mut other = game.clone();
     other.config.seed += 1;
     other.world = World::new(world.terms, board, world.realms.map(|it| it.home), world.turn);
+    other.world.missions[seat] = world.missions[seat];
     other.world.ending = world.ending;
     other.world.realms[seat] = world.realms[seat].clone();
     for rival in seat.others() {

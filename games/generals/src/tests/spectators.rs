@@ -43,6 +43,18 @@ fn all_twelve_events_are_the_same_live_and_in_playback() {
 }
 
 #[test]
+fn a_captures_beat_seeks_to_the_first_picture_of_it() {
+    let episode = play(&variant("ffa"), 1, ["rush", "sprawl", "sprawl", "sprawl"], RECORDING);
+    let mut playback = GAME.open(episode.replay().unwrap()).unwrap();
+    let beats = playback.outline().beats.clone();
+    let capture = beats.iter().find(|beat| beat.kind == "generalcaptured").unwrap();
+    for (tick, is_whole) in [(capture.tick - 1, true), (capture.tick, false)] {
+        playback.seek(tick);
+        assert_eq!(Seat::ALL.iter().all(|&seat| playback.state().is_active(seat)), is_whole);
+    }
+}
+
+#[test]
 fn cell_deltas_add_up_to_the_whole_board() {
     let episode = play(&variant("blitz"), 3, ["sprawl"; 4], RECORDING);
     let mut playback = GAME.open(episode.replay().unwrap()).unwrap();

@@ -134,7 +134,7 @@ fn check_traced_seat(world: &World, seat: Seat, traced: &Value) {
         traced["seenOwner"],
         layer(|_, owner| owner.map_or(".".into(), |it| it.to_string()))
     );
-    let mission = world.realms[seat].mission.map(|it| {
+    let mission = world.missions[seat].map(|it| {
         let errand = format!("{:?}", it.errand).to_lowercase();
         json!({ "type": errand, "at": it.at, "goal": it.goal, "left": it.steps_left })
     });
