@@ -119,7 +119,12 @@ impl<G: Game> Reel<G> {
         }
         let mut halted = self.table.game.clone();
         halted.halt_as_original(&mut Events::default());
-        let matches = replay.hashes.last() == Some(&(halted.tick(), halted.hash()));
+        let is_last = |game: &G| replay.hashes.last() == Some(&(game.tick(), game.hash()));
+        let mut stepped = self.table.game.clone();
+        stepped.step(self.controls, &mut Events::default());
+        // Between rounds both endings can give the same hash, and only the results tell them apart.
+        let results = || crate::object(crate::to_value(&halted.results(&self.table.ledger)));
+        let matches = is_last(&halted) && (!is_last(&stepped) || replay.results == Some(results()));
         if matches {
             self.table.game.halt_as_original(events);
         }
