@@ -130,9 +130,11 @@ where
 /// Checks each integer of a config against the `minimum` and `maximum` that a schema gives its key.
 pub fn within_schema(schema: &Value, json: &Object) -> Result<(), String> {
     json.iter().try_for_each(|(key, value)| {
-        let bound = |name: &str| schema["properties"][key][name].as_i64();
-        let bounds = bound("minimum").unwrap_or(i64::MIN)..=bound("maximum").unwrap_or(i64::MAX);
-        value.as_i64().map_or(Ok(()), |value| within(key, value, bounds))
+        let bound = |name: &str| schema["properties"][key][name].as_number()?.as_i128();
+        let least = bound("minimum").unwrap_or(i64::MIN.into());
+        let most = bound("maximum").unwrap_or(i64::MAX.into());
+        let value = value.as_number().and_then(serde_json::Number::as_i128);
+        value.map_or(Ok(()), |value| within(key, value, least..=most))
     })
 }
 

@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use cogcade_engine::{BySeat, Cause, Entry, Seat, Turn};
+use cogcade_engine::{BySeat, Cause, Entry, Seat, State, Turn};
 use serde::{Deserialize, Serialize};
 
 use crate::prompt::Messages;
@@ -13,6 +13,10 @@ use crate::prompt::Messages;
 pub trait Commander: Send {
     /// One attempt at an order. It keeps its own deadline.
     async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, Miss>;
+
+    fn view(&self, state: &dyn State, seat: Seat) -> String {
+        state.view(seat)
+    }
 
     /// What the commander is shown, for a transcript.
     fn messages(&self, question: &Question<'_>) -> Messages {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use cogcade_engine::{Cause, Object, Value, text};
+use cogcade_engine::{Cause, Object, Seat, State, Value, text};
 use serde_json::json;
 use serde_json::value::RawValue;
 use tokio::time::{Instant, timeout_at};
@@ -47,6 +47,10 @@ fn gone(why: String) -> Miss {
 
 #[async_trait]
 impl<L: Link> Commander for Outsider<L> {
+    fn view(&self, state: &dyn State, seat: Seat) -> String {
+        state.outside_view(seat)
+    }
+
     async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, Miss> {
         if question.attempt == 1 {
             self.turn_started = Instant::now();

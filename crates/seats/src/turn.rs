@@ -47,7 +47,11 @@ impl<'a> OpenTurn<'a> {
         let (game, turn) = (self.game, self.turn);
         let (seed, briefing, view) = {
             let episode = self.episode();
-            (episode.state().seed(), episode.state().briefing(seat), episode.state().view(seat))
+            (
+                episode.state().seed(),
+                episode.state().briefing(seat),
+                commander.view(episode.state(), seat),
+            )
         };
         let (mut exchanges, mut complaint) = (Vec::new(), None::<String>);
         for attempt in 1..=ATTEMPTS {

@@ -1,0 +1,6 @@
+services:
+  cogcade:
+    image: cogcade:latest
+    platform: linux/amd64
+    build:
+      context: ../..

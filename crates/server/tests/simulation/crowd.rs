@@ -1,0 +1,123 @@
+//! Players and viewers, well and badly behaved.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use cogcade_engine::{Seat, Value};
+use cogcade_server::Venue;
+use cogcade_server::venue::{Admission, Occupant, Packet};
+use cogcade_sprite::Screen;
+use cogcade_sprite::client::{READY, chat};
+use fastrand::Rng;
+use serde_json::json;
+use tokio::time::sleep;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Baseline,
+    Prompt,
+    Program,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Habit {
+    Punctual,
+    Late,
+    TooLate,
+    NeverComes,
+    Mute,
+    Reconnects,
+    Floods,
+    Stalls,
+    NeverReady,
+    NeverReads,
+}
+
+impl Role {
+    pub fn random(rng: &mut Rng) -> Role {
+        [Role::Baseline, Role::Prompt, Role::Prompt, Role::Program][rng.usize(..4)]
+    }
+
+    fn registration(self) -> Value {
+        match self {
+            Role::Baseline => json!({ "type": "register" }),
+            Role::Prompt => json!({ "type": "register", "prompt": "win" }),
+            Role::Program => json!({ "type": "register", "kind": "external" }),
+        }
+    }
+}
+
+impl Habit {
+    pub fn random(rng: &mut Rng) -> Habit {
+        use Habit::*;
+        let faults =
+            [Late, TooLate, NeverComes, Mute, Reconnects, Floods, Stalls, NeverReady, NeverReads];
+        faults.get(rng.usize(..2 * faults.len())).copied().unwrap_or(Punctual)
+    }
+}
+
+fn seconds(range: std::ops::Range<u64>, rng: &mut Rng) -> tokio::time::Sleep {
+    sleep(Duration::from_millis(rng.u64(range.start * 1000..range.end * 1000)))
+}
+
+pub async fn player(venue: Arc<Venue>, seat: Seat, role: Role, habit: Habit, mut rng: Rng) {
+    match habit {
+        Habit::NeverComes => return,
+        Habit::Late => seconds(1..90, &mut rng).await,
+        Habit::TooLate => seconds(125..200, &mut rng).await,
+        _ => {}
+    }
+    while let Ok((occupant, mut outgoing)) = venue.sit(seat) {
+        if habit != Habit::Mute {
+            occupant.binary(&chat(&role.registration().to_string()).unwrap());
+        }
+        if habit == Habit::NeverReads {
+            return std::future::pending().await;
+        }
+        while let Some(packet) = outgoing.next().await {
+            match habit {
+                Habit::Reconnects if rng.u8(..100) == 0 => break,
+                Habit::Stalls if rng.u8(..100) == 0 => seconds(0..40, &mut rng).await,
+                Habit::Floods if rng.u8(..20) == 0 => flood(&occupant, &mut rng),
+                _ => {}
+            }
+            match packet {
+                Packet::Text(text) if text.starts_with(r#"{"type":"decision""#) => {
+                    let decision: Value = serde_json::from_str(&text).unwrap();
+                    let example = decision["system"].as_str().unwrap().trim_end().lines().last();
+                    seconds(0..3, &mut rng).await;
+                    occupant.text(
+                        &json!({ "type": "action", "id": decision["id"], "action": example })
+                            .to_string(),
+                    );
+                }
+                _ if habit == Habit::NeverReady => {}
+                _ => occupant.binary(&[READY]),
+            }
+        }
+        drop((occupant, outgoing));
+        seconds(0..20, &mut rng).await;
+    }
+}
+
+fn flood(occupant: &Occupant, rng: &mut Rng) {
+    for _ in 0..30 {
+        let junk: Vec<u8> = (0..rng.usize(..40)).map(|_| rng.u8(0x7E..0x89)).collect();
+        occupant.binary(&junk);
+        occupant.text(&String::from_utf8_lossy(&junk));
+    }
+}
+
+/// Watches, stalls and vanishes. Whatever it is sent must decode.
+pub async fn viewer(venue: Arc<Venue>, mut rng: Rng) {
+    seconds(0..30, &mut rng).await;
+    let (mut outgoing, mut screen) = (venue.admit(Admission::Anyone).unwrap(), Screen::default());
+    while let Some(Packet::Binary(frame)) = outgoing.next().await {
+        screen.apply(&frame).unwrap();
+        match rng.u8(..100) {
+            0 => return,
+            1 => seconds(0..200, &mut rng).await,
+            _ => {}
+        }
+    }
+}
