@@ -1,6 +1,9 @@
 //! One module for each command.
 
+mod dataset;
+mod eval;
 mod games;
+mod league;
 mod play;
 mod player;
 mod prompt;
@@ -27,6 +30,12 @@ Variables:
 pub enum Command {
     /// Play episodes in this process, at full speed or in a browser
     Play(play::Args),
+    /// Measure a policy against a field, or tell whether one is better than another
+    Eval(eval::Args),
+    /// Rank policies by playing them against each other
+    League(league::Args),
+    /// Write orders as chat-format training data, from a policy's play or from replays
+    Dataset(dataset::Args),
     /// Verify, read, watch, film or branch a replay
     #[command(subcommand)]
     Replay(replay::Command),
@@ -55,6 +64,9 @@ impl Command {
         terminal::start_logging(if is_service { Level::INFO } else { Level::WARN });
         match self {
             Command::Play(args) => play::run(&args),
+            Command::Eval(args) => eval::run(&args),
+            Command::League(args) => league::run(&args),
+            Command::Dataset(args) => dataset::run(&args),
             Command::Replay(command) => command.run(),
             Command::Prompt(args) => prompt::run(&args),
             Command::Games(args) => games::run(&args),

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use cogcade_engine::replay::MAX_REPLAY_BYTES;
 use cogcade_engine::{Playback, to_json};
 use cogcade_io::file;
+pub use show::read_transcript;
 
 use crate::args::BrowserArgs;
 use crate::exit::{Exit, Outcome};
@@ -65,11 +66,17 @@ impl Command {
     }
 }
 
-/// Opens a replay, and warns if what it shows cannot be trusted.
-fn load(path: &Path) -> Outcome<(Box<dyn Playback>, Vec<u8>)> {
+/// Opens a replay of any game.
+pub fn read(path: &Path) -> Outcome<(Box<dyn Playback>, Vec<u8>)> {
     let bytes = file::read(path, MAX_REPLAY_BYTES).map_err(Exit::Unusable)?;
     let playback = cogcade_catalog::open(&bytes)
         .map_err(|why| Exit::Unusable(format!("{}: {why}", path.display())))?;
+    Ok((playback, bytes))
+}
+
+/// Opens a replay, and warns if what it shows cannot be trusted.
+fn load(path: &Path) -> Outcome<(Box<dyn Playback>, Vec<u8>)> {
+    let (playback, bytes) = read(path)?;
     if let Some(problem) = &playback.outline().verdict.problem {
         tracing::warn!("{} does not verify: {problem}", path.display());
     }

@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Outcome {
     Ok(())
 }
 
-fn read_transcript(replay: &Path) -> Result<Vec<Exchange>, String> {
+pub fn read_transcript(replay: &Path) -> Result<Vec<Exchange>, String> {
     let path = replay.with_extension("transcript.jsonl");
     if !path.exists() {
         return Ok(Vec::new());

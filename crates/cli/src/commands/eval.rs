@@ -1,0 +1,29 @@
+//! `cogcade eval`
+
+use crate::args::{GameArgs, POLICY_HELP};
+use crate::exit::Outcome;
+use crate::measuring::{CompanyArgs, EvaluationArgs};
+
+#[derive(clap::Args)]
+#[command(after_help = POLICY_HELP)]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// A policy to measure; each after the first is compared with the first
+    #[arg(long = "policy", value_name = "POLICY", required = true, num_args = 1..)]
+    policies: Vec<String>,
+    #[command(flatten)]
+    company: CompanyArgs,
+    /// Stop as soon as there is a verdict, or else at the last of the seeds
+    #[arg(long)]
+    until_decided: bool,
+    #[command(flatten)]
+    evaluation: EvaluationArgs,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let chosen = args.game.choose()?;
+    let company = args.company.choose(&chosen)?;
+    let plan = args.evaluation.playing.plan(&chosen, &args.policies, company)?;
+    args.evaluation.run(plan, args.until_decided)
+}

@@ -1,0 +1,25 @@
+//! `cogcade league`
+
+use cogcade_lab::Company;
+
+use crate::args::{GameArgs, POLICY_HELP};
+use crate::exit::Outcome;
+use crate::measuring::EvaluationArgs;
+
+#[derive(clap::Args)]
+#[command(after_help = POLICY_HELP)]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Two or more policies
+    #[arg(value_name = "POLICY", required = true)]
+    policies: Vec<String>,
+    #[command(flatten)]
+    evaluation: EvaluationArgs,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let plan =
+        args.evaluation.playing.plan(&args.game.choose()?, &args.policies, Company::League)?;
+    args.evaluation.run(plan, false)
+}
