@@ -1,9 +1,10 @@
 //! The rules as a model is told them. Every number comes from the config or the rules' constants.
 
 use cogcade_engine::Seat;
+use serde_json::json;
 
-use crate::arena::shapes::{SHAPES, SPINNER_X};
-use crate::arena::{HEIGHT, WIDTH, YARD_X, mirrored};
+use crate::arena::shapes::{SPINNER_X, WESTMOST};
+use crate::arena::{HEIGHT, WIDTH, YARD_X};
 use crate::config::{Role, Setup, Tuning};
 use crate::order::NOTE_RUNES;
 use crate::pilot::{ARCHER_SIGHT, ARRIVAL_RADIUS, KNIGHT_SIGHT};
@@ -33,14 +34,14 @@ fn goal(setup: &Setup, seat: Seat) -> String {
     let squad: Vec<_> = seat.others().map(|other| setup.cast[other].alias.name()).collect();
     format!(
         "You command {alias}, one of four heroes who defend a gate against zombies. The others are \
-         {squad}; each has a commander of its own.
+    {squad}; each has a commander of its own.
 
 GOAL
-The episode has {max_games} wave(s) of up to {length} each. A wave ends early, for everyone, as soon \
-         as one zombie reaches the gate or any one hero dies. The next wave starts afresh.
-The score is shared: each kill is 1 point, each wave that lasts its full time is {clear_bonus} more, \
-         and {full} points make a perfect score. Half of that is a win. A wave that ends early also \
-         forfeits the kills still to come, so staying alive comes first.",
+The episode has {max_games} wave(s) of up to {length} each. A wave ends early, for everyone, as \
+    soon as one zombie reaches the gate or any one hero dies. The next wave starts afresh.
+The score is shared: each kill is 1 point, each wave that lasts its full time is {clear_bonus} \
+    more, and {full} points make a perfect score. Half of that is a win. A wave that ends early \
+    also forfeits the kills still to come, so staying alive comes first.",
         alias = setup.cast[seat].alias,
         squad = squad.join(", "),
         length = seconds(max_ticks),
@@ -50,19 +51,17 @@ The score is shared: each kill is 1 point, each wave that lasts its full time is
 
 fn arena(setup: &Setup) -> String {
     let (gate_x, spawn_points) = (setup.tuning.gate_x, &setup.march.spawn_points);
-    let (outer_wall, _) = SHAPES[0].corners();
     format!(
         "ARENA
 It is {WIDTH} by {HEIGHT} px; x grows east and y south. The gate is the whole line x = {gate_x}. \
-         Zombies enter at a random y on x = {spawn_x}. Heroes start each wave on x = {start_x}.
-The ground is open west of x = {west} and east of x = {east}. On each of those lines stands a wall \
-         with six narrow gaps. Between them are rows of pillars, with spinning blocks at x = \
-         {SPINNER_X} and x = {east_spinner}. Obstacles stop bodies, arrows and maces, but not a \
-         zombie's bite. Your view does not list them.",
+    Zombies enter at a random y on x = {spawn_x}. Heroes start each wave on x = {start_x}.
+The ground is open west of x = {WESTMOST} and east of x = {east}. On each of those lines stands a \
+    wall with six narrow gaps. Between them are rows of pillars, with spinning blocks at x = \
+    {SPINNER_X} and x = {east_spinner}. Obstacles stop bodies, arrows and maces, but not a \
+    zombie's bite. Your view does not list them.",
         spawn_x = spawn_points[0].x,
         start_x = Hero::starting_point(Seat::ALL[0]).x,
-        west = outer_wall.x,
-        east = mirrored(outer_wall).x,
+        east = WIDTH - 1 - WESTMOST,
         east_spinner = WIDTH - 1 - SPINNER_X,
     )
 }
@@ -74,15 +73,15 @@ fn fighters(tuning: &Tuning) -> String {
     format!(
         "FIGHTERS
 Zombies have {zombie_hp} hp and walk the shortest way to the gate at {zombie_speed} px/s. One that \
-         comes within {zombie_lunge_px} px of a hero lunges: it heads straight for the nearest hero, \
-         at the same speed. Within {zombie_reach} px it kills. {first_rate} enter a second at first, \
-         rising to {last_rate} after {ramp}, with at most {spawn_cap_alive} alive.
+    comes within {zombie_lunge_px} px of a hero lunges: it heads straight for the nearest hero, at \
+    the same speed. Within {zombie_reach} px it kills. {first_rate} enter a second at first, \
+    rising to {last_rate} after {ramp}, with at most {spawn_cap_alive} alive.
 Knights walk at {knight_speed} px/s. A swing does {knight_damage} damage to every zombie in a \
-         {arc}-degree wedge that reaches {knight_reach} px ahead, once every {swing_period}. A zombie \
-         takes {swings} swing(s).
-Archers walk at {archer_speed} px/s. They shoot up to {arrow_range} px, once every {shot_period}. An \
-         arrow flies at {arrow_speed} px/s, passes through heroes, and does {arrow_damage} damage to \
-         the first zombie it meets. A zombie takes {arrows} arrow(s).
+    {arc}-degree wedge that reaches {knight_reach} px ahead, once every {swing_period}. A zombie \
+    takes {swings} swing(s).
+Archers walk at {archer_speed} px/s. They shoot up to {arrow_range} px, once every {shot_period}. \
+    An arrow flies at {arrow_speed} px/s, passes through heroes, and does {arrow_damage} damage to \
+    the first zombie it meets. A zombie takes {arrows} arrow(s).
 Heroes turn slowly, so zombies that arrive from two sides at once are deadly.",
         zombie_speed = pixels_per_second(tuning.zombie_speed),
         first_rate = spawns_per_second(tuning.spawn_start_per_mille),
@@ -103,20 +102,20 @@ fn orders(tuning: &Tuning) -> String {
     let Tuning { role_standoff, screen_standoff, archer_range, .. } = tuning;
     format!(
         "ORDERS
-Every {turn} all four commanders give one order at the same moment. You see the others' previous \
-         orders, never their present ones. Until the next turn a pilot carries yours out: it walks \
-         around obstacles to within {ARRIVAL_RADIUS} px of its goal, turns to the nearest zombie in \
-         sight (within {KNIGHT_SIGHT} px for a knight, {ARCHER_SIGHT} px for an archer) and attacks \
-         when it can. It never dodges. The leader is the zombie with the shortest walk to the gate \
-         (gate_px), and is first in your view's list.
-- intercept: go for the leader. A knight closes in. An archer stays put if it has a clear shot, and \
-         otherwise heads for a spot {role_standoff} px from the leader on the gate's side.
-- focus: go for whichever zombie is nearest to target at each moment. A knight closes in. An archer \
-         stays put if it has a clear shot, and otherwise seeks one from {archer_range} px away.
+Every {turn} all four commanders give one order at the same moment. You see the intent, note and \
+    say of the others' previous orders, and nothing of their present ones. Until the next turn a \
+    pilot carries yours out: it walks around obstacles to within {ARRIVAL_RADIUS} px of its goal, \
+    turns to the nearest zombie in sight (within {KNIGHT_SIGHT} px for a knight, {ARCHER_SIGHT} px \
+    for an archer) and attacks when it can. It never dodges. The leader is the zombie with the \
+    shortest walk to the gate (gate_px), and is first in your view's list.
+- intercept: go for the leader. A knight closes in. An archer stays put if it has a clear shot, \
+    and otherwise heads for a spot {role_standoff} px from the leader on the gate's side.
+- focus: go for whichever zombie is nearest to target at each moment. A knight closes in. An \
+    archer stays put if it has a clear shot, and otherwise seeks one from {archer_range} px away.
 - screen: stand {screen_standoff} px from the leader, on the gate's side.
 - hold: stand at target.
 - fall_back: walk to target's y, at target's x or x = {YARD_X}, whichever is further west, WITHOUT \
-         attacking. To give ground and keep fighting, use hold.
+    attacking. To give ground and keep fighting, use hold.
 - regroup: walk to the middle of the other three heroes.
 With no zombie alive, intercept, focus and screen walk to target.",
         turn = seconds(tuning.turn_ticks),
@@ -126,9 +125,16 @@ With no zombie alive, intercept, focus and screen walk to target.",
 fn reply(setup: &Setup, seat: Seat) -> String {
     let alias = setup.cast[seat].alias;
     let x = if alias.role == Role::Knight { 900 } else { 700 };
+    let cog = json!({
+        "id": alias, "intent": "hold", "target": [x, 330], "face": [1200, 330], "say": "middle",
+    });
+    let example = json!({ "note": "I have the middle", "cogs": [cog] });
     format!(
-        r#"REPLY
-Answer with one JSON object and nothing else. target and face are [x, y]. face is where to look while no zombie is in sight, or null. say is a shout of up to {SHOUT_LENGTH} ASCII characters, and note is up to {NOTE_RUNES} characters; your squad reads both on the next turn. For example:
-{{"note":"I have the middle","cogs":[{{"id":"{alias}","intent":"hold","target":[{x},330],"face":[1200,330],"say":"middle"}}]}}"#
+        "REPLY
+Answer with one JSON object and nothing else. target and face are [x, y]. face is where to look \
+    while no zombie is in sight, or null. say is a shout of up to {SHOUT_LENGTH} ASCII characters, \
+    and note is up to {NOTE_RUNES} characters; your squad reads both on the next turn. For \
+    example:
+{example}"
     )
 }

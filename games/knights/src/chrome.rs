@@ -146,7 +146,8 @@ impl Knights {
             "closeCallPx": tuning.close_call_px, "gateX": tuning.gate_x,
             "breachX": tuning.zombie_spawn_x, "wavesCleared": self.waves_cleared(),
             "teamScore": self.team_score(), "roundTarget": tuning.round_target,
-            "clearBonus": tuning.clear_bonus, "spawnRatePerMille": tuning.spawn_rate(self.fought_ticks()),
+            "clearBonus": tuning.clear_bonus,
+            "spawnRatePerMille": tuning.spawn_rate(self.fought_ticks()),
         })
     }
 

@@ -40,7 +40,7 @@ const FEATURES: [Feature; 7] = [
     Feature {
         name: "last_turn",
         len: 5,
-        meaning: "your kills, hits and shots, team kills and new zombies since the last turn, over 16",
+        meaning: "since the last turn, over 16: your kills, hits, shots; team kills; new zombies",
     },
     Feature {
         name: "squad",

@@ -41,6 +41,11 @@ impl Point {
         self.map(|units| units / UNITS_PER_PIXEL)
     }
 
+    /// The pixel of a position in units. On the map it is `to_pixels`, but quicker.
+    pub(crate) fn pixel(self) -> Point {
+        self.map(|units| units.div_euclid(UNITS_PER_PIXEL))
+    }
+
     /// The squared Euclidean distance.
     pub(crate) fn distance2(self, other: Point) -> i32 {
         let offset = self - other;
@@ -147,11 +152,10 @@ impl Points {
         Points { x: lanes(Axis::X), y: lanes(Axis::Y) }
     }
 
-    /// A bit for each point that lies within a distance of another on both axes.
+    /// The distance from each to one point, along the longer axis.
     #[inline]
-    pub fn within(&self, of: Point, distance: i32) -> u32 {
-        let spans = (self.x - of.x as f32).abs().fast_max((self.y - of.y as f32).abs());
-        spans.simd_le(f32x4::splat(distance as f32)).to_bitmask()
+    pub fn spans(&self, to: Point) -> f32x4 {
+        (self.x - to.x as f32).abs().fast_max((self.y - to.y as f32).abs())
     }
 
     /// The squared distance from each to one point.
@@ -277,8 +281,9 @@ const ROUNDING_TANGENTS: [u64; QUARTER / 2 + 1] = [
     4_401_696_779,
 ];
 
-/// For each slope in 64ths, how many of those tangents lie below it. No two lie that close together.
+/// No two of those tangents lie within one step of each other.
 const SLOPE_STEPS: u32 = 64;
+/// For each slope, how many of them lie below it.
 const BRADS_BY_SLOPE: [u8; SLOPE_STEPS as usize + 1] = {
     let (mut table, mut slope, mut brads) = ([0; _], 0, 0);
     while slope < table.len() {
@@ -296,7 +301,7 @@ impl Heading {
     pub const WEST: Heading = Heading(128);
 
     /// The nearest heading to an offset; east for none.
-    #[inline]
+    #[inline(always)]
     pub fn of(offset: Point) -> Heading {
         let (wide, tall) = (offset.x.unsigned_abs(), offset.y.unsigned_abs());
         let (long, short) = (wide.max(tall).max(1), wide.min(tall));

@@ -36,8 +36,8 @@ fn point(hash: &mut WordHash, at: Point) -> &mut WordHash {
     hash.word(at.x).word(at.y)
 }
 
-/// Verification waits on the chain of multiplies, so the usual values of most words have a branch of
-/// their own, in which the compiler can merge several multiplies into one.
+/// Verification waits on the chain of multiplies, so the usual values of some words have a branch
+/// of their own, in which several multiplies merge into one.
 pub fn of(game: &Knights) -> u64 {
     let (hash, battle) = (&mut WordHash::default(), &game.battle);
     let (horde, joined) = (&battle.horde, game.roll.seated.len() as u32);

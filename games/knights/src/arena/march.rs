@@ -45,6 +45,8 @@ enum Way {
 pub struct Bearings {
     /// The offset to its next waypoint; zero if it has none.
     pub onward: Point,
+    /// That offset's length, or 1 if it is zero.
+    pub onward_length: i32,
     /// The length of its walk to the gate, in pixels.
     pub gate_distance: i32,
 }
@@ -84,10 +86,14 @@ impl March {
         let Signpost { way, gate_distance } = self.signposts[cell_of(at)];
         let onward = match way {
             Way::To(waypoint) => Point::from(waypoint.map(i32::from)) - at,
-            Way::West => point(-CELL.min(at.x), 0),
+            Way::West => point(-CELL, 0),
             Way::Nowhere => Point::ZERO,
         };
-        Bearings { onward, gate_distance: gate_distance.into() }
+        Bearings {
+            onward,
+            onward_length: onward.distance(Point::ZERO).max(1),
+            gate_distance: gate_distance.into(),
+        }
     }
 }
 

@@ -46,6 +46,8 @@ pub enum Shape {
     },
 }
 
+/// The west face of the first row of obstacles.
+pub const WESTMOST: i32 = 268;
 pub const SPINNER_X: i32 = 565;
 pub const SPINNER_RADIUS: i32 = 30;
 /// A spinner shows this many frames in a quarter turn, after which it looks as it did.
@@ -82,13 +84,13 @@ const fn spinner(cy: i32) -> Shape {
 }
 
 pub const SHAPES: [Shape; 35] = [
-    wall(268, 10, 18, 62),
-    window(268, 108, 18, 60),
-    wall(268, 204, 18, 60),
-    window(268, 300, 18, 59),
-    wall(268, 395, 18, 60),
-    window(268, 491, 18, 60),
-    wall(268, 587, 18, 62),
+    wall(WESTMOST, 10, 18, 62),
+    window(WESTMOST, 108, 18, 60),
+    wall(WESTMOST, 204, 18, 60),
+    window(WESTMOST, 300, 18, 59),
+    wall(WESTMOST, 395, 18, 60),
+    window(WESTMOST, 491, 18, 60),
+    wall(WESTMOST, 587, 18, 62),
     diamond(90),
     diamond(186),
     diamond(282),

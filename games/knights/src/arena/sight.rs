@@ -6,7 +6,8 @@
 use arrayvec::ArrayVec;
 
 use super::outlines::{Encounter, Line, OBSTACLES};
-use super::{Walls, is_inside_border};
+use super::shapes::WESTMOST;
+use super::{WIDTH, Walls, is_inside_border};
 use crate::geometry::{Point, point};
 
 /// With this many bits of fraction, a ray of up to 10,000 steps rounds exactly as division does.
@@ -63,6 +64,9 @@ impl Walls {
     /// The same, for a question that is asked on tick after tick.
     #[inline(always)]
     pub fn is_clear_of(&self, suspect: &mut Blocker, from: Point, to: Point) -> bool {
+        if from.x.min(to.x) > WIDTH - 1 - WESTMOST {
+            return is_inside_border(to);
+        }
         let line = Line::new(from, to);
         if suspect.0.is_some_and(|index| self.outlines.all[usize::from(index)].surely_blocks(&line))
             || !is_inside_border(to)

@@ -1,6 +1,6 @@
 //! Where the walls are on a given tick.
 //!
-//! Every question is answered from one table, shared by all episodes, of each pixel's distance to
+//! Questions are answered from one table, shared by all episodes, of each pixel's distance to
 //! the nearest wall. The map is its own mirror image on every tick, so the table covers the west
 //! half. Only the squares around the spinners differ from tick to tick, and they share one small
 //! table for each frame.
@@ -8,11 +8,13 @@
 use std::sync::LazyLock;
 
 use super::outlines::Outlines;
-use super::shapes::{self, SHAPES, SPIN_FRAMES, SPINNER_RADIUS, SPINNER_X};
+use super::shapes::{self, SHAPES, SPIN_FRAMES, SPINNER_RADIUS, SPINNER_X, WESTMOST};
 use super::{BODY, BORDER, HEIGHT, WIDTH, points_between};
 use crate::geometry::{Point, point};
 
 const TICKS_PER_FRAME: u32 = 4;
+/// West of this only the border can touch a body, and arithmetic is quicker than the table.
+const OPEN_GROUND: i32 = WESTMOST - BODY;
 const HALF_WIDTH: usize = WIDTH as usize / 2 + 1;
 /// Beyond this distance from its centre, a spinner touches no body.
 const SQUARE_REACH: i32 = SPINNER_RADIUS + BODY;
@@ -79,7 +81,12 @@ impl Walls {
     /// than [`BODY`], and never too large beyond that.
     #[inline]
     pub fn clearance(&self, at: Point) -> i32 {
-        let (x, y) = (at.x.min(WIDTH - 1 - at.x) as u32 as usize, at.y as u32 as usize);
+        let x = at.x.min(WIDTH - 1 - at.x);
+        if x < OPEN_GROUND {
+            let to_border = x.min(at.y).min(HEIGHT - 1 - at.y) - (BORDER - 1);
+            return to_border.min(WESTMOST - x).max(0);
+        }
+        let (x, y) = (x as usize, at.y as u32 as usize);
         match self.fixed.get(y / BAND_ROWS).and_then(|band| Some(&band.get(x)?[y % BAND_ROWS])) {
             None => 0,
             Some(&clearance @ ..IN_SQUARE) => clearance.into(),
@@ -98,7 +105,9 @@ impl Walls {
     /// Whether a body centred here touches no wall.
     #[inline]
     pub fn fits(&self, at: Point) -> bool {
-        self.clearance(at) > BODY
+        let is_in_the_open = (BORDER + BODY..OPEN_GROUND).contains(&at.x.min(WIDTH - 1 - at.x))
+            && (BORDER + BODY..HEIGHT - BORDER - BODY).contains(&at.y);
+        is_in_the_open || self.clearance(at) > BODY
     }
 
     /// A place near a point of the map where a body fits.

@@ -97,7 +97,7 @@ pub(super) fn check_supported(header: &Object) -> Result<(), String> {
 
 /// What the original assumes for a key that a header leaves out, where a live config differs.
 pub(super) fn original_defaults() -> Object {
-    object(
-        json!({ "lives": 3, "hitPoints": 3, "maxTicks": 7200, "turnTicks": 108, "gameOverTicks": 360 }),
-    )
+    object(json!({
+        "lives": 3, "hitPoints": 3, "maxTicks": 7200, "turnTicks": 108, "gameOverTicks": 360,
+    }))
 }

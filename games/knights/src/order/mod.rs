@@ -148,10 +148,6 @@ impl Orders for Knights {
         max_games as u32 * (max_ticks as u32).div_ceil(turn_ticks as u32)
     }
 
-    fn is_active(&self, _seat: Seat) -> bool {
-        true
-    }
-
     fn view(&self, seat: Seat) -> impl Serialize {
         self.view_of(seat)
     }

@@ -1,6 +1,6 @@
 //! Where a hero points its weapon, and when it attacks.
 
-use cogcade_engine::SEATS;
+use cogcade_engine::{SEATS, Seat};
 use wide::{f32x4, i16x8};
 
 use super::Outlook;
@@ -9,7 +9,7 @@ use crate::config::Role;
 use crate::geometry::{Heading, Point, UNITS_PER_PIXEL, point, squared};
 use crate::order::{Intent, Plan};
 use crate::rules::buttons::{self, ATTACK, CLOCKWISE, COUNTER_CLOCKWISE};
-use crate::rules::{Battle, MOST_ZOMBIES, in_wedge};
+use crate::rules::{Battle, in_wedge, ranked};
 
 /// A hero turns to face zombies within this distance.
 pub const KNIGHT_SIGHT: i32 = 120;
@@ -26,6 +26,14 @@ const PATH_SLACK: i32 = 10;
 #[derive(Clone, Debug)]
 pub struct Marks(i16x8);
 
+impl Marks {
+    #[inline]
+    pub fn of(&self, seat: Seat) -> Point {
+        let lanes = self.0.as_array();
+        point(lanes[seat.index()].into(), lanes[SEATS + seat.index()].into())
+    }
+}
+
 /// Finds where each zombie will be when an arrow gets there, if it keeps its course and does not
 /// lunge. The floats give what integers would: a product too large to be exact ends off the map.
 #[inline]
@@ -38,7 +46,7 @@ pub fn find_marks(battle: &Battle, marks: &mut Vec<Marks>) {
         let distances = floor(wide::i32x4::from_array(zombie.distances2.0).round_float().sqrt());
         let flight_ticks = floor(distances * UNITS_PER_PIXEL as f32 / tuning.arrow_speed as f32);
         let (walked, onward) = (flight_ticks * tuning.zombie_speed as f32, zombie.bearings.onward);
-        let length = (onward.distance(Point::ZERO).max(1) * UNITS_PER_PIXEL) as f32;
+        let length = (zombie.bearings.onward_length * UNITS_PER_PIXEL) as f32;
         let shifts =
             [onward.x, onward.y].map(|part| (walked * part as f32 / length).fast_trunc_int());
         let ahead = i16x8::from_i32x8_saturate(wide::bytemuck::cast(shifts))
@@ -49,11 +57,11 @@ pub fn find_marks(battle: &Battle, marks: &mut Vec<Marks>) {
 
 impl Outlook<'_> {
     /// The turn and attack buttons.
-    #[inline]
-    pub(super) fn fight(&mut self, plan: &Plan, goal: Point) -> u8 {
+    #[inline(always)]
+    pub(super) fn fight(&mut self, role: Role, plan: &Plan, goal: Point) -> u8 {
         let hero = &self.battle.heroes[self.seat];
-        let role = self.battle.setup.cast[self.seat].role();
-        let look_at = self.nearest_mark(role).or(plan.face).unwrap_or_else(|| {
+        let mark = self.nearest_mark(role);
+        let look_at = mark.or(plan.face).unwrap_or_else(|| {
             let is_distant = self.at.distance2(goal) > squared(UNDERFOOT);
             if is_distant { goal } else { point(WIDTH - 1, self.at.y) }
         });
@@ -63,7 +71,11 @@ impl Outlook<'_> {
             && hero.is_ready()
             && match role {
                 Role::Knight => self.swing_would_land(hero.aim),
-                Role::Archer => error.abs() <= SHOT_SLACK && self.arrow_might_land(hero.aim),
+                Role::Archer => {
+                    let has_targets =
+                        mark.is_some() || self.battle.setup.tuning.arrow_range > ARCHER_SIGHT;
+                    has_targets && error.abs() <= SHOT_SLACK && self.arrow_might_land(hero.aim)
+                }
             };
         let turn = if error.abs() > AIM_SLACK { error } else { 0 };
         buttons::by_sign(turn, CLOCKWISE, COUNTER_CLOCKWISE) | if attacks { ATTACK } else { 0 }
@@ -73,10 +85,7 @@ impl Outlook<'_> {
     fn mark(&self, role: Role, index: usize) -> Point {
         match role {
             Role::Knight => self.battle.horde.zombies[index].at,
-            Role::Archer => {
-                let (lanes, seat) = (self.marks[index].0.as_array(), self.seat.index());
-                point(lanes[seat].into(), lanes[SEATS + seat].into())
-            }
+            Role::Archer => self.marks[index].of(self.seat),
         }
     }
 
@@ -87,7 +96,7 @@ impl Outlook<'_> {
     }
 
     /// The mark of the nearest zombie whose mark can be seen.
-    #[inline]
+    #[inline(always)]
     fn nearest_mark(&mut self, role: Role) -> Option<Point> {
         let horde = &self.battle.horde;
         let sight2 = squared(if role == Role::Knight { KNIGHT_SIGHT } else { ARCHER_SIGHT });
@@ -97,11 +106,10 @@ impl Outlook<'_> {
         // The last answer is probably still right, and then rules out everything further away.
         let count = horde.zombies.len();
         let first = self.eyes.watched.min(count - 1);
-        // A zombie's key is its distance, with its index in the low digits to break ties.
-        let (mut best, mut best_key) = (None, (sight2 + 1) as usize * MOST_ZOMBIES);
+        let (mut best, mut best_key) = (None, ranked(sight2 + 1, 0));
         let mut index = first;
         loop {
-            let key = horde.zombies[index].distances2[self.seat] as usize * MOST_ZOMBIES + index;
+            let key = ranked(horde.zombies[index].distances2[self.seat], index);
             if key < best_key {
                 let mark = self.mark(role, index);
                 if self.sees(index, mark) {

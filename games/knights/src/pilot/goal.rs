@@ -19,8 +19,8 @@ pub fn toward_gate(tuning: &Tuning, from: Point, distance: i32) -> Point {
 }
 
 impl Outlook<'_> {
-    #[inline]
-    pub(super) fn goal(&mut self, plan: &Plan) -> Point {
+    #[inline(always)]
+    pub(super) fn goal(&mut self, role: Role, plan: &Plan) -> Point {
         let (horde, target) = (&self.battle.horde, plan.target);
         let quarry = match plan.intent {
             Intent::Hold => return target,
@@ -29,15 +29,16 @@ impl Outlook<'_> {
             Intent::Intercept | Intent::Screen => horde.leader(),
             Intent::Focus => horde.zombies.iter().min_by_key(|zombie| zombie.at.distance2(target)),
         };
-        quarry.map_or(target, |zombie| self.station(plan.intent, zombie.at))
+        let Some(zombie) = quarry else { return target };
+        self.station(role, plan.intent, zombie.at)
     }
 
     /// Where to stand against a zombie.
-    #[inline]
-    fn station(&mut self, intent: Intent, zombie: Point) -> Point {
+    #[inline(always)]
+    fn station(&mut self, role: Role, intent: Intent, zombie: Point) -> Point {
         let tuning = &self.battle.setup.tuning;
         let in_its_way = |distance| toward_gate(tuning, zombie, distance);
-        match (intent, self.battle.setup.cast[self.seat].role()) {
+        match (intent, role) {
             (Intent::Screen, _) => self.walls.snap(in_its_way(tuning.screen_standoff)),
             (_, Role::Knight) => in_its_way((tuning.knight_reach - REACH_MARGIN).max(1)),
             _ if self.has_shot_at(zombie) => self.at,

@@ -4,10 +4,13 @@ mod aim;
 mod goal;
 mod perch;
 mod route;
+#[cfg(test)]
+mod tests;
 
 use cogcade_engine::{BySeat, Controls, Seat};
 
 use crate::arena::{Blocker, Walls};
+use crate::config::Role;
 use crate::geometry::{Point, squared};
 use crate::order::Plan;
 use crate::rules::Battle;
@@ -76,17 +79,29 @@ impl Pilot {
         let (walls, marks) = (&Walls::at(tick), self.marks.as_slice());
         let mut controls = Controls::default();
         for (seat, plan) in plans.iter() {
-            let (at, eyes) = (battle.heroes[seat].at, &mut self.eyes[seat]);
+            let (at, eyes, legs) =
+                (battle.heroes[seat].at, &mut self.eyes[seat], &mut self.legs[seat]);
             let mut outlook = Outlook { battle, walls, marks, eyes, seat, at };
-            let goal = outlook.goal(plan);
-            controls[seat] = self.legs[seat].walk(at, goal) | outlook.fight(plan, goal);
+            // Each role gets its own copy of the code, free of the other's branches.
+            controls[seat] = match battle.setup.cast[seat].role() {
+                Role::Knight => outlook.buttons(Role::Knight, plan, legs),
+                Role::Archer => outlook.buttons(Role::Archer, plan, legs),
+            };
         }
         controls
     }
 }
 
+impl Outlook<'_> {
+    #[inline(always)]
+    fn buttons(&mut self, role: Role, plan: &Plan, legs: &mut Legs) -> u8 {
+        let goal = self.goal(role, plan);
+        legs.walk(self.at, goal) | self.fight(role, plan, goal)
+    }
+}
+
 impl Legs {
-    #[inline]
+    #[inline(always)]
     fn walk(&mut self, at: Point, goal: Point) -> u8 {
         if at.distance2(goal) <= squared(ARRIVAL_RADIUS) {
             return 0;

@@ -13,7 +13,8 @@ use crate::config::Tuning;
 use crate::geometry::{Heading, Point};
 
 /// How far from the gate's side of the zombie each perch lies, in order of preference.
-const TURNS: [i32; 16] = [0, -16, 16, -32, 32, -48, 48, -64, 64, -80, 80, -96, 96, -112, 112, -128];
+pub(super) const TURNS: [i32; 16] =
+    [0, -16, 16, -32, 32, -48, 48, -64, 64, -80, 80, -96, 96, -112, 112, -128];
 
 /// A pixel's note is 0 at first. Later it is the index of the first perch that the spinners ever
 /// allow, with one of these flags.

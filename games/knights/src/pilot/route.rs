@@ -91,7 +91,7 @@ pub struct Route {
 }
 
 impl Route {
-    #[inline]
+    #[inline(always)]
     pub fn waypoint(&mut self, from: Point, goal: Point) -> Point {
         let cells = [cell_of(from), cell_of(goal)];
         if self.cells.replace(cells) != Some(cells) {

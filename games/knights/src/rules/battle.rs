@@ -124,13 +124,15 @@ impl Battle {
         self.free_heroes(now.tick);
         self.free_zombies(now.tick, &walls);
         self.move_heroes(&buttons, &walls);
-        for seat in Seat::ALL {
-            if buttons[seat].attacks() && self.heroes[seat].is_ready() {
-                self.begin_attack(seat);
-            }
+        if buttons.values().any(|buttons| buttons.attacks()) {
+            self.begin_attacks(&buttons);
         }
-        self.sweep_maces(&walls);
-        self.fly_arrows(&walls);
+        if self.heroes.values().any(|hero| hero.swing.is_some()) {
+            self.sweep_maces(&walls);
+        }
+        if !self.arrows.is_empty() {
+            self.fly_arrows(&walls);
+        }
         let ending = self.advance_horde(now, &walls, rng);
         let limit = self.setup.tuning.max_ticks as u32;
         ending.or((limit > 0 && now.elapsed >= limit).then_some(EndRule::FullTime))

@@ -31,12 +31,13 @@ impl Buttons {
 
     /// -1, 0 or 1 on each axis.
     pub fn direction(self) -> Point {
-        point(self.balance(LEFT, RIGHT), self.balance(UP, DOWN))
+        let [x, y, _] = self.effect();
+        point(x.into(), y.into())
     }
 
     /// 1 for counter-clockwise, -1 for clockwise.
     pub fn turn(self) -> i32 {
-        self.balance(CLOCKWISE, COUNTER_CLOCKWISE)
+        self.effect()[2].into()
     }
 
     /// Holding the button does not attack again.
@@ -44,13 +45,26 @@ impl Buttons {
         self.pressed & ATTACK != 0
     }
 
-    fn balance(self, negative: u8, positive: u8) -> i32 {
-        let down = self.held | self.pressed;
-        i32::from(down / positive % 2) - i32::from(down / negative % 2)
+    fn effect(self) -> [i8; 3] {
+        EFFECTS[usize::from(self.held | self.pressed)]
     }
 }
 
+/// What each mask does to x, y and the aim. Opposite buttons cancel.
+static EFFECTS: [[i8; 3]; 256] = {
+    const fn balance(mask: usize, negative: u8, positive: u8) -> i8 {
+        (mask as u8 & positive != 0) as i8 - (mask as u8 & negative != 0) as i8
+    }
+    let (mut effects, mut mask) = ([[0; 3]; 256], 0);
+    while mask < effects.len() {
+        let turn = balance(mask, CLOCKWISE, COUNTER_CLOCKWISE);
+        effects[mask] = [balance(mask, LEFT, RIGHT), balance(mask, UP, DOWN), turn];
+        mask += 1;
+    }
+    effects
+};
+
 /// The mask that presses one of two opposite buttons, by the sign of `amount`.
 pub fn by_sign(amount: i32, negative: u8, positive: u8) -> u8 {
-    u8::from(amount < 0) * negative | u8::from(amount > 0) * positive
+    u8::from(amount < 0) * negative + u8::from(amount > 0) * positive
 }

@@ -1,8 +1,9 @@
 //! Maces and arrows.
 
-use cogcade_engine::Seat;
+use cogcade_engine::{BySeat, Seat};
 
 use super::battle::{Battle, Incident};
+use super::buttons::Buttons;
 use super::heroes::Swing;
 use crate::arena::Walls;
 use crate::config::{Role, Tuning};
@@ -41,7 +42,15 @@ pub fn wedge_reach(tuning: &Tuning) -> i32 {
 }
 
 impl Battle {
-    pub(super) fn begin_attack(&mut self, seat: Seat) {
+    pub(super) fn begin_attacks(&mut self, buttons: &BySeat<Buttons>) {
+        for seat in Seat::ALL {
+            if buttons[seat].attacks() && self.heroes[seat].is_ready() {
+                self.begin_attack(seat);
+            }
+        }
+    }
+
+    fn begin_attack(&mut self, seat: Seat) {
         let (tuning, hero) = (&self.setup.tuning, &mut self.heroes[seat]);
         match self.setup.cast[seat].role() {
             Role::Knight => {
@@ -69,7 +78,6 @@ impl Battle {
         self.incidents.push(Incident::Attack { by: seat });
     }
 
-    #[inline]
     pub(super) fn sweep_maces(&mut self, walls: &Walls) {
         for seat in Seat::ALL {
             let Some(Swing { aim, ticks_left }) = self.heroes[seat].swing else { continue };
@@ -96,7 +104,7 @@ impl Battle {
         let Tuning { arrow_hit_radius, arrow_damage, .. } = self.setup.tuning;
         let mut arrows = std::mem::take(&mut self.arrows);
         arrows.retain_mut(|arrow| {
-            let from = arrow.units.to_pixels();
+            let from = arrow.units.pixel();
             arrow.units = arrow.units + arrow.velocity;
             arrow.ticks_left -= 1;
             let wall = walls.first_wall(from, arrow.units.to_pixels());
@@ -113,14 +121,19 @@ impl Battle {
     /// The index of the nearest living zombie within `radius` of a segment.
     #[inline]
     fn first_in_path(&self, from: Point, to: Point, radius: i32) -> Option<usize> {
-        let reach = from.span(to) + radius;
-        let zombies = self.horde.zombies.iter().enumerate();
-        let in_path = zombies.filter(|(_, zombie)| {
-            zombie.at.span(from) <= reach
+        let reach = (from.span(to) + radius) as u32;
+        let mut first = None;
+        for (index, zombie) in self.horde.zombies.iter().enumerate() {
+            if zombie.at.y.abs_diff(from.y) <= reach
+                && zombie.at.x.abs_diff(from.x) <= reach
                 && zombie.is_alive()
                 && zombie.at.is_near(from, to, radius)
-        });
-        in_path.min_by_key(|(_, zombie)| zombie.at.distance2(from)).map(|(index, _)| index)
+            {
+                let candidate = (zombie.at.distance2(from), index);
+                first = Some(first.map_or(candidate, |first| candidate.min(first)));
+            }
+        }
+        first.map(|(_, index)| index)
     }
 
     fn wound(&mut self, index: usize, by: Seat, damage: i32) {

@@ -1,12 +1,15 @@
 //! How heroes move.
 
+use std::hint::select_unpredictable;
+
 use cogcade_engine::{BySeat, Seat};
+use wide::f32x4;
 
 use super::battle::Battle;
 use super::buttons::Buttons;
 use crate::arena::{BODY, WIDTH, Walls};
 use crate::config::{Part, Setup, Team};
-use crate::geometry::{Axis, Heading, Point, UNITS_PER_PIXEL, point};
+use crate::geometry::{Axis, Heading, Point, Points, UNITS_PER_PIXEL, point};
 
 /// A knight's top speed on each axis, in units a tick.
 pub const MAX_SPEED: i32 = 704;
@@ -67,10 +70,10 @@ impl Hero {
         for axis in [Axis::X, Axis::Y] {
             let driven = self.velocity[axis] + input[axis] * part.acceleration;
             let slowed = self.velocity[axis] * FRICTION / 256;
-            let coasting = if slowed.abs() < STOP_SPEED { 0 } else { slowed };
-            let driven = driven.max(-part.top_speed).min(part.top_speed);
-            self.velocity[axis] =
-                std::hint::select_unpredictable(input[axis] == 0, coasting, driven);
+            let coasting = select_unpredictable(slowed.abs() < STOP_SPEED, 0, slowed);
+            let top = part.top_speed * driven.signum();
+            let driven = select_unpredictable(driven.abs() > part.top_speed, top, driven);
+            self.velocity[axis] = select_unpredictable(input[axis] == 0, coasting, driven);
         }
         self.carry = self.carry + self.velocity;
     }
@@ -115,52 +118,53 @@ impl Battle {
 
             let (start, velocity, stride) = (hero.at, hero.velocity, hero.carry.to_pixels());
             let reach = stride.span(Point::ZERO);
-            let crowd = starts.within(start, TOUCHING + reach + strayed) & !(1 << seat.index());
+            let elbow_room = f32x4::splat((TOUCHING + reach + strayed) as f32);
+            let crowd = starts.spans(start).simd_le(elbow_room).to_bitmask() & !(1 << seat.index());
             if crowd == 0 && walls.clearance(start) > BODY + reach {
                 (hero.at, hero.carry) = (start + stride, hero.carry - stride.to_units());
                 strayed = strayed.max(reach);
                 continue;
             }
-            for axis in [Axis::X, Axis::Y] {
-                let (pushed, drifting) = (input[axis.other()], velocity[axis.other()]);
-                let lean = if pushed > 0 || pushed == 0 && drifting > 0 { 1 } else { -1 };
-                self.shuffle(seat, axis, lean, walls);
-            }
+            let lean = |pushed: i32, drifting: i32| {
+                if pushed > 0 || pushed == 0 && drifting > 0 { 1 } else { -1 }
+            };
+            self.shuffle(seat, point(lean(input.x, velocity.x), lean(input.y, velocity.y)), walls);
             strayed = strayed.max(self.heroes[seat].at.span(start));
         }
     }
 
-    /// Spends one axis's carry a pixel at a time, sliding past what is in the way, first to the
-    /// side of `lean`.
+    /// Spends a hero's carry a pixel at a time, sliding past what is in the way, first to the side
+    /// of `lean`.
+    #[inline(never)]
+    fn shuffle(&mut self, seat: Seat, lean: Point, walls: &Walls) {
+        let heroes = self.hero_points();
+        self.shuffle_along(Axis::X, seat, lean.y, &heroes, walls);
+        self.shuffle_along(Axis::Y, seat, lean.x, &heroes, walls);
+    }
+
     #[inline(always)]
-    fn shuffle(&mut self, seat: Seat, axis: Axis, lean: i32, walls: &Walls) {
-        let others = self.hero_points();
-        while self.heroes[seat].carry[axis].abs() >= UNITS_PER_PIXEL {
-            let Hero { at, carry, .. } = self.heroes[seat];
-            let sign = carry[axis].signum();
-            let ahead = at + axis.offset(sign);
-            let fits = walls.fits(ahead);
+    fn shuffle_along(&mut self, axis: Axis, seat: Seat, lean: i32, heroes: &Points, walls: &Walls) {
+        let carry = self.heroes[seat].carry[axis];
+        let sign = carry.signum();
+        for _ in 0..carry.abs() / UNITS_PER_PIXEL {
+            let at = self.heroes[seat].at;
+            let mut next = at + axis.offset(sign);
+            let (fits, spans) = (walls.fits(next), heroes.spans(next));
             // Heroes that overlap already may still move apart.
-            let touched = others.within(ahead, TOUCHING) & !(1 << seat.index());
-            let blocks = |other: &Seat| {
-                let there = self.heroes[*other].at;
-                touched >> other.index() & 1 == 1 && there.span(ahead) <= there.span(at)
-            };
-            let blocker = if touched == 0 { None } else { Seat::ALL.into_iter().find(blocks) };
-            let next = match blocker {
-                None if fits => Some(ahead),
-                _ => self.slide(seat, axis, lean, walls),
-            };
-            let hero = &mut self.heroes[seat];
-            let Some(next) = next else {
-                hero.carry[axis] = 0;
-                if let Some(blocker) = blocker.filter(|_| fits) {
-                    self.bump(seat, blocker, axis);
-                }
-                return;
-            };
-            hero.at = next;
-            hero.carry[axis] -= sign * UNITS_PER_PIXEL;
+            let limit = heroes.spans(at).fast_min(f32x4::splat(TOUCHING as f32));
+            let blockers = spans.simd_le(limit).to_bitmask() & !(1 << seat.index());
+            if !fits || blockers != 0 {
+                let Some(aside) = self.slide(seat, axis, lean, walls) else {
+                    self.heroes[seat].carry[axis] = 0;
+                    if fits {
+                        self.bump(seat, Seat::ALL[blockers.trailing_zeros() as usize], axis);
+                    }
+                    return;
+                };
+                next = aside;
+            }
+            self.heroes[seat].at = next;
+            self.heroes[seat].carry[axis] -= sign * UNITS_PER_PIXEL;
         }
     }
 

@@ -57,6 +57,11 @@ pub struct Zombie {
     pub struck_by: u8,
 }
 
+/// A key that sorts zombies by some measure, and then by their index, which is its remainder.
+pub fn ranked(measure: i32, index: usize) -> usize {
+    measure as u32 as usize * MOST_ZOMBIES + index
+}
+
 impl Horde {
     pub fn new(setup: &Setup) -> Horde {
         Horde {
@@ -87,7 +92,7 @@ impl Horde {
             let distances = heroes.distances2(zombie.at);
             zombie.distances2 = whole(distances);
             nearest = nearest.fast_min(distances);
-            least = least.min(zombie.bearings.gate_distance as usize * MOST_ZOMBIES + index);
+            least = least.min(ranked(zombie.bearings.gate_distance, index));
         }
         (self.nearest, self.leader) = (whole(nearest), least % MOST_ZOMBIES);
     }
@@ -115,7 +120,7 @@ impl Zombie {
 
     #[inline]
     fn place(&mut self, setup: &Setup, units: Point) {
-        (self.units, self.at) = (units, units.to_pixels());
+        (self.units, self.at) = (units, units.pixel());
         self.bearings = setup.march.bearings(self.at);
     }
 
@@ -123,22 +128,26 @@ impl Zombie {
     fn walk(&mut self, setup: &Setup, heroes: &Points, walls: &Walls) {
         let (tuning, start) = (&setup.tuning, self.at);
         let distances = heroes.distances2(start);
-        let nearest = distances.fast_reduce_min();
-        let mut course = self.bearings.onward;
-        self.lunging_at = None;
-        if nearest <= squared(tuning.zombie_lunge_px) as f32 {
-            let closest = distances.simd_eq(f32x4::splat(nearest)).to_bitmask().trailing_zeros();
-            let prey = Seat::ALL[closest as usize];
-            self.lunging_at = Some(prey);
-            course = point(whole(heroes.x)[prey], whole(heroes.y)[prey]) - start;
-        }
-        let mut stride = course.scaled_to(tuning.zombie_speed);
+        let is_lured =
+            distances.simd_le(f32x4::splat(squared(tuning.zombie_lunge_px) as f32)).any();
+        self.lunging_at = is_lured.then(|| {
+            let is_nearest = distances.simd_eq(f32x4::splat(distances.fast_reduce_min()));
+            Seat::ALL[is_nearest.to_bitmask().trailing_zeros() as usize]
+        });
+        let Bearings { onward, onward_length, .. } = self.bearings;
+        let mut stride = match self.lunging_at {
+            None => onward.map(|part| part * tuning.zombie_speed / onward_length),
+            Some(prey) => {
+                let at = point(whole(heroes.x)[prey], whole(heroes.y)[prey]);
+                (at - start).scaled_to(tuning.zombie_speed)
+            }
+        };
         if self.veer_ticks > 0 {
             self.veer_ticks -= 1;
             stride = stride.quarter_turn();
         }
 
-        let fits = |stride: Point| walls.fits((self.units + stride).to_pixels());
+        let fits = |stride: Point| walls.fits((self.units + stride).pixel());
         if !fits(stride) {
             let halves = [point(stride.x, 0), point(0, stride.y)];
             stride =
@@ -175,7 +184,10 @@ impl Battle {
         // Those that died on this tick still count against the cap.
         let cap = MOST_ZOMBIES.min(self.setup.tuning.spawn_cap_alive as usize);
         let room = cap.saturating_sub(self.horde.zombies.len());
-        self.horde.zombies.retain(Zombie::is_alive);
+        // With no incident there was no hit, and so no death.
+        if !self.incidents.is_empty() {
+            self.horde.zombies.retain(Zombie::is_alive);
+        }
         let heroes = self.hero_points();
         for zombie in &mut self.horde.zombies {
             zombie.walk(&self.setup, &heroes, walls);
@@ -210,10 +222,11 @@ impl Battle {
     #[inline]
     fn bite(&mut self) {
         let reach2 = squared(self.setup.tuning.zombie_reach);
+        if self.horde.nearest.values().all(|&nearest| nearest > reach2) {
+            return;
+        }
         for (seat, hero) in self.heroes.iter_mut() {
-            if self.horde.nearest[seat] <= reach2
-                && let Some(biter) =
-                    self.horde.zombies.iter().find(|it| it.distances2[seat] <= reach2)
+            if let Some(biter) = self.horde.zombies.iter().find(|it| it.distances2[seat] <= reach2)
             {
                 (hero.fallen, hero.swing) = (true, None);
                 hero.stop();

@@ -20,7 +20,7 @@ pub use battle::{Battle, EndRule, Incident, Moment};
 use buttons::Buttons;
 pub use combat::{in_wedge, wedge_reach};
 pub use heroes::Hero;
-pub use horde::{MOST_ZOMBIES, SPAWN_COST, Zombie};
+pub use horde::{MOST_ZOMBIES, SPAWN_COST, Zombie, ranked};
 use rng::Rng;
 use roll::Roll;
 

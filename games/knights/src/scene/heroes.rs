@@ -11,8 +11,8 @@ use crate::geometry::{Point, point, squared};
 use crate::order::Intent;
 
 const HEADINGS: u16 = 32;
-/// Labels name a hero by its seat.
-const SEAT_NAMES: [&str; 4] = ["alpha", "beta", "gamma", "delta"];
+/// Labels name a hero by its seat, and tags by its rank: its role shows in its figure.
+const GREEK: [&str; 4] = ["alpha", "beta", "gamma", "delta"];
 /// A seat hears shouts made within this distance.
 const EARSHOT: i32 = 247;
 /// How far above a hero's centre its health, name and shout are centred.
@@ -44,9 +44,10 @@ impl Stage<'_> {
         let label = format_args!("hp {0}/{0}", game.tuning().hit_points);
         let look = Look(sprite::HEALTH + index, label, || effects::health(colour));
         self.put(object::HEALTH + index, above(hero.at, HEALTH_RISE), Depth::Tag, look);
-        let label = format_args!("identity {team} {} gun", SEAT_NAMES[seat.index()]);
-        let look =
-            Look(sprite::NAME_TAG + index, label, || effects::name_tag(part.alias.name(), colour));
+        let label = format_args!("identity {team} {} gun", GREEK[seat.index()]);
+        let look = Look(sprite::NAME_TAG + index, label, || {
+            effects::name_tag(GREEK[usize::from(part.alias.rank)], colour)
+        });
         self.put(object::NAME_TAG + index, above(hero.at, NAME_RISE), Depth::Tag, look);
 
         if let Some(swing) = hero.swing {
@@ -92,7 +93,7 @@ impl Stage<'_> {
             };
             let (index, team) =
                 (shout.seat.index(), self.game.setup().cast[shout.seat].team.name());
-            let label = format_args!("{team} shout {}: {}", SEAT_NAMES[index], shout.text);
+            let label = format_args!("{team} shout {}: {}", GREEK[index], shout.text);
             let paint = || effects::speech(&shout.text, colour_of(shout.seat));
             let look = Look(sprite::SHOUT + index as u16, label, paint);
             self.put(object::SHOUT + index as u16, at, Depth::Shout, look);

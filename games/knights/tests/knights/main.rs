@@ -1,9 +1,17 @@
 //! knights-archers, through the engine and its public traits.
 
+mod champion;
+mod config;
+mod hostile;
+mod picture;
 mod reel;
+mod rules;
+mod seats;
 mod vectors;
 
-use cogcade_engine::{BySeat, Entrant, Entry, Episode, Options, Value, entry, object};
+use cogcade_engine::{
+    BySeat, Entrant, Entry, Episode, Options, PolicyKind, Seat, Value, entry, object,
+};
 use cogcade_knights::{INFO, Knights};
 
 const GAME: Entry = entry::<Knights>();
@@ -32,4 +40,28 @@ fn play(variant: &str, baseline: &str, seed: i64) -> Box<dyn Episode> {
         GAME.configure(&config).unwrap().start(seed, &squad(baseline), Options::default());
     episode.advance();
     episode
+}
+
+/// Four seats whose orders the test submits.
+fn commanders() -> BySeat<Entrant> {
+    BySeat::from_fn(|_| Entrant::deciding(PolicyKind::Llm, "test"))
+}
+
+/// Plays to the end with one reply for every seat on every turn.
+fn finish_with(episode: &mut dyn Episode, reply: &Value) -> Value {
+    episode.advance();
+    while !episode.state().is_finished() {
+        for seat in Seat::ALL {
+            episode.submit(seat, &reply.to_string(), 0).unwrap();
+        }
+        episode.advance();
+    }
+    json(&episode.state().results())
+}
+
+fn step_to(episode: &mut dyn Episode, tick: u32) {
+    while episode.state().tick() < tick {
+        assert!(!episode.state().is_finished(), "it ended before tick {tick}");
+        episode.step();
+    }
 }

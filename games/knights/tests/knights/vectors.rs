@@ -4,14 +4,14 @@ use std::io::Read;
 
 use cogcade_engine::config::Origin;
 use cogcade_engine::{
-    BySeat, Config as _, Cue, Decision, Decisions, Entrant, Events, Orders, Phase, PolicyKind,
-    Records, Rules, Seat, Source, Value, object, to_value,
+    BySeat, Config as _, Cue, Decision, Decisions, Events, Orders, Phase, Records, Rules, Seat,
+    Source, Value, object, to_value,
 };
 use cogcade_knights::{Config, INFO, Knights};
 use serde_json::json;
 
 use crate::reel::{Record, Reel};
-use crate::{GAME, json, play, squad, start};
+use crate::{GAME, commanders, json, play, squad, start};
 
 /// Those whose masks came from the pilot.
 const PILOTED: [&str; 8] = [
@@ -126,7 +126,8 @@ fn the_pilot_and_the_baselines_explain_the_recorded_play() {
 fn our_replay_is_the_originals_but_for_tokens_date_and_map() {
     for (name, baseline) in [("tough-phalanx", "phalanx"), ("short-stand", "stand")] {
         let mut original = Reel::read(&replay(name));
-        let changes = json!({ "maxGames": original.config["maxGames"], "zombieHp": original.config["zombieHp"] });
+        let changes = ["maxGames", "zombieHp"].map(|key| (key, original.config[key].clone()));
+        let changes = Value::from_iter(changes);
         let mut episode =
             start(changes, original.config["seed"].as_i64().unwrap(), &squad(baseline));
         episode.advance();
@@ -143,10 +144,9 @@ fn our_replay_is_the_originals_but_for_tokens_date_and_map() {
 #[test]
 #[ignore = "needs ../shared"]
 fn replies_give_the_originals_orders_and_records() {
-    let commanders = BySeat::from_fn(|_| Entrant::deciding(PolicyKind::Llm, "test"));
     for case in text("orders.jsonl").lines().map(json) {
         let (mut episode, seat) =
-            (start(json!({ "startWaitTicks": 0 }), 1, &commanders), seat_of(&case));
+            (start(json!({ "startWaitTicks": 0 }), 1, &commanders()), seat_of(&case));
         episode.advance();
         let order = episode.submit(seat, case["reply"].as_str().unwrap(), 0).map(|it| it.order);
         assert_eq!(order.as_ref().ok(), case.get("order"), "{}", case["case"]);
