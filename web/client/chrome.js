@@ -56,7 +56,7 @@
  * @property {number} [h]
  */
 
-const SCORE = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+const SCORE = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
 /** @param {number} score */
 export const formatScore = (score) => SCORE.format(score);

@@ -52,11 +52,23 @@ export class Desk {
   }
 
   #sit() {
+    /** @type {Decision | undefined} */
+    let pending;
+    // The form starts from the last order and points at the board, so it waits for the picture.
+    const askOnceSeen = () => {
+      if (!pending || !this.#show.chrome?.seats.length) return;
+      this.#ask(pending);
+      pending = undefined;
+    };
     const socket = connect(this.#show, {
-      onFrame: () => socket.send(READY),
+      onFrame: () => {
+        socket.send(READY);
+        askOnceSeen();
+      },
       onText: (text) => {
         const message = JSON.parse(text);
-        if (message.type === "decision") this.#ask(message);
+        if (message.type === "decision") pending = message;
+        askOnceSeen();
       },
       onLost: () => {
         this.#asked = undefined;

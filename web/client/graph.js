@@ -23,9 +23,9 @@ export class Graph {
   }
 
   /** @param {Chrome} chrome */
-  update({ lead, en, ph, t, tps, seats }) {
+  update({ lead, en, ph, t, st, tps, seats }) {
     if (lead) [this.#lead, this.#isStale] = [lead, true];
-    const lastTick = this.#scores.at(-1)?.[0] ?? -Infinity;
+    const lastTick = this.#scores.at(-1)?.[0] ?? st;
     if (en || ph === "lobby" || t < lastTick + tps / 2) return;
     if (this.#scores.length >= MOST_LIVE_POINTS) {
       this.#scores = this.#scores.filter((_, index) => index % 2 === 0);
@@ -49,10 +49,17 @@ export class Graph {
       label: owner?.alias ?? inWords(teams[index]),
       colour: owner ? colourOf(owner) : SPARE_COLOURS[index % SPARE_COLOURS.length],
     }));
-    const toTheEnd = pts.slice(-1).map(([, ...values]) => [chrome.mx, ...values]);
+    // Values from before the first tick was played would only flatten the rest.
+    const rows = pts.slice(
+      Math.max(
+        0,
+        pts.findLastIndex(([tick]) => tick <= chrome.st + 1),
+      ),
+    );
+    rows.push(...pts.slice(-1).map(([, ...values]) => [chrome.mx, ...values]));
     // Lines that are not rivals measure different things, so each has a scale of its own.
     const areRivals = owners.every(Boolean);
-    this.#plot(chrome, areRivals ? "Lead" : "", series, [...pts, ...toTheEnd], areRivals);
+    this.#plot(chrome, areRivals ? "Lead" : "", series, rows, areRivals);
   }
 
   /**

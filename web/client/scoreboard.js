@@ -33,7 +33,8 @@ class Card {
   #fallback = make("span", { className: "tag fallback" });
   #summary = make("span", { className: "summary" });
   #note = make("p", { className: "note", dir: "auto" });
-  #order = make("p", { className: "order" }, this.#fallback, this.#summary);
+  #fallbacks = make("span", { className: "fallbacks" });
+  #order = make("p", { className: "order" }, this.#fallback, this.#summary, this.#fallbacks);
   #identity = [this.#name, this.#alias, this.#policy];
   #statsShown = "";
   fogButton = make("button", { className: "fog" }, "Fog");
@@ -48,9 +49,10 @@ class Card {
 
   /** @param {Seat} seat @param {boolean} isYours */
   render(seat, isYours) {
-    const { order, alive } = seat;
+    const { order, alive, fallbacks } = seat;
     tint(this.element, colourOf(seat));
     this.element.classList.toggle("out", !alive);
+    this.element.classList.toggle("yours", isYours);
     this.element.classList.toggle("terse", order === undefined);
     setLongText(this.#name, nameOf(seat));
     showText(this.#alias, seat.name ? seat.alias : "");
@@ -60,18 +62,18 @@ class Card {
     this.#renderStats(seat);
     const cause = order?.cause ? `: ${inWords(order.cause)}` : "";
     showText(this.#fallback, order?.source === "fallback" ? `Fallback${cause}` : "");
+    showText(this.#fallbacks, fallbacks ? `${fallbacks} fallback${fallbacks > 1 ? "s" : ""}` : "");
     setLongText(this.#summary, order?.summary ?? "No order yet");
     setLongText(this.#note, order?.note ?? "");
     this.fogButton.ariaLabel = `Show the fog of ${seat.alias}`;
   }
 
   /** @param {Seat} seat */
-  #renderStats({ stats, fallbacks }) {
-    const counters = fallbacks ? [...stats, ["fallbacks", fallbacks]] : stats;
-    if (this.#statsShown === String(counters)) return;
-    this.#statsShown = String(counters);
+  #renderStats({ stats }) {
+    if (this.#statsShown === String(stats)) return;
+    this.#statsShown = String(stats);
     this.#stats.replaceChildren(
-      ...counters.map(([name, value]) => make("span", {}, make("b", {}, `${value}`), ` ${name}`)),
+      ...stats.map(([name, value]) => make("span", {}, make("b", {}, `${value}`), ` ${name}`)),
     );
   }
 }

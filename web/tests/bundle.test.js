@@ -1,0 +1,103 @@
+// The static viewer's contract with its host, and the WebAssembly behind it.
+
+import assert from "node:assert/strict";
+import { readFile, readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { Engine } from "../client/engine.js";
+import * as web from "./support.js";
+
+const browser = await web.launchBrowser();
+after(() => browser.close());
+
+const VECTORS = join(web.ROOT, "../shared/vectors");
+const BUDGET_BYTES = 700_000;
+
+async function newEngine() {
+  return new Engine((await WebAssembly.instantiate(await readFile(web.WASM))).instance);
+}
+
+/** Frames the viewer, and returns the frame and what it said until it was ready or had failed. */
+async function embed(t, files, address) {
+  const host = `<!doctype html><link rel="icon" href="icon.svg"><script src="host.js"></script>
+    <iframe src="index.html${address}" width="900" height="600"></iframe>`;
+  const listener = "window.said = []; onmessage = ({ data }) => said.push(data);";
+  const url = await web.hostViewer(t, { ...files, "host.html": host, "host.js": listener });
+  const page = await web.visit(t, browser, new URL("host.html", url).href);
+  await page.waitForFunction(() => /ready|error/.test(window.said.at(-1)?.type));
+  return { frame: page.frames()[1], said: await page.evaluate(() => window.said) };
+}
+
+test(
+  "WebAssembly verifies every vector as the native build does",
+  { skip: web.NEEDS_VIEWER.skip || web.needs(VECTORS, "../shared").skip },
+  async () => {
+    const names = await readdir(VECTORS, { recursive: true });
+    const files = names.filter((name) => name.endsWith(".replay")).map((it) => join(VECTORS, it));
+    assert.ok(files.length >= web.GAMES.length);
+    const native = (await web.run("replay", "verify", "--json", ...files)).trim().split("\n");
+    assert.equal(native.length, files.length);
+    const engine = await newEngine();
+    for (const { file, ticks, results } of native.map((line) => JSON.parse(line))) {
+      const verdict = engine.verify(await readFile(file));
+      const expected = { ticks, results, mismatch: null, problem: null };
+      assert.deepEqual({ ...verdict, results: JSON.parse(verdict.results) }, expected, file);
+    }
+  },
+);
+
+test("the bundle is within its size", web.NEEDS_VIEWER, async () => {
+  const client = await readdir(web.CLIENT);
+  let bytes = 0;
+  for (const path of [web.WASM, ...client.map((name) => join(web.CLIENT, name))]) {
+    bytes += gzipSync(await readFile(path)).length;
+  }
+  assert.ok(bytes <= BUDGET_BYTES, `it is ${bytes} bytes gzipped`);
+});
+
+test("a host hears how a gzipped replay loads", web.NEEDS_VIEWER, async (t) => {
+  const file = gzipSync(await readFile(await web.record(t, "generals")));
+  const { frame, said } = await embed(t, { "a.bin": file }, "?replay=a.bin%3Fsigned%3D1%26x%3D2");
+  assert.ok(said.every(({ src }) => src === "coworld-replay"));
+  assert.deepEqual(
+    said.map(({ type, phase }) => phase ?? type),
+    ["loading", "replay_fetch_start", "bundle_ready", "replay_fetch_end", "replay_parsed", "ready"],
+  );
+  assert.deepEqual([said[3].bytes, said[3].compressed], [file.length, true]);
+  await web.assertWholeBoard(frame);
+});
+
+test("a failure is shown, and told to the host", web.NEEDS_VIEWER, async (t) => {
+  for (const [name, reason] of [
+    ["missing", /HTTP 404/],
+    ["junk", /not a replay/],
+  ]) {
+    const { frame, said } = await embed(t, { junk: "<html>" }, `#replay=${name}`);
+    assert.equal(said.at(-1).type, "error");
+    assert.match(said.at(-1).message, reason);
+    assert.match(await frame.locator("#notice").innerText(), reason);
+  }
+});
+
+test("a dropped file plays, and a wrong hash is pointed out", web.NEEDS_VIEWER, async (t) => {
+  const replay = await readFile(await web.record(t, "cabinet", "--set", "maxTicks=240"));
+  // A hash record is the type 1, a tick and the hash.
+  const hashAtTick100 = replay.indexOf(Buffer.of(1, 100, 0, 0, 0)) + 5;
+  replay[hashAtTick100] ^= 1;
+  assert.equal((await newEngine()).verify(replay).mismatch, 100);
+
+  const page = await web.visit(t, browser, await web.hostViewer(t));
+  await page.getByText("Drop a replay file here").waitFor();
+  await page.evaluate(
+    (bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(bytes)], "a.replay"));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    },
+    [...replay],
+  );
+  await page.getByText("Hash mismatch at tick 100").waitFor();
+  await web.assertBoardMoves(page);
+  assert.deepEqual(page.errors, []);
+});
