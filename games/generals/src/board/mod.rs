@@ -167,19 +167,26 @@ impl Board {
     #[inline]
     pub fn produce(&mut self, most: u32) {
         for index in 0..self.producers.len() {
-            self.reinforce(self.producers[index], most);
+            let cell = self.producers[index];
+            self.set_army(cell, (self[cell].army + 1).min(most));
         }
     }
 
     /// Adds one to every owned cell, up to `most`.
     pub fn grow(&mut self, most: u32) {
         for seat in Seat::ALL {
-            self.owned[seat].iter().for_each(|cell| self.reinforce(cell, most));
+            // Nearly all of them end as stacks, and few become hosts.
+            self.stacks |= self.owned[seat];
+            let mut total = 0;
+            for cell in self.owned[seat].iter() {
+                let army = (self[cell].army + 1).min(most);
+                self.tiles[cell.index()].army = army;
+                total += army;
+                if army < STACK || army == HOST {
+                    self.classify(cell, army);
+                }
+            }
+            self.holdings[seat].army = total;
         }
-    }
-
-    #[inline(always)]
-    fn reinforce(&mut self, cell: Cell, most: u32) {
-        self.set_army(cell, (self[cell].army + 1).min(most));
     }
 }

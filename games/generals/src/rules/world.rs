@@ -238,12 +238,15 @@ impl World {
         report(self, Happening::Captured { seat, victim, land, army }, events);
     }
 
-    /// Refreshes sight and memory. The fallen own nothing, so they see nothing and forget nothing.
+    /// Refreshes sight and memory. A seat that has just fallen owns nothing, so it goes blind for good.
     #[inline(always)]
     fn look<const N: usize>(&mut self, events: &mut Events) {
         for seat in Seat::ALL {
             let realm = &mut self.realms[seat];
 
+            if realm.fall.is_some_and(|fall| fall.turn + 1 < self.turn) {
+                continue;
+            }
             let discovered = realm.memory.refresh::<N>(&self.board, seat, self.turn);
             if discovered.is_empty() {
                 continue;
