@@ -83,10 +83,11 @@ impl Evaluation {
         let Some(folder) = &mut self.folder else { return Ok(()) };
         // In this order, so that whenever the run is killed the rows' worst losses are on disk.
         let worst = self.tally.worst_episodes();
-        for (episode, recording) in recordings.iter().enumerate() {
-            if let Some(recording) = recording.as_ref().filter(|_| worst.contains(&(due, episode)))
-            {
-                folder.keep_loss((due, episode), recording)?;
+        for &(seed, episode) in worst.iter().filter(|(seed, _)| *seed == due) {
+            // A file of this name can only be left from rows that are gone.
+            folder.drop_loss((seed, episode));
+            if let Some(recording) = &recordings[episode] {
+                folder.keep_loss((seed, episode), recording)?;
             }
         }
         folder.append(&rows)?;

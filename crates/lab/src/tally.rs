@@ -62,6 +62,7 @@ pub(crate) struct Record {
     pub roles: BTreeMap<String, Series>,
     pub seats: BySeat<Mean>,
     pub wins: Mean,
+    /// In a league, each seat that it held counts as one.
     pub episodes: u64,
     pub asked: u64,
     pub fallbacks: BTreeMap<Cause, u64>,
@@ -151,7 +152,7 @@ impl Tally {
                     .add(result.score);
             }
             let is_first_seat = !holders.0[..seat.index()].contains(&holders[seat]);
-            record.episodes += u64::from(is_first_seat);
+            record.episodes += u64::from(is_first_seat || row.policy.is_none());
             if is_first_seat && !result.win && holders[seat] < plan.measured() {
                 let Row { seed, episode, .. } = *row;
                 record.note(Defeat { seed, episode, seat, score: result.score });
