@@ -20,8 +20,12 @@ fi
 [ -d "$(rustc --print target-libdir --target $target)" ] ||
     fail "the WebAssembly target is missing; run: rustup target add $target"
 
+# SIMD makes the module both smaller and faster, and every browser that can show the page has it.
+# The linker pads every call to five bytes unless it is told not to.
+flags="['-Ctarget-feature=+simd128', '-Clink-arg=--compress-relocations']"
 cargo build --manifest-path "$root/Cargo.toml" --package cogcade-wasm \
-    --profile wasm --target $target --target-dir "$target_dir"
+    --profile wasm --target $target --target-dir "$target_dir" \
+    --config "target.$target.rustflags = $flags"
 
 rm -rf -- "$out"
 mkdir -p -- "$out"
