@@ -1,0 +1,32 @@
+"""The cogcade games in process, for reinforcement learning and post-training."""
+
+from cogcade._catalog import Feature, GameInfo, Head, Spaces, features, games, order, spaces
+from cogcade._evaluation import Evaluation, evaluate
+from cogcade._gym import GymEnv, GymVectorEnv
+from cogcade._native import VERSION as __version__
+from cogcade._parallel import ParallelEnv, parallel_env
+from cogcade._replay import Replay, read_replay
+from cogcade._text import TextEnv
+from cogcade._vector import VectorEnv
+
+__all__ = [
+    "Evaluation",
+    "Feature",
+    "GameInfo",
+    "GymEnv",
+    "GymVectorEnv",
+    "Head",
+    "ParallelEnv",
+    "Replay",
+    "Spaces",
+    "TextEnv",
+    "VectorEnv",
+    "__version__",
+    "evaluate",
+    "features",
+    "games",
+    "order",
+    "parallel_env",
+    "read_replay",
+    "spaces",
+]

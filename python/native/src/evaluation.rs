@@ -1,0 +1,135 @@
+//! Evaluation: a plan that plays any seed anywhere, and the driver that counts them.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cogcade_engine::{Cause, Info, to_json};
+use cogcade_lab::{Company, Seeds};
+use cogcade_seats::{Arena, Miss, Policy, Question, Retry};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+use crate::game::Game;
+use crate::invalid;
+
+/// The first exception that a Python policy raised. It abandons the evaluation.
+type Raised = Arc<Mutex<Option<PyErr>>>;
+
+#[derive(FromPyObject)]
+enum Entered {
+    Named(String),
+    /// A label, and a function from a view's JSON to the text of a reply.
+    Function(String, Py<PyAny>),
+}
+
+impl Entered {
+    fn policy(self, info: &Info, raised: &Raised) -> PyResult<Policy> {
+        let (label, function) = match self {
+            Entered::Named(name) => return Policy::parse(info, &name).map_err(invalid),
+            Entered::Function(label, function) => (label, function),
+        };
+        let raised = raised.clone();
+        let decide = move |question: &Question| {
+            let reply = Python::attach(|py| function.call1(py, (question.view,))?.extract(py));
+            reply.map_err(|error| {
+                raised.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+                Miss::new(Cause::Unknown, "a policy raised an exception", Retry::Abandon)
+            })
+        };
+        Ok(Policy::Function { label, decide: Arc::new(decide) })
+    }
+}
+
+#[pyclass(frozen)]
+pub struct Plan {
+    plan: Arc<cogcade_lab::Plan>,
+    raised: Raised,
+}
+
+#[pymethods]
+impl Plan {
+    #[new]
+    fn new(game: &Game, policies: Vec<Entered>, schedule: &str, field: Entered) -> PyResult<Plan> {
+        let (info, raised) = (game.setup.game().info(), Raised::default());
+        let policies = policies.into_iter().map(|it| it.policy(info, &raised));
+        let (policies, field) =
+            (policies.collect::<PyResult<Vec<_>>>()?, field.policy(info, &raised)?);
+        let arena = Arena::for_policies(policies.iter().chain([&field]), |client| client);
+        let company = match schedule {
+            "field" => Company::Field(field),
+            "team" => Company::Team,
+            "league" => Company::League,
+            _ => {
+                return Err(invalid(format!(
+                    "schedule is field, team or league, not {schedule:?}"
+                )));
+            }
+        };
+        let plan = arena.and_then(|arena| {
+            cogcade_lab::Plan::new(game.setup.clone(), game.variant, policies, company, arena)
+        });
+        Ok(Plan { plan: Arc::new(plan.map_err(invalid)?), raised })
+    }
+
+    #[getter]
+    fn default_threads(&self) -> usize {
+        self.plan.default_threads()
+    }
+
+    /// The findings of one seed, as JSON.
+    fn play_seed(&self, py: Python, seed: i64, record: bool) -> PyResult<String> {
+        py.detach(|| self.plan.play_seed(seed, record).map(|it| to_json(&it))).map_err(|why| {
+            let raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner);
+            raised.as_ref().map_or_else(|| PyRuntimeError::new_err(why), |it| it.clone_ref(py))
+        })
+    }
+}
+
+/// It is spent once it has finished.
+#[pyclass]
+pub struct Driver(Option<cogcade_lab::Evaluation>);
+
+fn spent() -> PyErr {
+    PyRuntimeError::new_err("the evaluation has finished")
+}
+
+#[pymethods]
+impl Driver {
+    #[new]
+    fn new(
+        plan: &Plan,
+        seeds: (i64, i64),
+        until_decided: bool,
+        out: Option<PathBuf>,
+    ) -> PyResult<Driver> {
+        let seeds = Seeds::new(seeds.0, seeds.1).map_err(invalid)?;
+        let opened =
+            cogcade_lab::Evaluation::open(plan.plan.clone(), seeds, until_decided, out.as_deref());
+        Ok(Driver(Some(opened.map_err(invalid)?)))
+    }
+
+    fn pending(&self) -> PyResult<Vec<i64>> {
+        Ok(self.0.as_ref().ok_or_else(spent)?.pending().to_vec())
+    }
+
+    /// Counts the next pending seed, and says whether that is enough.
+    fn accept(&mut self, findings: &str) -> PyResult<bool> {
+        let evaluation = self.0.as_mut().ok_or_else(spent)?;
+        let findings = serde_json::from_str(findings).map_err(invalid)?;
+        evaluation.accept(findings).map_err(PyRuntimeError::new_err)?;
+        Ok(evaluation.is_done())
+    }
+
+    /// The summary as JSON, and its conclusion in words.
+    fn finish(&mut self, py: Python) -> PyResult<(String, String)> {
+        let evaluation = self.0.take().ok_or_else(spent)?;
+        let summary = py.detach(|| evaluation.finish()).map_err(PyRuntimeError::new_err)?;
+        let lines = summary.comparisons.iter().map(|it| it.conclusion() + " " + &it.grounds());
+        Ok((to_json(&summary), lines.collect::<Vec<_>>().join("\n")))
+    }
+
+    /// Lets go of the folder, which a traceback that holds this driver would otherwise keep.
+    fn close(&mut self) {
+        self.0 = None;
+    }
+}

@@ -1,0 +1,45 @@
+//! `cogcade._native`: the engine as Python sees it. `python/cogcade` gives it its public face.
+//!
+//! Configs, views and results cross as JSON text, and everything on a hot path as NumPy arrays.
+
+mod batch;
+mod episode;
+mod evaluation;
+mod game;
+mod lineup;
+mod replay;
+
+use pyo3::PyErr;
+use pyo3::exceptions::PyValueError;
+
+fn invalid(why: impl ToString) -> PyErr {
+    PyValueError::new_err(why.to_string())
+}
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        batch::Batch,
+        episode::Episode,
+        evaluation::{Driver, Plan},
+        game::{Game, catalog, view_features},
+        lineup::Lineup,
+        replay::read_replay,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const SEATS: usize = cogcade_engine::SEATS;
+
+    /// Runs a `cogcade` command line, and returns its exit status.
+    #[pyfunction]
+    fn run_command(py: Python, args: Vec<OsString>) -> u8 {
+        py.detach(|| cogcade::run(args))
+    }
+}

@@ -1,0 +1,45 @@
+//! Replay files.
+
+use std::path::{Path, PathBuf};
+
+use cogcade_engine::Value;
+use cogcade_engine::replay::MAX_REPLAY_BYTES;
+use cogcade_io::file;
+use pyo3::exceptions::PyOSError;
+use pyo3::prelude::*;
+use serde_json::json;
+
+use crate::invalid;
+
+pub fn save(path: &Path, replay: &[u8]) -> PyResult<()> {
+    file::write(path, replay).map_err(PyOSError::new_err)
+}
+
+/// Everything in a replay, as one JSON object.
+#[pyfunction]
+pub fn read_replay(py: Python, path: PathBuf) -> PyResult<String> {
+    py.detach(|| {
+        let bytes = file::read(&path, MAX_REPLAY_BYTES).map_err(PyOSError::new_err)?;
+        let mut playback = cogcade_catalog::open(&bytes)
+            .map_err(|why| invalid(format!("cannot read {}: {why}", path.display())))?;
+        playback.seek(u32::MAX);
+        let (state, outline) = (playback.state(), playback.outline());
+        let parsed = |json: &str| serde_json::from_str::<Value>(json).expect("the engine's JSON");
+        let mut events: Vec<_> = playback.events_file().lines().map(parsed).collect();
+        // The closing summary is no event.
+        events.pop();
+        let replay = json!({
+            "game": state.info().short_name,
+            "seed": state.seed(),
+            "config": outline.config,
+            "results": parsed(&state.results()),
+            "orders": playback.orders(),
+            "failures": outline.failures,
+            "events": events,
+            "ticks": state.tick(),
+            "final_hash": state.hash(),
+            "problem": outline.verdict.problem,
+        });
+        Ok(replay.to_string())
+    })
+}

@@ -1,0 +1,54 @@
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import cogcade
+
+ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+SNIPPETS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+
+
+def run_python(*args):
+    line = [sys.executable, *map(str, args)]
+    return subprocess.run(line, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+@pytest.mark.parametrize("number", range(len(SNIPPETS)))
+def test_a_snippet_runs(number, tmp_path, monkeypatch, request):
+    if "ray=True" in SNIPPETS[number]:
+        request.getfixturevalue("cluster")
+    monkeypatch.chdir(tmp_path)
+    exec(SNIPPETS[number], {})
+
+
+def test_the_tables_are_current(game):
+    assert f"### {game}\n\n{cogcade.spaces(game)}\n" in PAGE
+
+
+def test_the_stubs_match_the_native_module(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "Success" in run_python("-m", "mypy.stubtest", "cogcade._native")
+
+
+def test_the_example_learns_and_takes_a_seat(command, tmp_path):
+    example = ROOT / "examples" / "training"
+    assert "trained is better" in run_python(
+        example / "train.py", "--updates=20", "--out", tmp_path
+    )
+    assert (tmp_path / "curve.png").exists()
+    seat = shlex.join([sys.executable, str(example / "seat.py"), str(tmp_path / "policy.npy")])
+    results = json.loads(command("play", "cabinet", "--seat", f"exec:{seat}", "--json"))
+    assert results["llmTurns"][0] > 0
+    assert results["fallbackTurns"][0] == 0
+
+
+def test_the_benchmark_prints_rows():
+    options = ("--json", "--seconds=0.01", "--trials=1", "--threads=1")
+    rows = map(json.loads, run_python(ROOT / "python" / "benchmark.py", *options).splitlines())
+    assert sum(row["job"].startswith("cogcade") and row["perCpuSecond"] > 0 for row in rows) == 4

@@ -1,0 +1,77 @@
+import json
+import os
+import signal
+import sys
+
+import pytest
+from ray import cloudpickle
+
+import cogcade
+
+SEEDS = range(1, 13)
+
+
+def expander(view):
+    return {"intent": "expand"}
+
+
+def test_the_summary_is_that_of_the_command(game, command):
+    first, second = cogcade.games()[game].baselines[:2]
+    printed = command(
+        "eval", game, "--policy", first, "--policy", second, "--seeds=1..12", "--json"
+    )
+    for jobs in (1, 3):
+        evaluation = cogcade.evaluate(game, [first, second], seeds=SEEDS, jobs=jobs)
+        assert evaluation.summary == json.loads(printed)
+        assert len(evaluation.rows) == evaluation.summary["episodes"]
+
+
+def test_a_function_gives_orders_or_text():
+    as_text = ("as text", lambda view: json.dumps(expander(view)))
+    mute = ("mute", lambda view: "")
+    ordering, writing, silent = cogcade.evaluate(
+        "generals", [expander, as_text, mute], seeds=range(2)
+    ).summary["policies"]
+    assert (ordering["name"], ordering["mean"]) == ("expander", writing["mean"])
+    assert (ordering["fallbackRate"], silent["fallbackRate"]) == (0, 1)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_policys_mistake_reaches_the_caller(jobs):
+    with pytest.raises(KeyError, match="nothing"):
+        cogcade.evaluate("generals", [lambda view: view["nothing"]], jobs=jobs)
+    with pytest.raises(TypeError, match="returns an order"):
+        cogcade.evaluate("generals", [lambda view: None], jobs=jobs)
+
+
+def test_a_folder_is_extended_unless_a_function_may_have_changed(tmp_path):
+    cogcade.evaluate("generals", ["crown"], seeds=SEEDS[:5], out=tmp_path / "a")
+    extended = cogcade.evaluate("generals", ["crown"], seeds=SEEDS, out=tmp_path / "a")
+    assert extended.rows == cogcade.evaluate("generals", ["crown"], seeds=SEEDS).rows
+    cogcade.evaluate("generals", [expander], seeds=range(1), out=tmp_path / "b")
+    with pytest.raises(ValueError, match="may have changed"):
+        cogcade.evaluate("generals", [expander], out=tmp_path / "b")
+
+
+def test_it_stops_once_decided():
+    evaluation = cogcade.evaluate("generals", ["sprawl", "rush"], until_decided=True)
+    assert evaluation.verdict == "better"
+    assert evaluation.summary["seeds"] < 100
+
+
+@pytest.mark.usefixtures("cluster")
+def test_ray_gives_the_same_answer_although_a_worker_is_killed(tmp_path):
+    # Workers cannot import this file, so they are sent its functions whole.
+    cloudpickle.register_pickle_by_value(sys.modules[__name__])
+    driver, killed = os.getpid(), tmp_path / "killed"
+
+    def fragile(view):
+        if os.getpid() != driver and view["turn"] > 0 and not killed.exists():
+            killed.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return expander(view)
+
+    here = cogcade.evaluate("generals", [fragile, "rush"], seeds=SEEDS)
+    spread = cogcade.evaluate("generals", [fragile, "rush"], seeds=SEEDS, ray=True)
+    assert killed.exists()
+    assert spread == here

@@ -1,0 +1,159 @@
+import json
+import shlex
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+import cogcade
+
+RECITER = """
+import json, sys
+orders = iter(json.load(open(sys.argv[1])))
+for line in sys.stdin:
+    print(json.dumps({"type": "action", "id": json.loads(line)["id"], "action": next(orders)}))
+"""
+
+
+def test_pettingzoo_accepts_every_variant(game, variant):
+    parallel_api_test(cogcade.parallel_env(game, variant=variant))
+    parallel_seed_test(lambda: cogcade.parallel_env(game, variant=variant))
+
+
+def test_pettingzoo_accepts_raw_control(raw_game):
+    parallel_api_test(cogcade.parallel_env(raw_game, control="raw"))
+    parallel_seed_test(lambda: cogcade.parallel_env(raw_game, control="raw"))
+
+
+def test_gymnasium_accepts_a_single_seat(game):
+    check_env(cogcade.GymEnv(game, seat=2), skip_render_check=True)
+
+
+def assert_adds_up_and_verifies(env, steps, path):
+    paid = [sum(rewards[agent] for _, _, rewards, *_ in steps) for agent in env.possible_agents]
+    assert paid == pytest.approx(env.results()["scores"])
+    env.save_replay(path)
+    replay = cogcade.read_replay(path)
+    assert (replay.problem, replay.final_hash) == (None, env.state_hash)
+    assert replay.results == env.results()
+
+
+def test_rewards_add_up_and_the_replay_verifies(game, variant, play, tmp_path):
+    env = cogcade.parallel_env(game, variant)
+    assert_adds_up_and_verifies(env, play(env, 3), tmp_path / "new" / "a.replay")
+
+
+def test_a_raw_step_is_one_tick(raw_game, play, tmp_path):
+    env = cogcade.parallel_env(raw_game, control="raw")
+    env.reset(3)
+    start = env.tick
+    env.step({agent: env.action_space(agent).sample() for agent in env.agents})
+    assert env.tick == start + 1
+    assert_adds_up_and_verifies(env, play(env, 3), tmp_path / "a.replay")
+
+
+def test_observations_are_the_features_of_the_view(game, variant):
+    env = cogcade.parallel_env(game, variant)
+    observations, _ = env.reset(5)
+    while env.agents:
+        for agent, observation in observations.items():
+            assert observation in env.observation_space(agent)
+            assert np.array_equal(observation, cogcade.features(game, env.view(agent)))
+        observations, *_ = env.step({it: env.action_space(it).sample() for it in env.agents})
+
+
+def test_the_command_reaches_the_same_hash(game, play, command, tmp_path):
+    env = cogcade.parallel_env(game, opponents=cogcade.games()[game].baselines[0])
+    orders = [cogcade.order(game, actions["seat_0"]) for actions, *_ in play(env, 11)]
+    (tmp_path / "orders.json").write_text(json.dumps(orders))
+    seat = "exec:" + shlex.join([sys.executable, "-c", RECITER, str(tmp_path / "orders.json")])
+    command("play", game, "--seed", 11, "--seat", seat, "--out", tmp_path)
+    replay = cogcade.read_replay(tmp_path / "11.replay")
+    assert replay.failures == []
+    assert (replay.ticks, replay.final_hash) == (env.tick, env.state_hash)
+
+    frame = pd.DataFrame(replay.orders)
+    assert (frame["seat"] == 0).sum() >= len(orders)
+    assert len(pd.DataFrame(replay.events)) > 0
+
+
+def test_running_out_of_time_is_truncation_and_being_out_is_termination(play):
+    env, endings = cogcade.parallel_env("cabinet", "quadrapong"), set()
+    for seed in range(40):
+        *_, terminated, truncated, _ = play(env, seed)[-1]
+        results = env.results()
+        for agent, lives in zip(env.possible_agents, results["livesLeft"], strict=True):
+            timed_out = results["endRule"] == "full_time" and lives > 0
+            assert (terminated[agent], truncated[agent]) == (not timed_out, timed_out)
+            endings.add(timed_out)
+    assert endings == {True, False}
+
+
+@pytest.mark.parametrize("seed", [0, -1, 1734029581, 2**40])
+def test_seeds_are_literal_and_count_up(game, seed):
+    env = cogcade.parallel_env(game)
+    env.reset(seed)
+    assert env.episode_seed == seed
+    env.reset()
+    assert env.episode_seed == seed + 1
+
+
+def test_pictures_follow_the_game(game):
+    env = cogcade.GymEnv(game, render_mode="rgb_array")
+    env.reset(seed=1)
+    first = env.render()
+    env.step(env.action_space.sample())
+    assert (first.dtype, first.shape[2]) == (np.uint8, 3)
+    assert not np.array_equal(first, env.render())
+
+
+@pytest.mark.parametrize(
+    ("game_name", "options", "message"),
+    [
+        ("chess", {}, "there is no game"),
+        ("cabinet", {"variant": "pong"}, "has no variant"),
+        ("cabinet", {"config": {"maxTick": 1}}, "did you mean"),
+        ("cabinet", {"opponents": "bulwork"}, "did you mean"),
+        ("cabinet", {"opponents": {4: "bulwark"}}, "no seat 4"),
+        ("cabinet", {"opponents": dict.fromkeys(range(4), "bulwark")}, "no seat to play"),
+        ("cabinet", {"control": "text"}, "control is"),
+        ("cabinet", {"render_mode": "human"}, "render_mode is"),
+        ("generals", {"control": "raw"}, "no raw controls"),
+    ],
+)
+def test_a_wrong_argument_is_named(game_name, options, message):
+    with pytest.raises(ValueError, match=message):
+        cogcade.parallel_env(game_name, **options)
+
+
+def test_a_refused_call_changes_nothing(tmp_path):
+    env = cogcade.parallel_env("knights", opponents="stand")
+    with pytest.raises(RuntimeError, match="reset"):
+        env.step({})
+    env.reset(1)
+    before = env.state_hash
+    for actions, error, message in [
+        ({}, ValueError, "nothing for seat_0"),
+        ({"seat_1": [0, 0, 0]}, ValueError, "no agent"),
+        ({"seat_0": [0, 0]}, ValueError, "3 heads"),
+        ({"seat_0": [6, 0, 0]}, ValueError, "intent"),
+        ({"seat_0": [-1, 0, 0]}, ValueError, "-1"),
+        ({"seat_0": [0.5, 0, 0]}, TypeError, "integers"),
+    ]:
+        with pytest.raises(error, match=message):
+            env.step(actions)
+    with pytest.raises(RuntimeError, match="to its end"):
+        env.save_replay(tmp_path / "a.replay")
+    assert env.state_hash == before
+
+
+def test_what_is_not_a_replay_or_a_view_is_refused(game, tmp_path):
+    with pytest.raises(OSError, match="missing"):
+        cogcade.read_replay(tmp_path / "missing")
+    with pytest.raises(ValueError, match="not a replay"):
+        cogcade.read_replay(__file__)
+    with pytest.raises(ValueError, match="not a view"):
+        cogcade.features(game, {})
