@@ -1,0 +1,200 @@
+//! `eval`, `league` and `dataset`.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use crate::support::web::Scripted;
+use crate::support::{GAMES, Ran, Sandbox, parsed, run};
+
+const PAIR: &str = "eval generals --policy sprawl --policy crown --json";
+const PROMPTS: &str = "eval generals --policy prompt:old.txt --policy prompt:new.txt --json";
+
+fn summary(ran: Ran) -> Value {
+    ran.json().remove(0)
+}
+
+fn text(sandbox: &Sandbox, name: &str) -> String {
+    String::from_utf8(sandbox.read(name)).unwrap()
+}
+
+fn lines(sandbox: &Sandbox, name: &str) -> Vec<Value> {
+    text(sandbox, name).lines().map(parsed).collect()
+}
+
+fn with_prompts() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.txt", "Hold on.");
+    sandbox.write("new.txt", "Hold on.");
+    sandbox
+}
+
+fn ask(sandbox: &Sandbox, model: &Scripted, words: &str) -> Ran {
+    run(sandbox.command(words).env("OPENAI_BASE_URL", &model.url))
+}
+
+#[test]
+fn rotation_cancels_the_seats_and_a_policy_never_beats_itself() {
+    let same = "eval generals --policy sprawl --policy sprawl --seeds 1..12 --json";
+    let same = summary(Sandbox::new().run(same));
+    assert_eq!(
+        (&same["verdict"], &same["policies"][1]["name"]),
+        (&"undecided".into(), &"sprawl#2".into())
+    );
+    assert!((same["policies"][0]["mean"].as_f64().unwrap() - 0.5).abs() < 1e-3);
+    assert_eq!(same["policies"][0]["episodes"], 48);
+}
+
+#[test]
+fn an_early_stop_does_not_depend_on_threads_or_interruptions() {
+    let sandbox = Sandbox::new();
+    let decide = |more| summary(sandbox.run(&format!("{PAIR} --until-decided --seeds {more}")));
+    let alone = decide("1..500 --jobs 1");
+    assert!(alone["verdict"] == "better" && alone["seeds"].as_u64().unwrap() < 200, "{alone}");
+    assert_eq!(decide("1..500 --jobs 7"), alone);
+    assert!(decide("1..3 --out run")["comparisons"][0]["moreSeeds"].is_u64());
+    for _ in 0..2 {
+        assert_eq!(decide("1..500 --out run")["comparisons"], alone["comparisons"]);
+    }
+    assert_eq!(
+        summary(sandbox.run(&format!("{PAIR} --seeds 1..1 --out run")))["method"],
+        "sequential"
+    );
+}
+
+#[test]
+fn a_folder_cut_off_anywhere_resumes_to_the_same_rows() {
+    let sandbox = Sandbox::new();
+    let finish = || summary(sandbox.run(&format!("{PAIR} --seeds 1..4 --out run")));
+    let (whole, rows) = (finish(), sandbox.read("run/episodes.jsonl"));
+    let first_line = rows.iter().position(|&byte| byte == b'\n').unwrap();
+    for cut in [0, first_line, first_line + 1, rows.len() / 2, rows.len() - 1, rows.len()] {
+        sandbox.write("run/episodes.jsonl", &rows[..cut]);
+        assert_eq!((finish(), sandbox.read("run/episodes.jsonl")), (whole.clone(), rows.clone()));
+    }
+    assert_eq!(summary(sandbox.run(&format!("{PAIR} --seeds 3..6 --out run")))["episodes"], 48);
+}
+
+#[test]
+fn a_folder_refuses_other_runs_other_formats_and_a_second_writer() {
+    let sandbox = Sandbox::new();
+    let again = |more| sandbox.run(&format!("{PAIR} --seeds 1..2 --out run {more}"));
+    again("").ok();
+    let rows = sandbox.read("run/episodes.jsonl");
+    again("--field crown").refused(2, "it has sprawl where this run has crown");
+    again("--set maxTurns=100").refused(2, "maxTurns");
+    let writer = std::fs::File::open(sandbox.path("run/episodes.jsonl")).unwrap();
+    writer.lock().unwrap();
+    again("").refused(2, "another run");
+    writer.unlock().unwrap();
+    assert_eq!(sandbox.read("run/episodes.jsonl"), rows);
+    sandbox.write("run/episodes.jsonl", [&rows[..], &rows].concat());
+    again("").refused(2, "counted already");
+    sandbox.write("run/eval.json", r#"{"format":2}"#);
+    again("").refused(2, "format 2");
+}
+
+#[test]
+fn a_league_ranks_policies_that_held_every_seat_equally() {
+    let sandbox = Sandbox::new();
+    let league =
+        summary(sandbox.run("league generals sprawl crown rush --seeds 1..5 --out run --json"));
+    let means = league["policies"].as_array().unwrap().iter().map(|it| it["mean"].as_f64());
+    assert!(means.rev().is_sorted());
+    let rows = lines(&sandbox, "run/episodes.jsonl");
+    for (seat, name) in (0..4).flat_map(|seat| ["sprawl", "crown", "rush"].map(|it| (seat, it))) {
+        assert_eq!(rows.iter().filter(|row| row["seats"][seat]["policy"] == name).count(), 10);
+    }
+    sandbox.run("league generals crown").refused(2, "from 2");
+}
+
+#[test]
+fn a_shared_score_is_measured_by_role_or_as_a_team() {
+    let sandbox = Sandbox::new();
+    let eval = |more| {
+        summary(sandbox.run(&format!("eval knights --seeds 1..2 --json --policy phalanx {more}")))
+    };
+    let roles = &eval("--policy phalanx")["comparisons"][0]["roles"];
+    assert!(roles["knight"]["mean"] == 0.0 && roles["archer"]["mean"] == 0.0, "{roles}");
+    assert_eq!(eval("--team")["episodes"], 2);
+    sandbox.run("eval cabinet --policy bulwark --team").refused(2, "compete");
+}
+
+#[test]
+fn replies_are_cached_for_a_rerun_but_never_shared_between_episodes() {
+    let (sandbox, model) = (with_prompts(), Scripted::model());
+    let eval = |more| ask(&sandbox, &model, &format!("{PROMPTS} --seeds 1..1 --jobs 1 {more}"));
+    let stopped = eval("--max-calls 3 --no-cache");
+    assert!(stopped.status == 1 && stopped.err.contains("budget of 3"), "{}", stopped.err);
+    assert_eq!(model.requests().len(), 3);
+    let first = summary(eval("--out run"));
+    let (usage, calls) = (&first["policies"][1]["usage"], model.requests().len());
+    assert!(usage["cached"] == 0 && usage["calls"] == (calls - 3) / 2, "{usage}");
+    assert_eq!(summary(eval(""))["policies"][1]["usage"]["cached"], usage["calls"]);
+    assert_eq!(model.requests().len(), calls);
+
+    let (replay, seat) =
+        (first["losses"][0]["replay"].as_str().unwrap(), &first["losses"][0]["seat"]);
+    sandbox.run(&format!("replay verify {replay}")).ok();
+    assert!(
+        sandbox
+            .run(&format!("replay show {replay} --turn 0 --seat {seat}"))
+            .ok()
+            .contains("Hold on.")
+    );
+    sandbox.write("new.txt", "Charge.");
+    eval("--out run").refused(2, "the text of new has changed");
+}
+
+#[test]
+fn a_model_that_never_played_gets_no_verdict_and_fails_the_run() {
+    let (sandbox, model) = (Sandbox::new(), Scripted::start(|_, _| (401, "{}".into())));
+    sandbox.write("<b>.txt", "Win.");
+    let ran = ask(
+        &sandbox,
+        &model,
+        "eval generals --policy crown --policy prompt:<b>.txt --seeds 1..30 --json --out run",
+    );
+    let found = parsed(&ran.out);
+    assert!(ran.status == 1 && ran.err.contains("never played"), "{}", ran.err);
+    assert!(found["comparisons"][0]["difference"]["high"].as_f64().unwrap() < 0.0, "{found}");
+    assert!(found["verdict"] == "undecided" && found["policies"][1]["fallbackRate"] == 1.0);
+    assert!(text(&sandbox, "run/report.html").contains("&lt;b&gt;: no_credentials"));
+}
+
+#[test]
+fn a_dataset_is_split_by_seed_and_is_the_same_from_play_or_replays() {
+    let sandbox = Sandbox::new();
+    sandbox.run("dataset generals --policy crown --seeds 1..8 --validation 0.5 --out data").ok();
+    let [train, validation] = ["data/train.jsonl", "data/validation.jsonl"].map(|name| {
+        lines(&sandbox, name).iter().map(|it| it["origin"]["seed"].as_i64()).collect::<HashSet<_>>()
+    });
+    assert!(!validation.is_empty() && train.is_disjoint(&validation));
+    assert_eq!(train.len() + validation.len(), 8);
+    for (game, baseline) in GAMES.into_iter().zip(["spinner", "crown", "phalanx"]) {
+        sandbox.run(&format!("play {game} --seat {baseline} --seed 1 --out played")).ok();
+        let chats = |source: &str| {
+            sandbox.run(&format!("dataset {source} --validation 0 --out data")).ok();
+            let rows = lines(&sandbox, "data/train.jsonl").into_iter();
+            rows.filter(|it| it["origin"]["seat"] == 0)
+                .map(|it| it["messages"].clone())
+                .collect::<Vec<_>>()
+        };
+        let played = chats(&format!("{game} --policy {baseline} --seeds 1..1"));
+        assert!(!played.is_empty() && played == chats("--replays played/1.replay --seat 0"));
+    }
+}
+
+#[test]
+fn a_dataset_leaves_fallbacks_out() {
+    let sandbox = with_prompts();
+    // Of every three calls, two are one turn's failed attempts.
+    let model = Scripted::start(|request, count| {
+        request.reply(&if count % 3 == 0 { request.example() } else { "Pass.".into() })
+    });
+    let words = "dataset generals --policy prompt:old.txt --seeds 1..1 --jobs 1 --validation 0 --out data --json";
+    let (counts, calls) = (summary(ask(&sandbox, &model, words)), model.requests().len());
+    let rows = lines(&sandbox, "data/train.jsonl");
+    assert!(rows.len() == calls.div_ceil(3) && counts["fallbacksLeftOut"] == calls / 3, "{counts}");
+    assert_eq!(rows[0]["messages"][1]["content"], model.requests()[0].user());
+}
