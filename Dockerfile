@@ -10,7 +10,6 @@ RUN cargo build --release --locked --package cogcade \
     done
 
 FROM debian:bookworm-slim
-# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates \
     && rm -rf /var/lib/apt/lists/*

@@ -61,11 +61,12 @@ async fn host_episode(game: Entry, variables: &Variables) -> Result<Arc<Venue>, 
         .and_then(|config| Fixture::read(game, &config))
         .map_err(|why| ServeError::BadInput(format!("the config at {uri} is unusable: {why}")))?;
     variables.destinations.prepare().map_err(ServeError::Failed)?;
-    let provider = Provider::from_env().await.map_err(ServeError::BadInput)?;
 
     let venue = Venue::new(&*setup, tokens, variables.spectator_token.clone());
     let address = web::listen(&variables.host, variables.port, web::live(venue.clone())).await;
     tracing::info!("{} is listening on {}", game.info().name, address.map_err(ServeError::Failed)?);
+    // After the listener is up, because the key may have to be fetched.
+    let provider = Provider::from_env().await.map_err(ServeError::BadInput)?;
     provider.iter().for_each(|provider| tracing::info!("models: {}", provider.describe()));
     let league = League {
         setup,

@@ -122,7 +122,13 @@ impl Records for Generals {
     }
 
     fn recorded_order(&self, record: &Object) -> Option<Order> {
-        serde_json::from_str(&to_json(record)).ok().as_ref().map(Recorded::order)
+        let mut order = serde_json::from_str::<Recorded>(&to_json(record)).ok()?.order();
+        // Cutting a note can leave a space at its end, which a second cleaning would take off.
+        let written = record.get("note").and_then(Value::as_str).unwrap_or_default();
+        if written.trim_end_matches(' ') == order.note {
+            order.note = cogcade_engine::text::cut(written, order::NOTE_RUNES).to_owned();
+        }
+        Some(order)
     }
 
     fn apply(&mut self, cue: Cue<'_>, _: &mut Events) -> Result<(), String> {
