@@ -5,9 +5,13 @@ cogcade play cabinet --seat "exec:python examples/training/seat.py runs/trained/
 """
 
 import argparse
+import os
 import time
 from pathlib import Path
 from typing import Any
+
+# These matrices are small, so more threads would only wait for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -80,7 +84,7 @@ def plot(curve: list[float], test: cogcade.Evaluation, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train a policy, plot its progress and test it.")
-    parser.add_argument("--updates", type=int, default=300)
+    parser.add_argument("--updates", type=int, default=60)
     parser.add_argument("--out", type=Path, default=Path("runs/trained"))
     args = parser.parse_args()
     if args.updates < 1:

@@ -83,8 +83,12 @@ def as_actions(actions: ArrayLike, shape: tuple[int, ...] | None = None) -> Acti
     return np.ascontiguousarray(array, np.int64)
 
 
-def choose_seed(asked: int | None, following: int | None = None) -> int:
-    """The seed that was asked for, else the one that follows the last, else a drawn one."""
+def first_seed(config: Config) -> int | None:
+    return (config or {}).get("seed")
+
+
+def choose_seed(asked: int | None, following: int | None) -> int:
+    """The seed that was asked for, else the one that is due next, else a drawn one."""
     if asked is None:
         return secrets.randbelow(DRAWN_SEED_LIMIT) if following is None else following
     if not -SEED_LIMIT <= operator.index(asked) < SEED_LIMIT:

@@ -98,11 +98,13 @@ def evaluate(
 
     plan, rows = recipe.plan(), []
     with closing(_native.Driver(plan, (seeds[0], seeds[-1]), until_decided, out)) as driver:
+        seeds_left, record = driver.pending(), out is not None
         if ray:
-            played = _play_on_ray(recipe, driver.pending(), out is not None, jobs)
+            played = _play_on_ray(recipe, seeds_left, record, jobs)
+        elif recipe.has_functions() and jobs in (None, 1):
+            played = (plan.play_seed(seed, record) for seed in seeds_left)
         else:
-            jobs = jobs or (1 if recipe.has_functions() else plan.default_threads)
-            played = _play_here(plan, driver.pending(), out is not None, jobs)
+            played = _play_on_threads(plan, seeds_left, record, jobs or plan.default_threads)
         with closing(played):
             for findings in played:
                 rows += [finding["row"] for finding in json.loads(findings)]
@@ -136,14 +138,10 @@ def _ask(decide: Decide, view: str) -> str:
     raise TypeError(f"a policy returns an order or text, not {reply!r}; see cogcade.order")
 
 
-def _play_here(plan: _native.Plan, seeds: list[int], record: bool, jobs: int) -> Findings:
-    play = partial(plan.play_seed, record=record)
-    if jobs == 1:
-        yield from map(play, seeds)
-    else:
-        # Unlike an executor, this pool lets Ctrl-C leave without waiting for running seeds.
-        with ThreadPool(jobs) as pool:
-            yield from pool.imap(play, seeds)
+def _play_on_threads(plan: _native.Plan, seeds: list[int], record: bool, jobs: int) -> Findings:
+    # Unlike an executor, this pool lets Ctrl-C leave without waiting for running seeds.
+    with ThreadPool(min(jobs, len(seeds) or 1)) as pool:
+        yield from pool.imap(partial(plan.play_seed, record=record), seeds)
 
 
 def _play_seed(recipe: _Recipe, seed: int, record: bool) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pettingzoo
 from gymnasium.spaces import Box, MultiDiscrete
+from gymnasium.utils import EzPickle
 from numpy.typing import ArrayLike
 
 from cogcade import _arguments
@@ -12,7 +13,7 @@ from cogcade._arguments import Config, Control, Features, Json, Opponents
 from cogcade._table import Step, Table
 
 
-class ParallelEnv(Table, pettingzoo.ParallelEnv[str, Features, ArrayLike]):
+class ParallelEnv(Table, pettingzoo.ParallelEnv[str, Features, ArrayLike], EzPickle):
     """A game as a PettingZoo parallel environment, with the agents `seat_0` to `seat_3`.
 
     Args:
@@ -34,9 +35,12 @@ class ParallelEnv(Table, pettingzoo.ParallelEnv[str, Features, ArrayLike]):
         control: Control = "orders",
         render_mode: str | None = None,
     ):
+        # Wrappers copy an environment by pickling it, which gives a new one with these arguments.
+        options = {"config": config, "opponents": opponents, "control": control}
+        EzPickle.__init__(self, game, variant, render_mode=render_mode, **options)
         configured = _arguments.configure(game, variant, config)
         lineup = _arguments.line_up(configured, opponents, control)
-        super().__init__(configured, lineup, render_mode)
+        super().__init__(configured, lineup, config, render_mode)
         self._observation_space = _arguments.observation_space(lineup)
         # One each, because a space carries its own random state.
         self._action_spaces = {it: _arguments.action_space(lineup) for it in self.possible_agents}

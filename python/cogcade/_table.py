@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cogcade import _native
-from cogcade._arguments import Json, Path, choose_seed
+from cogcade._arguments import Config, Json, Path, choose_seed, first_seed
 
 Observation = TypeVar("Observation")
 Step: TypeAlias = tuple[
@@ -19,7 +19,9 @@ Step: TypeAlias = tuple[
 class Table:
     """One episode at a time, always recorded, with an agent in each seat that no baseline holds."""
 
-    def __init__(self, game: _native.Game, lineup: _native.Lineup, render_mode: str | None):
+    def __init__(
+        self, game: _native.Game, lineup: _native.Lineup, config: Config, render_mode: str | None
+    ):
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f'render_mode is None or "rgb_array", not {render_mode!r}')
         self.render_mode = render_mode
@@ -28,7 +30,7 @@ class Table:
             "render_modes": ["rgb_array"],
             "render_fps": game.ticks_per_second,
         }
-        self._lineup = lineup
+        self._lineup, self._first_seed = lineup, first_seed(config)
         self._seats = {f"seat_{seat}": seat for seat in lineup.seats}
         self._started: _native.Episode | None = None
         self.possible_agents = list(self._seats)
@@ -73,7 +75,7 @@ class Table:
         return self._started
 
     def _start(self, seed: int | None) -> dict[str, Json]:
-        following = self._started.seed + 1 if self._started else None
+        following = self._started.seed + 1 if self._started else self._first_seed
         self._started = _native.Episode(self._lineup, choose_seed(seed, following))
         self.agents = list(self.possible_agents)
         return {agent: {"active": True} for agent in self.agents}

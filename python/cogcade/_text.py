@@ -36,7 +36,7 @@ class TextEnv(Table):
     ):
         configured = configure(game, variant, config)
         lineup = _native.Lineup(configured, baselines(opponents), "text")
-        super().__init__(configured, lineup, render_mode)
+        super().__init__(configured, lineup, config, render_mode)
         self._prompt, self._retry = prompt, retry
 
     def reset(self, seed: int | None = None) -> tuple[dict[str, Messages], dict[str, Json]]:

@@ -60,7 +60,7 @@ class VectorEnv:
         self.action_shape = (*shape, len(lineup.choices))
         threads = _arguments.at_least_one("threads", threads)
         self._batch = _native.Batch(lineup, self.num_envs, threads, record)
-        self._is_started = False
+        self._is_started, self._first_seed = False, _arguments.first_seed(config)
         self._arrays = _Arrays(
             observations=np.zeros((*shape, lineup.feature_count), np.float32),
             final_observations=np.zeros((*shape, lineup.feature_count), np.float32),
@@ -76,7 +76,7 @@ class VectorEnv:
 
     def reset(self, seed: int | None = None) -> Features:
         """Starts environment `i` on `seed + i`, by default past the seeds used so far."""
-        following = int(self.seeds.max()) + 1 if self._is_started else None
+        following = int(self.seeds.max()) + 1 if self._is_started else self._first_seed
         self._batch.reset(_arguments.choose_seed(seed, following), self._arrays)
         self._is_started = True
         return self._views.observations

@@ -39,7 +39,7 @@ def test_the_stubs_match_the_native_module(tmp_path, monkeypatch):
 def test_the_example_learns_and_takes_a_seat(command, tmp_path):
     example = ROOT / "examples" / "training"
     assert "trained is better" in run_python(
-        example / "train.py", "--updates=20", "--out", tmp_path
+        example / "train.py", "--updates=10", "--out", tmp_path
     )
     assert (tmp_path / "curve.png").exists()
     seat = shlex.join([sys.executable, str(example / "seat.py"), str(tmp_path / "policy.npy")])

@@ -1,4 +1,5 @@
 import json
+import pickle
 import shlex
 import sys
 
@@ -99,6 +100,13 @@ def test_seeds_are_literal_and_count_up(game, seed):
     assert env.episode_seed == seed
     env.reset()
     assert env.episode_seed == seed + 1
+
+
+def test_a_pickled_environment_keeps_its_arguments():
+    env = cogcade.parallel_env("cabinet", config={"seed": 9}, opponents={3: "spinner"})
+    copy = pickle.loads(pickle.dumps(env))
+    copy.reset()
+    assert (copy.episode_seed, copy.agents) == (9, ["seat_0", "seat_1", "seat_2"])
 
 
 def test_pictures_follow_the_game(game):
