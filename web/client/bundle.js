@@ -153,7 +153,7 @@ export class Projector {
       if (showing !== this.#showing) return;
       try {
         due = Math.max(due, now - (MOST_FRAMES_AT_ONCE - 1) * frameMs);
-        for (; due <= now; due += frameMs) advance();
+        for (; due <= now; due += frameMs) if (show.chrome?.pl) advance();
         requestAnimationFrame(roll);
       } catch (error) {
         this.#fail(error);

@@ -1,4 +1,4 @@
-// The lead graph: the game's own lines for a replay, and the scores so far for a live game.
+// The lead graph: the game's own lines for a replay, and each seat's first counter when live.
 
 import { colourOf, inWords, shareAt, soleMember } from "./chrome.js";
 import { byId, make, tint, typed } from "./dom.js";
@@ -14,23 +14,23 @@ export class Graph {
   #svg = typed("graph", SVGSVGElement);
   /** @type {Lead | undefined} */
   #lead;
-  /** @type {number[][]} Rows of a tick and each seat's score. */
-  #scores = [];
+  /** @type {number[][]} Rows of a tick and each seat's counter. */
+  #history = [];
   #isStale = true;
 
   reset() {
-    [this.#lead, this.#scores, this.#isStale] = [undefined, [], true];
+    [this.#lead, this.#history, this.#isStale] = [undefined, [], true];
   }
 
   /** @param {Chrome} chrome */
   update({ lead, en, ph, t, st, tps, seats }) {
     if (lead) [this.#lead, this.#isStale] = [lead, true];
-    const lastTick = this.#scores.at(-1)?.[0] ?? st;
+    const lastTick = this.#history.at(-1)?.[0] ?? st;
     if (en || ph === "lobby" || t < lastTick + tps / 2) return;
-    if (this.#scores.length >= MOST_LIVE_POINTS) {
-      this.#scores = this.#scores.filter((_, index) => index % 2 === 0);
+    if (this.#history.length >= MOST_LIVE_POINTS) {
+      this.#history = this.#history.filter((_, index) => index % 2 === 0);
     }
-    this.#scores.push([t, ...seats.map((seat) => seat.score)]);
+    this.#history.push([t, ...seats.map(({ stats, score }) => stats[0]?.[1] ?? score)]);
     this.#isStale = true;
   }
 
@@ -41,7 +41,7 @@ export class Graph {
     const { seats } = chrome;
     if (!this.#lead) {
       const series = seats.map((seat) => ({ label: seat.alias, colour: colourOf(seat) }));
-      return this.#plot(chrome, "Score", series, this.#scores, true);
+      return this.#plot(chrome, seats[0]?.stats[0]?.[0] ?? "score", series, this.#history, true);
     }
     const { teams, pts } = this.#lead;
     const owners = teams.map((team) => soleMember(seats, team));
@@ -59,7 +59,7 @@ export class Graph {
     rows.push(...pts.slice(-1).map(([, ...values]) => [chrome.mx, ...values]));
     // Lines that are not rivals measure different things, so each has a scale of its own.
     const areRivals = owners.every(Boolean);
-    this.#plot(chrome, areRivals ? "Lead" : "", series, rows, areRivals);
+    this.#plot(chrome, areRivals ? "lead" : "", series, rows, areRivals);
   }
 
   /**

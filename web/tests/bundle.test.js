@@ -25,7 +25,7 @@ async function embed(t, files, address) {
   const listener = "window.said = []; onmessage = ({ data }) => said.push(data);";
   const url = await web.hostViewer(t, { ...files, "host.html": host, "host.js": listener });
   const page = await web.visit(t, browser, new URL("host.html", url).href);
-  await page.waitForFunction(() => /ready|error/.test(window.said.at(-1)?.type));
+  await page.waitForFunction(() => window.said.some(({ type }) => /ready|error/.test(type)));
   return { frame: page.frames()[1], said: await page.evaluate(() => window.said) };
 }
 
@@ -74,8 +74,7 @@ test("a failure is shown, and told to the host", web.NEEDS_VIEWER, async (t) => 
     ["junk", /not a replay/],
   ]) {
     const { frame, said } = await embed(t, { junk: "<html>" }, `#replay=${name}`);
-    assert.equal(said.at(-1).type, "error");
-    assert.match(said.at(-1).message, reason);
+    assert.match(said.find(({ type }) => type === "error").message, reason);
     assert.match(await frame.locator("#notice").innerText(), reason);
   }
 });

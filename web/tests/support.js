@@ -144,9 +144,12 @@ export async function assertWholeBoard(page) {
   return checksum;
 }
 
+/** Some ticks change nothing, such as those after the end, so this waits for one that does. */
 export async function assertBoardMoves(page) {
-  await page.locator("#phase", { hasText: /Time left|lull/ }).waitFor();
   const before = await assertWholeBoard(page);
-  await pastTick(page, (await tickOf(page)) + 6);
-  assert.notEqual(await assertWholeBoard(page), before);
+  const deadline = Date.now() + PATIENCE_MS;
+  do {
+    assert.ok(Date.now() < deadline, "the ticks go by, but the board stands still");
+    await page.waitForSelector(`#board:not([data-tick="${await tickOf(page)}"])`);
+  } while ((await assertWholeBoard(page)) === before);
 }
