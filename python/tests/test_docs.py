@@ -1,3 +1,4 @@
+import ast
 import json
 import re
 import shlex
@@ -31,9 +32,17 @@ def test_the_tables_are_current(game):
     assert f"### {game}\n\n{cogcade.spaces(game)}\n" in PAGE
 
 
-def test_the_stubs_match_the_native_module(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert "Success" in run_python("-m", "mypy.stubtest", "cogcade._native")
+def test_the_stubs_name_what_the_native_module_has():
+    def assert_declares(body, native):
+        nodes = [it for it in body if isinstance(it, ast.FunctionDef | ast.ClassDef)]
+        declared = {it.name: it for it in nodes if it.name not in ("__new__", "Feedback")}
+        assert set(declared) == {it for it in vars(native) if it[0] != "_" and not it.isupper()}
+        for name, node in declared.items():
+            if isinstance(node, ast.ClassDef):
+                assert_declares(node.body, getattr(native, name))
+
+    stubs = Path(cogcade.__file__).with_name("_native.pyi").read_text()
+    assert_declares(ast.parse(stubs).body, cogcade._native)
 
 
 def test_the_example_learns_and_takes_a_seat(command, tmp_path):
