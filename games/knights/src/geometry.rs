@@ -33,6 +33,11 @@ impl Point {
         point(convert(self.x), convert(self.y))
     }
 
+    /// Equality with no branch between the axes, for tests whose answer is hard to predict.
+    pub(crate) fn is(self, other: Point) -> bool {
+        (self.x ^ other.x) | (self.y ^ other.y) == 0
+    }
+
     pub(crate) fn to_units(self) -> Point {
         self.map(|pixels| pixels * UNITS_PER_PIXEL)
     }

@@ -37,7 +37,8 @@ pub struct Pilot {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Legs {
-    seen_at: Option<Point>,
+    /// At first the map's corner, where no hero can be.
+    seen_at: Point,
     still_ticks: u32,
     route: Route,
 }
@@ -68,8 +69,8 @@ impl Pilot {
     #[inline]
     pub fn watch(&mut self, battle: &Battle) {
         for (seat, legs) in self.legs.iter_mut() {
-            let at = Some(battle.heroes[seat].at);
-            legs.still_ticks = if legs.seen_at == at { legs.still_ticks + 1 } else { 0 };
+            let at = battle.heroes[seat].at;
+            legs.still_ticks = (legs.still_ticks + 1) * u32::from(legs.seen_at.is(at));
             legs.seen_at = at;
         }
     }

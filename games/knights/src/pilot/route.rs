@@ -86,7 +86,8 @@ static ROUTES: LazyLock<Routes> = LazyLock::new(|| {
 /// A hero's next waypoint, remembered until it or its goal enters another cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Route {
-    cells: Option<[Point; 2]>,
+    /// At first the map's corner, where no hero can be.
+    cells: [Point; 2],
     waypoint: Point,
 }
 
@@ -94,7 +95,8 @@ impl Route {
     #[inline(always)]
     pub fn waypoint(&mut self, from: Point, goal: Point) -> Point {
         let cells = [cell_of(from), cell_of(goal)];
-        if self.cells.replace(cells) != Some(cells) {
+        if !(self.cells[0].is(cells[0]) & self.cells[1].is(cells[1])) {
+            self.cells = cells;
             let routes = &*ROUTES;
             let [from, goal] = cells.map(|cell| routes.anchors[cell].map(i32::from).into());
             self.waypoint = centre_of(routes.next_cell(from, goal));

@@ -111,7 +111,7 @@ impl Battle {
             let (hero, input) = (&mut self.heroes[seat], buttons[seat].direction());
             hero.cooldown = (hero.cooldown - 1).max(0);
             hero.aim = hero.aim.turned(TURN_RATE * buttons[seat].turn());
-            if input == Point::ZERO && hero.velocity == Point::ZERO {
+            if input.is(Point::ZERO) & hero.velocity.is(Point::ZERO) {
                 continue;
             }
             hero.accelerate(input, &self.setup.cast[seat]);

@@ -155,7 +155,7 @@ impl Zombie {
         }
         self.place(setup, self.units + stride);
 
-        self.stuck_ticks = if self.at == start { self.stuck_ticks + 1 } else { 0 };
+        self.stuck_ticks = (self.stuck_ticks + 1) * i32::from(self.at.is(start));
         if self.stuck_ticks >= tuning.zombie_stuck_ticks && self.veer_ticks == 0 {
             (self.stuck_ticks, self.veer_ticks) = (0, VEER_TICKS);
         }
