@@ -29,8 +29,8 @@ impl Game {
         Ok(Game { spaces: setup.spaces(), setup, variant })
     }
 
-    #[getter]
-    fn name(&self) -> &'static str {
+    #[getter(name)]
+    fn short_name(&self) -> &'static str {
         self.setup.game().info().short_name
     }
 
