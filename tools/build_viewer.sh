@@ -13,14 +13,9 @@ root=$(cd "$(dirname "$0")/.." && pwd -P)
 target=wasm32-unknown-unknown
 target_dir=${CARGO_TARGET_DIR:-$root/target}
 
-# The platform wants the folder recreated whatever it holds, so refuse the likeliest slips.
-if [ -d "$out" ]; then
-    doomed=$(cd -- "$out" && pwd -P)
-    for precious in "$root/web/client" "$(pwd -P)" "${HOME:-/}"; do
-        case "$precious/" in "${doomed%/}"/*) fail "recreating $out would delete $precious" ;; esac
-    done
-elif [ -e "$out" ]; then
-    fail "$out is not a folder"
+# The folder is deleted, so a slip of the keyboard must not cost anybody their files.
+if [ -n "$(ls -A -- "$out" 2>/dev/null)" ] && [ ! -f "$out/cogcade.wasm" ]; then
+    fail "$out holds something other than a viewer; remove it, or name another folder"
 fi
 [ -d "$(rustc --print target-libdir --target $target)" ] ||
     fail "the WebAssembly target is missing; run: rustup target add $target"

@@ -73,7 +73,11 @@ impl PlayingArgs {
     }
 
     pub fn threads(&self, plan: &Plan) -> usize {
-        self.jobs.map_or_else(|| plan.default_threads(), usize::from)
+        // A small budget spread over many episodes at once would finish no seed.
+        let seeds_afforded =
+            self.max_calls.and_then(|it| it.checked_div(plan.most_calls_per_seed()));
+        let afforded = seeds_afforded.map_or(usize::MAX, |seeds| seeds.max(1) as usize);
+        self.jobs.map_or_else(|| plan.default_threads().min(afforded), usize::from)
     }
 
     /// Says what playing this many seeds may cost, and returns their number of episodes.

@@ -113,7 +113,15 @@ pub(crate) fn without_host_keys(mut config: Object) -> Object {
 
 /// Deserialises a config. The error names the key that is wrong.
 pub fn parse<T: DeserializeOwned>(json: &Object) -> Result<T, String> {
-    serde_path_to_error::deserialize(json).map_err(|error| error.to_string())
+    serde_path_to_error::deserialize(json).map_err(|error| {
+        let error = error.to_string();
+        match error.rsplit_once("expected ") {
+            Some((what, "u8" | "u16" | "u32" | "u64" | "usize" | "i32" | "i64")) => {
+                format!("{what}expected a whole number within its range")
+            }
+            _ => error,
+        }
+    })
 }
 
 /// Checks a value against its bounds.

@@ -51,13 +51,15 @@ impl Fingerprint {
         let name = policy.entrant(setup.game().info()).label.into_owned();
         let (digest, model) = match policy {
             Policy::Prompt { text, model, .. } => {
-                let wanted = model.clone().unwrap_or_else(|| setup.hosting().model);
-                let model = arena.client.as_ref().map(|it| it.provider.model_name(&wanted));
+                let provider = arena.client.as_ref().map(|client| &client.provider);
+                let model = provider.map(|it| {
+                    it.identify(&it.model_name(model.as_deref(), &setup.hosting().model))
+                });
                 (hex_digest(text.as_bytes()), model)
             }
             Policy::Program { command, .. } => {
-                // The program and its script. A later argument may name a file that it writes.
-                let paths = command.iter().take(2).map(Path::new).filter(|path| path.is_file());
+                // Any file that it names may be its script or its weights.
+                let paths = command.iter().map(Path::new).filter(|path| path.is_file());
                 let files = paths.filter_map(|path| file::read(path, MAX_PROGRAM_BYTES).ok());
                 let files: Vec<_> = files.map(|bytes| hex_digest(&bytes)).collect();
                 (hex_digest(to_json(&(command, files)).as_bytes()), None)
@@ -74,7 +76,7 @@ impl Fingerprint {
         if *name != old.name {
             Some(format!("it has {} where this run has {name}", old.name))
         } else if self.digest != old.digest {
-            Some(format!("the text of {name} has changed"))
+            Some(format!("the text of {name}, or a file that it names, has changed"))
         } else {
             let [was, is] = [old, self].map(|it| it.model.as_deref().unwrap_or("none"));
             (was != is).then(|| format!("the model of {name} was {was}, and is now {is}"))

@@ -110,14 +110,13 @@ impl Arena {
         policy: &Policy,
         game: Match,
     ) -> Result<Option<Box<dyn Commander>>, String> {
-        let mut hosting = game.setup.hosting();
+        let hosting = game.setup.hosting();
         Ok(Some(match policy {
             Policy::Baseline(_) | Policy::Human => return Ok(None),
             Policy::Prompt { text, model, .. } => {
                 let client = self.client.clone().ok_or(NO_PROVIDER_HELP)?;
-                hosting.model = model.clone().unwrap_or(hosting.model);
                 let seat = ModelSeat::new(Some(client), text, hosting, Throttling::WaitOut);
-                Box::new(seat.sampled_as(game.seed, game.rotation))
+                Box::new(seat.with_model(model.clone()).sampled_as(game.seed, game.rotation))
             }
             Policy::Program { command, .. } => {
                 Box::new(Outsider::new(Program::start(command)?, Some(hosting.turn_budget)))

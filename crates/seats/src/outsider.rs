@@ -110,7 +110,7 @@ fn read_answer(message: &str, question: &Question) -> Option<Result<String, Miss
     let parsed = serde_json::from_str::<Object>(message).ok().filter(|it| it.contains_key("type"));
     let Some(mut message) = parsed else {
         return invalid(
-            r#"an answer is one line of JSON: {"type":"action","id":ID,"action":ORDER}"#,
+            r#"a line was not {"type":"action","id":ID,"action":ORDER}; log to standard error"#,
         );
     };
     if !matches!(message["type"].as_str(), Some("action" | "orders")) {

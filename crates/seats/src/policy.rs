@@ -55,8 +55,9 @@ impl Policy {
         } else if let Some(line) = spec.strip_prefix("exec:") {
             let command = shlex::split(line).filter(|words| !words.is_empty());
             let command = command.ok_or("exec: needs a command, with its quotes closed")?;
-            // Labels are published, and a command's later arguments may be private.
-            let named = command.iter().take(2).take_while(|word| !word.starts_with('-'));
+            // Labels are published, so they hold no argument but the name of a script.
+            let script = command[1..].iter().find(|word| Path::new(word).is_file());
+            let named = command.first().into_iter().chain(script);
             let names: Vec<_> = named.map(|word| word.rsplit('/').next().unwrap_or(word)).collect();
             Ok(Some(Policy::Program { label: names.join(" "), command }))
         } else {

@@ -96,7 +96,10 @@ impl Conductor<'_> {
         };
         tokio::select! {
             biased;
-            () = out_of_time => episode.stop_for_deadline(),
+            () = out_of_time => {
+                tracing::warn!("wallClockBudgetSeconds ran out at tick {}", episode.state().tick());
+                episode.stop_for_deadline();
+            }
             played = AssertUnwindSafe(self.play(episode)).catch_unwind() => match played {
                 Ok(Ok(())) => {}
                 Ok(Err(why)) => episode.stop_for_fault(&why),

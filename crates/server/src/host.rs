@@ -97,18 +97,23 @@ async fn lobby(venue: &Venue, time_out: Instant, deadline: Instant) {
 fn freeze(venue: &Venue, league: &League) -> (BySeat<Registration>, Option<Seat>) {
     let (info, mut room) = (league.setup.game().info(), venue.room());
     room.frozen = true;
-    let playing = |entrant| Registration { entrant, prompt: String::new(), wants_broadcast: false };
     let registrations = BySeat::from_fn(|seat| match room.slots[seat].registration.clone() {
         Some(it) if it.entrant.kind == PolicyKind::External && !league.allows_outside_seats => {
             tracing::warn!(
                 "seat {seat} asked to decide for itself, which is denied; it plays the baseline"
             );
-            playing(Entrant::scripted(info, 0))
+            Registration::of(Entrant::scripted(info, 0))
+        }
+        Some(it) if it.is_misnamed => {
+            tracing::warn!(
+                "seat {seat} named a baseline that this game lacks; it plays the default"
+            );
+            it
         }
         Some(registration) => registration,
         None => {
             tracing::warn!("seat {seat} never registered; it plays the baseline");
-            playing(Entrant::absent(info))
+            Registration::of(Entrant::absent(info))
         }
     });
     let kinds = registrations.map(|it| it.entrant.kind);

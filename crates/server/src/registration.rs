@@ -11,6 +11,8 @@ pub(crate) struct Registration {
     pub prompt: String,
     /// The seat wants its picture as a broadcast, with chrome, for a person to look at.
     pub wants_broadcast: bool,
+    /// The baseline that it named is not one of this game's.
+    pub is_misnamed: bool,
 }
 
 impl Registration {
@@ -22,7 +24,8 @@ impl Registration {
             return None;
         }
         let prompt = prompt::clean(field("prompt"));
-        let decides = !message.contains_key("prompt") && !matches!(field("kind"), "" | "scripted");
+        let decides =
+            !message.contains_key("prompt") && matches!(field("kind"), "external" | "prompt");
         let mut entrant = match (prompt.is_empty(), decides) {
             (false, _) => Entrant::deciding(PolicyKind::Llm, "prompt"),
             (true, true) => Entrant::deciding(PolicyKind::External, "external"),
@@ -32,6 +35,45 @@ impl Registration {
             entrant.label = text::one_line(field("policy"), LABEL_RUNES).into();
         }
         let wants_broadcast = decides && message.get("broadcast") == Some(&Value::Bool(true));
-        Some(Registration { entrant, prompt, wants_broadcast })
+        let named = Some(field("scripted")).filter(|name| !matches!(*name, "" | "none"));
+        let is_misnamed = entrant.kind == PolicyKind::Scripted
+            && named.is_some_and(|name| info.baseline(name).is_none());
+        Some(Registration { entrant, prompt, wants_broadcast, is_misnamed })
+    }
+
+    /// For a seat that the host itself fills.
+    pub fn of(entrant: Entrant) -> Registration {
+        Registration { entrant, prompt: String::new(), wants_broadcast: false, is_misnamed: false }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn parse(mut message: Value) -> Registration {
+        message["type"] = "register".into();
+        Registration::parse(cogcade_catalog::GAMES[0].info(), &message.to_string()).unwrap()
+    }
+
+    #[test]
+    fn long_text_is_cut_and_never_refused() {
+        let it = parse(json!({ "prompt": "é".repeat(5000), "policy": "✅".repeat(99) }));
+        assert_eq!((it.prompt, &*it.entrant.label), ("é".repeat(4000), &*"✅".repeat(48)));
+    }
+
+    #[test]
+    fn a_prompt_beats_a_baseline_and_only_two_kinds_decide() {
+        for (message, kind, is_misnamed) in [
+            (json!({ "prompt": "win", "scripted": "spinner" }), PolicyKind::Llm, false),
+            (json!({ "prompt": " \n", "kind": "external" }), PolicyKind::Scripted, false),
+            (json!({ "kind": "prompt" }), PolicyKind::External, false),
+            (json!({ "kind": "llm", "scripted": "spiner" }), PolicyKind::Scripted, true),
+        ] {
+            let it = parse(message);
+            assert_eq!((it.entrant.kind, it.is_misnamed), (kind, is_misnamed));
+        }
     }
 }

@@ -74,13 +74,16 @@ impl Recorded<'_> {
             reserve: order::clamp(self.reserve.integer(), MAX_RESERVE),
             cities: self.cities.read().and_then(order::named).unwrap_or_default(),
             scouts: order::clamp(self.scouts.integer(), MAX_SCOUTS),
-            note: self
-                .note
-                .read::<String>()
-                .map(|note| order::clean_note(&note))
-                .unwrap_or_default(),
+            note: self.note.read().map(recorded_note).unwrap_or_default(),
         }
     }
+}
+
+/// Cutting a note can leave a space at its end, which a second cleaning must not take off.
+fn recorded_note(written: String) -> String {
+    let cleaned = order::clean_note(&written);
+    let was_clean = cleaned == written.trim_end() && !written.contains(char::is_control);
+    if was_clean { cogcade_engine::text::cut(&written, order::NOTE_RUNES).into() } else { cleaned }
 }
 
 /// The seat of a chat record, if it holds a model's plan.
@@ -122,13 +125,7 @@ impl Records for Generals {
     }
 
     fn recorded_order(&self, record: &Object) -> Option<Order> {
-        let mut order = serde_json::from_str::<Recorded>(&to_json(record)).ok()?.order();
-        // Cutting a note can leave a space at its end, which a second cleaning would take off.
-        let written = record.get("note").and_then(Value::as_str).unwrap_or_default();
-        if written.trim_end_matches(' ') == order.note {
-            order.note = cogcade_engine::text::cut(written, order::NOTE_RUNES).to_owned();
-        }
-        Some(order)
+        serde_json::from_str(&to_json(record)).ok().as_ref().map(Recorded::order)
     }
 
     fn apply(&mut self, cue: Cue<'_>, _: &mut Events) -> Result<(), String> {

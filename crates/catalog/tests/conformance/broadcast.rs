@@ -133,3 +133,16 @@ fn a_late_viewer_sees_what_an_early_one_does() {
         assert!(late.objects().eq(early.objects()) && late.objects().count() > 0, "{case}");
     }
 }
+
+#[test]
+fn keys_that_are_sent_as_changes_are_whole_on_a_keyframe() {
+    for case in cases(0) {
+        let mut watcher = Watcher::of(&case);
+        let mut first = watcher.after("P");
+        first
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["lead", "beats", "lulls"].contains(&&**key));
+        assert_eq!((0..120).map(|_| watcher.after("")).last(), Some(first), "{case}");
+    }
+}

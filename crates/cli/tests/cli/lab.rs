@@ -198,3 +198,24 @@ fn a_dataset_leaves_fallbacks_out() {
     assert!(rows.len() == calls.div_ceil(3) && counts["fallbacksLeftOut"] == calls / 3, "{counts}");
     assert_eq!(rows[0]["messages"][1]["content"], model.requests()[0].user());
 }
+
+#[test]
+fn another_server_or_an_edited_program_is_never_pooled_with_the_old() {
+    let sandbox = with_prompts();
+    let eval = |more| {
+        let model = Scripted::model();
+        (ask(&sandbox, &model, &format!("{PROMPTS} --seeds 1..1 {more}")), model)
+    };
+    let ((first, old), (second, new)) = (eval("--out run"), eval(""));
+    assert_eq!((first.status, second.status, new.requests().len()), (0, 0, old.requests().len()));
+    eval("--out run").0.refused(2, "the model of");
+
+    let bot = std::fs::read_to_string(crate::support::project("examples/bots/bot.py")).unwrap();
+    let eval = |source: &str| {
+        sandbox.write("bot.py", source);
+        let mut command = sandbox.command("eval generals --seeds 1..1 --out bot --policy");
+        crate::support::run(command.arg("exec:python3 -u bot.py"))
+    };
+    assert!(eval(&bot).ok().contains("python3 bot.py"));
+    eval(&bot.replace("cheap", "never")).refused(2, "has changed");
+}

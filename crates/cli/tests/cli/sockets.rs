@@ -5,7 +5,7 @@ use std::sync::{Arc, Barrier};
 use serde_json::{Value, json};
 use tungstenite::Message;
 
-use crate::support::hosted::{Hosted, NAMES, token};
+use crate::support::hosted::{Hosted, NAMES, Process, token};
 use crate::support::web::Scripted;
 use crate::support::{GAMES, Sandbox};
 
@@ -262,4 +262,42 @@ fn in_replay_mode_each_viewer_has_a_playhead() {
     );
     hosted.signal("TERM");
     assert_eq!(hosted.process.status(), Some(0));
+}
+
+#[test]
+fn the_player_repeats_its_registration_in_ascii_and_redials() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("player");
+    command.env("COGAMES_ENGINE_WS_URL", format!("ws://{}/player", listener.local_addr().unwrap()));
+    let mut player = Process(command.env("PLAYER_PROMPT", "😀".repeat(9000)).spawn().unwrap());
+    let accept = || tungstenite::accept(listener.accept().unwrap().0).unwrap();
+
+    let mut first = accept();
+    let registration = first.read().unwrap().into_data();
+    assert!(registration[0] == 0x81 && registration[3..].is_ascii());
+    assert_eq!(
+        serde_json::from_slice::<Value>(&registration[3..]).unwrap()["prompt"],
+        "😀".repeat(4000)
+    );
+    assert_eq!(first.read().unwrap().into_data(), registration);
+    drop(first);
+    let mut second = accept();
+    assert_eq!(second.read().unwrap().into_data(), registration);
+    second.close(None).unwrap();
+    assert_eq!(player.status(), Some(0));
+}
+
+#[test]
+fn the_latest_registration_counts_and_is_recorded_once() {
+    let mut hosted = Hosted::start("generals", json!({}), &[]);
+    let mut seat = hosted.seat(0).unwrap();
+    for baseline in ["sprawl", "crown", "crown"] {
+        seat.chat(json!({ "type": "register", "scripted": baseline }));
+    }
+    let _others = [1, 2, 3].map(|seat| hosted.player(seat, &[]));
+    hosted.finish();
+    let replay = String::from_utf8_lossy(&hosted.sandbox.read("out/replay")).into_owned();
+    let count = |text| replay.matches(text).count();
+    assert_eq!((count(r#""k":"register""#), count(r#""baseline":"crown""#)), (4, 1));
 }

@@ -1,6 +1,7 @@
 //! Replay files: reading either container into one form, and writing them.
 
 mod bytes;
+mod chat;
 mod framed;
 mod tape;
 mod timed;
@@ -8,13 +9,12 @@ mod timed;
 use std::borrow::Cow;
 use std::io::Read;
 
-use serde::Deserialize;
+pub(crate) use chat::Gist;
 pub use tape::Tape;
 
+use crate::Object;
 use crate::info::Info;
-use crate::ledger::{Failure, PolicyKind, Source};
 use crate::seat::Seat;
-use crate::{Object, Value};
 
 /// The largest replay, in bytes, before or after inflating.
 pub const MAX_REPLAY_BYTES: usize = 64 << 20;
@@ -70,24 +70,6 @@ pub(crate) enum Record {
     Join(Seat, String),
     Plan(String),
     Chat(Seat, String, Gist),
-}
-
-/// What the engine itself reads from a chat record.
-#[derive(Debug)]
-pub(crate) enum Gist {
-    Register(Box<Registration>),
-    Order { seat: Seat, source: Source, latency_ms: u32 },
-    Failure(Box<Failure>),
-    Other,
-}
-
-#[derive(Debug, Deserialize)]
-pub(crate) struct Registration {
-    pub seat: Seat,
-    pub kind: PolicyKind,
-    #[serde(default)]
-    pub policy: String,
-    pub baseline: Option<String>,
 }
 
 /// A replay's raw bytes, inflated if they are gzip or zlib.
@@ -167,44 +149,5 @@ impl Replay {
         self.config = serde_json::from_str(&String::from_utf8_lossy(config))
             .map_err(|error| format!("the replay's config is not a JSON object: {error}"))?;
         Ok(())
-    }
-
-    /// Unknown or malformed chat is for display only, so it is no error.
-    fn add_chat(&mut self, info: &Info, tick: u32, seat: Seat, text: String) {
-        #[derive(Deserialize)]
-        struct Head<'a> {
-            k: &'a str,
-            seat: Option<Seat>,
-            source: Option<Source>,
-            #[serde(default)]
-            latency_ms: u32,
-        }
-
-        let head =
-            text.starts_with('{').then(|| serde_json::from_str::<Head>(&text).ok()).flatten();
-        let gist = match head {
-            Some(Head { k, seat: Some(seat), source: Some(source), latency_ms })
-                if k == info.order_record =>
-            {
-                Gist::Order { seat, source, latency_ms }
-            }
-            Some(Head { k: "register", .. }) => {
-                serde_json::from_str(&text).map_or(Gist::Other, Gist::Register)
-            }
-            Some(Head { k: "fallback", .. }) => {
-                serde_json::from_str(&text).map_or(Gist::Other, Gist::Failure)
-            }
-            Some(Head { k: "stop", .. }) => return self.has_stop = true,
-            Some(Head { k: "result", .. }) => {
-                let mut record: Object = serde_json::from_str(&text).unwrap_or_default();
-                record.shift_remove("k");
-                return self.results = match record.shift_remove("results") {
-                    Some(Value::Object(nested)) => Some(nested),
-                    _ => Some(record),
-                };
-            }
-            _ => Gist::Other,
-        };
-        self.records.push((tick, Record::Chat(seat, text, gist)));
     }
 }

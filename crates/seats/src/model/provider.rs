@@ -124,13 +124,14 @@ impl Provider {
         format!("{:?} at {}", self.route, self.base.origin().ascii_serialization())
     }
 
-    /// The name on this route of the model that a config or a policy asks for, which may be none.
-    /// A league's own choice, in the proxy's or Bedrock's variable, overrides it.
-    pub fn model_name(&self, wanted: &str) -> String {
-        let imposed = matches!(self.route, Route::Platform | Route::Bedrock) || wanted.is_empty();
-        if let Some(model) = self.model.clone().filter(|_| imposed) {
+    /// The model's name on this route. A policy's own choice comes first. A league's, in the proxy's
+    /// or Bedrock's variable, overrides the config's, which may be empty.
+    pub fn model_name(&self, policys: Option<&str>, configs: &str) -> String {
+        let imposed = matches!(self.route, Route::Platform | Route::Bedrock) || configs.is_empty();
+        if let Some(model) = self.model.clone().filter(|_| imposed && policys.is_none()) {
             return model;
         }
+        let wanted = policys.unwrap_or(configs);
         let is_wanted =
             |name: &&str| *name == wanted || name.rsplit_once('-').is_some_and(|it| it.0 == wanted);
         let known =
@@ -143,6 +144,21 @@ impl Provider {
             _ => wanted,
         }
         .to_owned()
+    }
+
+    /// What tells this model's replies from another's. A local server answers to any name, so under
+    /// the default one it is known by its address.
+    pub fn identify(&self, model: &str) -> String {
+        match self.route {
+            Route::OpenAi if model == DEFAULT_OPENAI_MODEL => {
+                format!(
+                    "{model} at {}{}",
+                    self.base.origin().ascii_serialization(),
+                    self.base.path()
+                )
+            }
+            _ => model.to_owned(),
+        }
     }
 
     pub(super) fn request(
@@ -216,8 +232,12 @@ mod tests {
         let lookup =
             |name: &str| variables.iter().find(|it| it.0 == name).map(|it| it.1.to_owned());
         let provider = Provider::find(lookup).await.unwrap()?;
-        let request =
-            provider.request(Seat::ALL[2], &provider.model_name(model), 9, &Messages::default());
+        let request = provider.request(
+            Seat::ALL[2],
+            &provider.model_name(None, model),
+            9,
+            &Messages::default(),
+        );
         let body = serde_json::from_slice(request.body()?.as_bytes()?).unwrap();
         Some((request, body))
     }
@@ -262,6 +282,14 @@ mod tests {
             call(&[("OPENAI_BASE_URL", "http://localhost:1/v1")], "small").await.unwrap();
         assert_eq!(request.url().path(), "/v1/chat/completions");
         assert_eq!((&body["model"], &body["max_completion_tokens"]), (&json!("small"), &json!(9)));
+    }
+
+    #[tokio::test]
+    async fn a_policys_model_is_never_overridden() {
+        let variable = |name: &str| name.starts_with("COWORLD").then(|| "http://league".into());
+        let provider = Provider::find(variable).await.unwrap().unwrap();
+        assert_eq!(provider.model_name(None, "the config's"), "http://league");
+        assert_eq!(provider.model_name(Some("mine"), "the config's"), "mine");
     }
 
     #[tokio::test]

@@ -30,6 +30,8 @@ pub struct ModelSeat {
     guidance: String,
     hosting: Hosting,
     throttling: Throttling,
+    /// The policy's own choice of model.
+    model: Option<String>,
     /// The seed and rotation, for the cache's key.
     sample: (i64, u64),
     turn_started: Instant,
@@ -51,10 +53,15 @@ impl ModelSeat {
             guidance,
             hosting,
             throttling,
+            model: None,
             sample: (0, 0),
             turn_started,
             switched_off: None,
         }
+    }
+
+    pub fn with_model(self, model: Option<String>) -> Self {
+        ModelSeat { model, ..self }
     }
 
     pub fn sampled_as(self, seed: i64, rotation: u64) -> Self {
@@ -76,12 +83,20 @@ impl ModelSeat {
         client: &Client,
         question: &Question<'_>,
     ) -> Result<Reply, Miss> {
-        let (model, messages) =
-            (client.provider.model_name(&self.hosting.model), self.messages(question));
+        let model = client.provider.model_name(self.model.as_deref(), &self.hosting.model);
+        let messages = self.messages(question);
         let Question { seat, turn, attempt, .. } = *question;
         let max_tokens = self.hosting.max_output_tokens;
-        let key =
-            (&messages, &model, max_tokens, self.sample, seat, turn.wave, turn.number, attempt);
+        let key = (
+            &messages,
+            client.provider.identify(&model),
+            max_tokens,
+            self.sample,
+            seat,
+            turn.wave,
+            turn.number,
+            attempt,
+        );
         let slot = client.cache.as_ref().map(|cache| cache.slot(&key));
         if let Some(reply) = slot.as_ref().and_then(|slot| slot.get()) {
             return Ok(reply);

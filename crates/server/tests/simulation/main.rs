@@ -15,6 +15,7 @@ use cogcade_seats::model::{Client, Provider};
 use cogcade_server::artifacts::{Artifacts, Destination, Destinations};
 use cogcade_server::contract::Fixture;
 use cogcade_server::manifest::manifest;
+use cogcade_server::venue::{Admission, MAX_VIEWERS, Refusal};
 use cogcade_server::{League, Venue, host};
 use crowd::{Habit, Role};
 use fastrand::Rng;
@@ -283,4 +284,27 @@ fn a_panic_in_a_game_is_a_fault_with_a_partial_replay() {
         assert_eq!(results["endRule"], "host_error");
         assert_eq!(game.verify(&artifacts.replay).unwrap().ticks, fragile::BREAKING_TICK);
     }
+}
+
+#[test]
+fn without_fast_mode_the_games_own_lobby_and_ticks_take_real_time() {
+    let cabinet = cogcade_catalog::by_name("cabinet").unwrap();
+    let changes = json!({ "fastMode": false, "lobbyJoinTimeoutTicks": 240, "maxTicks": 480 });
+    let mut scenario = Scenario::plain(cabinet, changes, (Role::Baseline, Habit::NeverComes));
+    scenario.config.shift_remove("player_connect_timeout_seconds");
+    let Hosted { results, took, .. } = scenario.host(0);
+    assert_eq!(took.as_secs(), 10 + results["finalTick"].as_u64().unwrap() / 24);
+}
+
+#[test]
+fn viewers_past_the_limit_are_turned_away_until_one_leaves() {
+    let game = cogcade_catalog::GAMES[0];
+    let Fixture { setup, tokens, .. } =
+        Fixture::read(game, &league_config(game, 0, json!({}))).unwrap();
+    let venue = Venue::new(&*setup, tokens, None);
+    let mut crowd: Vec<_> =
+        (0..MAX_VIEWERS).map(|_| venue.admit(Admission::Anyone).unwrap()).collect();
+    assert_eq!(venue.admit(Admission::Anyone).err(), Some(Refusal::Full));
+    crowd.pop();
+    assert!(venue.admit(Admission::Anyone).is_ok());
 }

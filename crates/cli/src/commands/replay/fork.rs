@@ -49,6 +49,11 @@ pub fn run(args: &Args) -> Outcome {
             Ok((seat.parse::<Seat>()?, Policy::parse(state.info(), spec)?))
         };
         let (seat, policy) = parse().map_err(Exit::Unusable)?;
+        if !state.is_active(seat) {
+            return Err(Exit::Unusable(format!(
+                "seat {seat} is out by then; fork an earlier turn"
+            )));
+        }
         (entrants[seat], policies[seat]) = (policy.entrant(state.info()), policy);
     }
     let out = args.out.clone().unwrap_or_else(|| args.file.with_extension("fork.replay"));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cogcade_engine::playback::RecordedOrder;
-use cogcade_engine::{Playback, Seat, Turn, Value};
+use cogcade_engine::{Playback, PolicyKind, Seat, Source, State, Turn, Value};
 use cogcade_io::file;
 use cogcade_seats::Exchange;
 use serde_json::json;
@@ -82,11 +82,17 @@ fn turn_name(wave: Option<u32>, number: u32) -> String {
     wave.map_or_else(|| number.to_string(), |wave| format!("{number} of wave {wave}"))
 }
 
-fn source(order: &RecordedOrder) -> String {
-    order
-        .given
-        .cause
-        .map_or_else(|| order.given.source.to_string(), |cause| format!("FALLBACK ({cause})"))
+fn source(state: &dyn State, order: &RecordedOrder) -> String {
+    match (order.given.cause, order.given.source) {
+        (Some(cause), _) => format!("FALLBACK ({cause})"),
+        // A record does not tell a model's answer from a program's.
+        (None, Source::Llm)
+            if state.ledger().seats[order.seat].entrant.kind == PolicyKind::External =>
+        {
+            "external".into()
+        }
+        (None, source) => source.to_string(),
+    }
 }
 
 fn whole(playback: &dyn Playback, orders: &[RecordedOrder]) -> String {
@@ -96,7 +102,7 @@ fn whole(playback: &dyn Playback, orders: &[RecordedOrder]) -> String {
             turn_name(it.wave, it.turn),
             tick,
             seat,
-            source(it),
+            source(playback.state(), it),
             given.summary.clone(),
             given.note.clone(),
         ]
@@ -165,7 +171,7 @@ impl Moment<'_> {
         parts.extend(self.exchanges.iter().flat_map(|exchange| describe_exchange(exchange)));
         parts.push(match self.order {
             Some(order) => {
-                format!("--- order played: {} ---\n{}\n", source(order), order.given.order)
+                format!("--- order played: {} ---\n{}\n", source(state, order), order.given.order)
             }
             None => "--- no order was recorded ---\n".into(),
         });

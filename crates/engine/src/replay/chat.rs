@@ -1,0 +1,92 @@
+//! What the engine itself reads from a replay's JSON chat records.
+
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::{Record, Replay};
+use crate::info::Info;
+use crate::ledger::{Failure, PolicyKind, Source};
+use crate::seat::Seat;
+use crate::{Object, Value};
+
+#[derive(Debug)]
+pub(crate) enum Gist {
+    Register(Box<Registration>),
+    Order { seat: Seat, source: Source, latency_ms: u32 },
+    Failure(Box<Failure>),
+    Other,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Registration {
+    pub seat: Seat,
+    pub kind: PolicyKind,
+    #[serde(default)]
+    pub policy: String,
+    pub baseline: Option<String>,
+}
+
+/// The keys that say what a record is. They come early, and verifying needs no others.
+#[derive(Default)]
+struct Head<'a> {
+    k: Option<&'a str>,
+    seat: Option<Seat>,
+    source: Option<Source>,
+    latency_ms: Option<u32>,
+}
+
+impl<'a> Visitor<'a> for &mut Head<'a> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("a record")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<(), M::Error> {
+        while !matches!(
+            self,
+            Head { k: Some(_), seat: Some(_), source: Some(_), latency_ms: Some(_) }
+        ) && let Some(key) = map.next_key()?
+        {
+            match key {
+                "k" => self.k = map.next_value()?,
+                "seat" => self.seat = map.next_value()?,
+                "source" => self.source = map.next_value()?,
+                "latency_ms" => self.latency_ms = map.next_value()?,
+                _ => _ = map.next_value::<IgnoredAny>()?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Replay {
+    /// Unknown or malformed chat is for display only, so it is no error.
+    pub(super) fn add_chat(&mut self, info: &Info, tick: u32, seat: Seat, text: String) {
+        let mut head = Head::default();
+        if text.starts_with('{') {
+            // It always complains of the keys that were left unread.
+            let _ = serde_json::Deserializer::from_str(&text).deserialize_map(&mut head);
+        }
+        let gist = match (head.k.unwrap_or_default(), head.seat.zip(head.source)) {
+            (k, Some((seat, source))) if k == info.order_record => {
+                Gist::Order { seat, source, latency_ms: head.latency_ms.unwrap_or(0) }
+            }
+            ("register", _) => serde_json::from_str(&text).map_or(Gist::Other, Gist::Register),
+            ("fallback", _) => serde_json::from_str(&text).map_or(Gist::Other, Gist::Failure),
+            ("stop", _) => return self.has_stop = true,
+            ("result", _) => return self.results = serde_json::from_str(&text).ok().map(results),
+            _ => Gist::Other,
+        };
+        self.records.push((tick, Record::Chat(seat, text, gist)));
+    }
+}
+
+/// One container nests the results in their record, and the other spreads them over it.
+fn results(mut record: Object) -> Object {
+    record.shift_remove("k");
+    match record.shift_remove("results") {
+        Some(Value::Object(nested)) => nested,
+        _ => record,
+    }
+}
