@@ -143,7 +143,7 @@ fn replies_are_cached_for_a_rerun_but_never_shared_between_episodes() {
             .contains("Hold on.")
     );
     sandbox.write("new.txt", "Charge.");
-    eval("--out run").refused(2, "the text of new has changed");
+    eval("--out run").refused(2, "the text of new, or a file that it names, has changed");
 }
 
 #[test]
