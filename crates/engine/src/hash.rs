@@ -52,22 +52,6 @@ impl WordHash {
         self
     }
 
-    /// The same for a count, under 64, that is known only at run time.
-    #[inline(always)]
-    pub fn word_then_some_zeros(&mut self, value: impl Into<i64>, zeros: usize) -> &mut Self {
-        const POWERS: [u64; 64] = {
-            let mut powers = [PRIME; 64];
-            let mut index = 1;
-            while index < powers.len() {
-                powers[index] = powers[index - 1].wrapping_mul(PRIME);
-                index += 1;
-            }
-            powers
-        };
-        self.0 = (self.0 ^ value.into() as u64).wrapping_mul(POWERS[zeros]);
-        self
-    }
-
     /// A word and a run after it, for little more than the price of the word.
     #[inline(always)]
     pub fn word_then_flags(&mut self, value: impl Into<i64>, run: &FlagRun) -> &mut Self {
@@ -135,7 +119,6 @@ mod tests {
     fn folded_zeros_equal_single_ones() {
         let plain = WordHash::default().word(-7).word(0).word(0).finish();
         assert_eq!(WordHash::default().word_then_zeros::<2>(-7).finish(), plain);
-        assert_eq!(WordHash::default().word_then_some_zeros(-7, 2).finish(), plain);
     }
 
     #[test]

@@ -16,7 +16,7 @@ mod turn;
 
 pub use arena::{Arena, Match, Played};
 pub use commander::{Commander, Commanders, Miss, Question, Reply, Retry, Usage};
-pub use outsider::{Link, Outsider, decision_message};
+pub use outsider::{Link, Outsider};
 pub use policy::{Function, Policy};
 pub use program::Program;
 pub use transcript::{Exchange, transcript_file};

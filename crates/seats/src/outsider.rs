@@ -74,7 +74,7 @@ fn first_id(question: &Question) -> u64 {
 }
 
 /// The `decision` message. Its time limit is 0 when there is none.
-pub fn decision_message(question: &Question, time_left: Option<Duration>) -> String {
+fn decision_message(question: &Question, time_left: Option<Duration>) -> String {
     #[derive(serde::Serialize)]
     struct WithView<'a> {
         #[serde(flatten)]

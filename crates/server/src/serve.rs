@@ -17,7 +17,7 @@ use crate::host::{League, host};
 use crate::venue::Venue;
 use crate::web::{self, Theatre};
 
-/// Long enough for the seats' last messages to leave, even with no grace.
+/// Long enough for the last messages and close frames to leave.
 const FLUSH_TIME: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
@@ -45,10 +45,12 @@ pub async fn serve(game: Entry) -> Result<(), ServeError> {
     venue.room().close();
     venue.gallery().dismiss_seats();
     tokio::select! {
-        () = sleep(variables.grace.max(FLUSH_TIME)) => {}
+        () = sleep(variables.grace) => {}
         () = stopped => {}
         never = look_after_viewers(&venue) => never,
     }
+    venue.gallery().dismiss_everyone();
+    sleep(FLUSH_TIME).await;
     Ok(())
 }
 

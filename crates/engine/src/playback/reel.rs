@@ -131,7 +131,7 @@ impl<G: Game> Reel<G> {
         matches
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply_due(&mut self, replay: &Replay, events: &mut Events) -> Result<(), String> {
         let tick = self.tick();
         let located = |why| format!("the replay cannot be played at tick {tick}: {why}");

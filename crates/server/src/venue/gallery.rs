@@ -133,6 +133,10 @@ impl Gallery {
         self.viewers.retain(|viewer| !matches!(viewer.admission, Admission::Seat(_)));
     }
 
+    pub fn dismiss_everyone(&mut self) {
+        self.viewers.clear();
+    }
+
     fn send_frame(&mut self, viewer: usize) {
         let (Some((state, _)), viewer) = (&self.shown, &mut self.viewers[viewer]) else { return };
         let audience = match viewer.admission {
