@@ -198,8 +198,10 @@ pub fn burst(side: Side) -> Image {
 /// A strip of the border that flares when a life is lost, brightest in its middle.
 pub fn flash(side: Side, length: u16, thickness: u16) -> Image {
     let (mut canvas, (width, height)) = facing(side, length, thickness);
-    for inset in (0..thickness / 2).step_by(2).map(f32::from) {
-        canvas.rect((0.0, inset), (width, height - 2.0 * inset), PHOSPHOR.alpha(0.04));
+    // Stripes that do not overlap, since this is first painted in the middle of play.
+    for top in (0..thickness).step_by(2).map(f32::from) {
+        let from_edge = (top + 2.0).min(height - top);
+        canvas.rect((0.0, top), (width, 2.0), PHOSPHOR.alpha(0.88 * from_edge / height));
     }
     canvas.image()
 }
