@@ -197,11 +197,19 @@ pub fn burst(side: Side) -> Image {
 
 /// A strip of the border that flares when a life is lost, brightest in its middle.
 pub fn flash(side: Side, length: u16, thickness: u16) -> Image {
-    let (mut canvas, (width, height)) = facing(side, length, thickness);
-    // Stripes that do not overlap, since this is first painted in the middle of play.
-    for top in (0..thickness).step_by(2).map(f32::from) {
-        let from_edge = (top + 2.0).min(height - top);
-        canvas.rect((0.0, top), (width, 2.0), PHOSPHOR.alpha(0.88 * from_edge / height));
+    // Straight to pixels, since it is large and first needed in the middle of play.
+    let fade = (0..thickness).map(|depth| {
+        let from_edge = (depth + 1).min(thickness - depth);
+        PHOSPHOR.alpha(0.88 * f32::from(from_edge) / f32::from(thickness)).0
+    });
+    match side.depth_axis() {
+        Axis::Y => {
+            let rows: Vec<_> = fade.map(|pixel| pixel.repeat(length.into())).collect();
+            Image::from_rgba(length, thickness, &rows.concat())
+        }
+        Axis::X => {
+            let row: Vec<_> = fade.flatten().collect();
+            Image::from_rgba(thickness, length, &row.repeat(length.into()))
+        }
     }
-    canvas.image()
 }
