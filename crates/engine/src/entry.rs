@@ -31,6 +31,7 @@ pub trait AnyGame: Send + Sync {
     fn unknown_keys(&self, config: &Object) -> Vec<String>;
 
     /// Checks a whole config. Unknown keys are ignored.
+    #[cfg(not(target_family = "wasm"))]
     fn configure(&self, config: &Object) -> Result<Arc<dyn Setup>, String>;
 
     /// Re-simulates a replay as fast as it can. An error means that the file is unusable.
@@ -96,6 +97,7 @@ impl<G: Game> AnyGame for Erased<G> {
             .collect()
     }
 
+    #[cfg(not(target_family = "wasm"))]
     fn configure(&self, config: &Object) -> Result<Arc<dyn Setup>, String> {
         if to_json(config).len() > MAX_CONFIG_BYTES {
             return Err(format!("the config is over the limit of {} KiB", MAX_CONFIG_BYTES / 1024));

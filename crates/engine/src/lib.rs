@@ -7,6 +7,10 @@
 //! A game implements the traits in [`game`]. Everything else meets it as an [`Entry`], which makes
 //! an [`Episode`] to play or a [`Playback`] to watch. Nothing here does I/O or reads a clock.
 
+// The browser only watches. Its build leaves out the methods that lead to live play, which a
+// vtable would otherwise keep in the download.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 pub mod broadcast;
 pub mod config;
 mod entry;

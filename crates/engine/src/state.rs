@@ -38,6 +38,7 @@ pub trait State: Any + Send + Sync {
     /// `out` must be as long as the game's feature vector.
     fn features(&self, seat: Seat, out: &mut [f32]);
     /// What a baseline would order now.
+    #[cfg(not(target_family = "wasm"))]
     fn baseline_order(&self, baseline: usize, seat: Seat) -> Value;
     fn standing_order(&self, seat: Seat) -> Option<StandingOrder>;
 
@@ -149,6 +150,7 @@ impl<G: Game> State for Table<G> {
     fn features(&self, seat: Seat, out: &mut [f32]) {
         self.game.features(seat, out);
     }
+    #[cfg(not(target_family = "wasm"))]
     fn baseline_order(&self, baseline: usize, seat: Seat) -> Value {
         to_value(&self.game.baseline(baseline, seat))
     }

@@ -32,6 +32,7 @@ pub trait Playback: Send + Sync {
     fn state(&self) -> &dyn State;
     fn outline(&self) -> &Outline;
     /// The replay's config.
+    #[cfg(not(target_family = "wasm"))]
     fn setup(&self) -> Arc<dyn Setup>;
     fn is_at_end(&self) -> bool;
 
@@ -49,6 +50,7 @@ pub trait Playback: Send + Sync {
 
     /// A live episode that carries on from the playhead with these policies. Its replay starts
     /// with this one's records.
+    #[cfg(not(target_family = "wasm"))]
     fn fork(
         &self,
         entrants: &BySeat<Entrant>,
@@ -143,6 +145,7 @@ impl<G: Game> Playback for Playhead<G> {
         &self.opened.outline
     }
 
+    #[cfg(not(target_family = "wasm"))]
     fn setup(&self) -> Arc<dyn Setup> {
         Arc::new(Configured::<G>(self.reel.table.game.config().clone()))
     }
@@ -204,6 +207,7 @@ impl<G: Game> Playback for Playhead<G> {
         events_file(events.analysis(), reel.tick(), G::INFO.version)
     }
 
+    #[cfg(not(target_family = "wasm"))]
     fn fork(
         &self,
         entrants: &BySeat<Entrant>,
