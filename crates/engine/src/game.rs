@@ -42,6 +42,28 @@ pub enum Phase {
     GameOver,
 }
 
+impl Phase {
+    /// The phase as hashes and event rows hold it.
+    #[inline]
+    pub const fn number(self) -> u8 {
+        match self {
+            Phase::Lobby => 0,
+            Phase::Playing => 1,
+            Phase::GameOver => 2,
+        }
+    }
+}
+
+/// The `reason` of a results document: how the episode came to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(description = "")]
+pub enum Reason {
+    Complete,
+    Deadline,
+    Fault,
+}
+
 /// Why an episode is ended from outside its rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {

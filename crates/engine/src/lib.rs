@@ -33,7 +33,9 @@ pub use config::Config;
 pub use entry::{AnyGame, Entry, Setup, entry};
 pub use episode::{Accepted, Episode, Options};
 pub use events::{Event, Events};
-pub use game::{Controls, Game, Halt, Learning, Orders, Phase, Records, Rules, Spectacle, Turn};
+pub use game::{
+    Controls, Game, Halt, Learning, Orders, Phase, Reason, Records, Rules, Spectacle, Turn,
+};
 pub use info::Info;
 pub use ledger::{Cause, Decision, Decisions, Entrant, Failure, Ledger, PolicyKind, Source};
 pub use playback::{Playback, Verdict};

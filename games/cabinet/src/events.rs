@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::geometry::{Direction, Side};
-use crate::hash::{phase_word, side_word};
+use crate::hash::side_word;
 use crate::order::Order;
 use crate::results::EndRule;
 use crate::rules::{BallId, Bricks, Cabinet, Ending, Happening, Journal};
@@ -53,7 +53,7 @@ impl Reporter<'_> {
     }
 
     fn phase(&mut self, phase: Phase, detail: &str) {
-        self.log("phase", Row { amount: phase_word(phase), detail, ..Row::default() });
+        self.log("phase", Row { amount: phase.number().into(), detail, ..Row::default() });
         self.show(self.event("phase", None, json!({ "ph": phase })));
     }
 

@@ -1,7 +1,7 @@
 //! The hash of a state. The words and their order are part of the replay format.
 
+use cogcade_engine::Rules;
 use cogcade_engine::hash::{FlagRun, WordHash};
-use cogcade_engine::{Phase, Rules};
 
 use crate::geometry::{BRICK_COLUMNS, BRICK_ROWS, Side};
 use crate::rules::{Ball, BallState, Bricks, Cabinet, Defender};
@@ -11,14 +11,6 @@ const NONE: i64 = -1;
 
 pub fn side_word(side: Option<Side>) -> i64 {
     side.map_or(NONE, |side| side as i64)
-}
-
-pub fn phase_word(phase: Phase) -> i64 {
-    match phase {
-        Phase::Lobby => 0,
-        Phase::Playing => 1,
-        Phase::GameOver => 2,
-    }
 }
 
 /// A wall's 27 flags for each state of its first row, when the other two are empty.
@@ -81,7 +73,7 @@ fn add_pair(hash: &mut WordHash, first: impl Into<i64>, second: u32) {
 #[inline(always)]
 fn add_clocks(hash: &mut WordHash, game: &Cabinet) {
     let (lobby, start_tick) = (&game.lobby, game.start_tick.unwrap_or(0));
-    hash.word(game.board.tick).word(phase_word(game.phase()));
+    hash.word(game.board.tick).word(game.phase().number());
     if game.ending.is_none() && lobby.countdown == 0 {
         hash.word_then_zeros::<2>(start_tick).word(lobby.ticks).minus_one_then_zeros::<0>();
     } else {

@@ -1,6 +1,6 @@
 //! The results document.
 
-use cogcade_engine::{BySeat, Ledger, PolicyKind, Rules};
+use cogcade_engine::{BySeat, Ledger, PolicyKind, Reason, Rules};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -16,14 +16,6 @@ pub enum EndRule {
     WallClock,
     SimFault,
     HostError,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Reason {
-    Complete,
-    Deadline,
-    Fault,
 }
 
 impl EndRule {

@@ -1,20 +1,12 @@
 //! Ranks, scores and the results document.
 
-use cogcade_engine::{BySeat, Ledger, PolicyKind, Rules, SEATS, Seat};
+use cogcade_engine::{BySeat, Ledger, PolicyKind, Reason, Rules, SEATS, Seat};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::board::Holdings;
 use crate::rules::{ARMY_CAP, Ending, Generals, World};
 use crate::team::alias;
-
-#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Reason {
-    Complete,
-    Deadline,
-    Fault,
-}
 
 /// An unfinished game reads as one that has run its time.
 pub fn ending(world: &World) -> (Reason, Ending) {

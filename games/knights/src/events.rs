@@ -42,7 +42,7 @@ impl Knights {
     pub(crate) fn announce_phase(&self, events: &mut Events) {
         let phase = self.phase();
         events.show(|| Event::new(self.tick, "phase", json!({ "phase": phase })));
-        let details = || json!({ "weapon": phase, "amount": crate::hash::phase_number(phase) });
+        let details = || json!({ "weapon": phase, "amount": phase.number() });
         events.log(|| self.row("phase", None, Point::ZERO, details()));
     }
 

@@ -15,14 +15,6 @@ pub const RESPAWN_TICKS: i32 = 72;
 /// The tick of the last close call, before the first.
 const LONG_AGO: i64 = -1_000_000;
 
-pub fn phase_number(phase: Phase) -> u8 {
-    match phase {
-        Phase::Lobby => 0,
-        Phase::Playing => 1,
-        Phase::GameOver => 2,
-    }
-}
-
 fn or_minus_one(value: Option<impl Into<i64>>) -> i64 {
     value.map_or(-1, Into::into)
 }
@@ -43,10 +35,10 @@ pub fn of(game: &Knights) -> u64 {
     let (horde, joined) = (&battle.horde, game.roll.seated.len() as u32);
     hash.word(game.tick);
     if let (Phase::Playing, Some(start)) = (game.phase, game.wave_start) {
-        hash.word_then_zeros::<2>(phase_number(Phase::Playing)).word_then_zeros::<3>(start);
+        hash.word_then_zeros::<2>(Phase::Playing.number()).word_then_zeros::<3>(start);
     } else {
         let ran_out = game.ended_wave().is_some_and(|wave| wave.end_rule == EndRule::FullTime);
-        hash.word_then_zeros::<1>(phase_number(game.phase)).word(game.pause);
+        hash.word_then_zeros::<1>(game.phase.number()).word(game.pause);
         hash.word(or_minus_one(game.wave_start)).word(game.countdown).word_then_zeros::<1>(ran_out);
     }
     hash.word(joined);

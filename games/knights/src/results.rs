@@ -1,6 +1,6 @@
 //! Scores and the results document.
 
-use cogcade_engine::{BySeat, Config, Halt, Ledger, Rules};
+use cogcade_engine::{BySeat, Config, Halt, Ledger, Reason, Rules};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -44,14 +44,6 @@ pub struct Results {
     games: usize,
     final_tick: u32,
     seed: i64,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Reason {
-    Complete,
-    Deadline,
-    Fault,
 }
 
 impl Results {
