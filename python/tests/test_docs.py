@@ -57,7 +57,9 @@ def test_the_example_learns_and_takes_a_seat(command, tmp_path):
     assert results["fallbackTurns"][0] == 0
 
 
-def test_the_benchmark_prints_rows():
-    options = ("--json", "--seconds=0.01", "--trials=1", "--threads=1")
-    rows = map(json.loads, run_python(ROOT / "python" / "benchmark.py", *options).splitlines())
-    assert sum(row["job"].startswith("cogcade") and row["perCpuSecond"] > 0 for row in rows) == 4
+def test_the_benchmark_times_every_game():
+    binary = Path(sys.executable).with_name("cogcade")
+    options = ("--binary", binary, "--seconds=0.01", "--runs=1")
+    table = run_python(ROOT / "tools" / "benchmark", "python", *options)
+    timed = re.findall(r"^\| `VectorEnv`.*? \| (\w+) large \| \d", table, re.MULTILINE)
+    assert set(timed) == {"cabinet", "generals", "knights"}

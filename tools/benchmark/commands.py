@@ -9,7 +9,7 @@ from harness import ROOT, Bench, Input, Timed, rate, row
 PLAY_TARGETS = {"cabinet": 14e6, "generals": 2.2e6, "knights": 2.1e6}
 VERIFY_TARGETS = {"cabinet": 9e6, "generals": 0.6e6, "knights": 2.4e6}
 EPISODES = {"cabinet": 3000, "generals": 6000, "knights": 1000}
-REPLAYS = 1000
+REPLAYS, MANY_REPLAYS = 1000, 10_000
 
 
 def count(on: Input, usual: int) -> int:
@@ -45,18 +45,26 @@ def replays(bench: Bench) -> None:
         verified = bench.time("replay", "verify", folder, "--jobs", 1, "--json")
         tick_row("`replay verify`", on, verified, VERIFY_TARGETS)
         shutil.rmtree(folder)
-        if on.is_default or on.is_large:
-            replay = bench.replay(on)
-            shown = bench.time("replay", "show", replay, "--turn", 0, "--seat", 0)
-            row("`replay show --turn`", on, f"{shown.cpu_seconds * 1e3:.0f} ms", "", shown.peak_mb)
-            filmed = bench.once("replay", "gif", replay)
-            row("`replay gif`, all of it", on, f"{filmed.cpu_seconds:.1f} s", "", filmed.peak_mb)
+        if on.is_default:
+            bench.once(*bench.play(on, MANY_REPLAYS, "--out", folder))
+            verified = bench.once("replay", "verify", folder, "--jobs", 1, "--json")
+            tick_row(f"`replay verify`, {MANY_REPLAYS:,} files", on, verified, {})
+            shutil.rmtree(folder)
+
+
+def watching(bench: Bench) -> None:
+    for on in bench.inputs():
+        replay = bench.replay(on)
+        shown = bench.time("replay", "show", replay, "--turn", 0, "--seat", 0)
+        row("`replay show --turn`", on, f"{shown.cpu_seconds * 1e3:.0f} ms", "", shown.peak_mb)
+        filmed = bench.once("replay", "gif", replay)
+        row("`replay gif`, all of it", on, f"{filmed.cpu_seconds:.1f} s", "", filmed.peak_mb)
 
 
 def evaluate(bench: Bench) -> None:
     baselines = {game["game"]: game["baselines"][0] for game in bench.games()}
-    for on in filter(lambda it: it.is_default, bench.inputs()):
-        seeds = EPISODES[on.game]
+    for on in bench.inputs():
+        seeds = count(on, EPISODES[on.game])
         played = bench.time(*bench.play(on, seeds, "--jobs", 1))
         span = f"{bench.seed}..{bench.seed + seeds - 1}"
         asked = ["--policy", baselines[on.game], "--seeds", span, "--jobs", 1, "--json"]
@@ -68,7 +76,7 @@ def evaluate(bench: Bench) -> None:
 
 def programs(bench: Bench) -> None:
     bot = "exec:" + shlex.join([sys.executable, str(ROOT / "examples/bots/bot.py")])
-    for on in filter(lambda it: it.is_default or it.is_large, bench.inputs()):
+    for on in bench.inputs():
         run = bench.once(*bench.play(on, count(on, 60), "--jobs", 1, "--seat", bot))
         turns = sum(results["llmTurns"][0] for results in run.documents())
         measured = rate(turns / run.wall_seconds, "decisions") + " by the clock"

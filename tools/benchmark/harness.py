@@ -30,9 +30,11 @@ class Input:
     def __str__(self) -> str:
         return f"{self.game} {'large' if self.is_large else self.variant}"
 
+    def changes(self) -> dict[str, int]:
+        return LARGE.get(self.game, {}) if self.is_large else {}
+
     def arguments(self) -> list[str]:
-        changes = LARGE.get(self.game, {}) if self.is_large else {}
-        settings = [f"--set={key}={value}" for key, value in changes.items()]
+        settings = [f"--set={key}={value}" for key, value in self.changes().items()]
         return [self.game, "--variant", self.variant, *settings]
 
 
@@ -59,6 +61,7 @@ class Bench:
     scratch: Path
     seed: int
     runs: int
+    trial_seconds: float
 
     def once(self, *arguments: object) -> Timed:
         # A child of this process would report this process's memory as its own least.

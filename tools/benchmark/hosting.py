@@ -15,7 +15,7 @@ from statistics import median
 from harness import Bench, Input, row
 
 VIEWERS = 200
-WATCHING_SECONDS = 8
+WATCHING_SECONDS = 6
 UPGRADE = (
     b"GET /global HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
     b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
@@ -58,7 +58,7 @@ def running(command: list[str], **variables: str) -> Iterator[subprocess.Popen[s
 def serve(bench: Bench, stack: ExitStack, on: Input, fast: bool) -> Server:
     variants = json.loads(bench.once("manifest", on.game).output)["variants"]
     config = next(it["game_config"] for it in variants if it["id"] == on.variant)
-    config |= {"tokens": list("0123"), "seed": bench.seed, "fastMode": fast}
+    config |= on.changes() | {"tokens": list("0123"), "seed": bench.seed, "fastMode": fast}
     (bench.scratch / "config.json").write_text(json.dumps(config))
     files = {"CONFIG": "config.json", "RESULTS": "results.json", "SAVE_REPLAY": "replay"}
     variables = {f"COGAME_{stem}_URI": str(bench.scratch / name) for stem, name in files.items()}
@@ -75,7 +75,7 @@ def seat_players(bench: Bench, stack: ExitStack, server: Server) -> None:
 
 
 def episodes(bench: Bench) -> None:
-    for on in filter(lambda it: not it.is_large, bench.inputs()):
+    for on in bench.inputs():
         runs = []
         for _ in range(bench.runs):
             with ExitStack() as stack:
@@ -88,12 +88,13 @@ def episodes(bench: Bench) -> None:
         start, episode, peak_mb = map(median, zip(*runs, strict=True))
         if on.is_default:
             row("`serve`, to `/healthz`", on, f"{start * 1e3:.0f} ms", "50 ms")
-        row("Hosted, four players and a viewer", on, f"{episode:.2f} s", "1 s; 30 MB", peak_mb)
+        target = "" if on.is_large else "1 s; 30 MB"
+        row("Hosted, four players and a viewer", on, f"{episode:.2f} s", target, peak_mb)
 
 
 def viewers(bench: Bench) -> None:
     # A hosted game of generals is never paced, so it is over before it can be watched.
-    for on in filter(lambda it: it.is_default and it.game != "generals", bench.inputs()):
+    for on in filter(lambda it: it.game != "generals", bench.inputs()):
         with ExitStack() as stack, selectors.DefaultSelector() as crowd:
             server = serve(bench, stack, on, fast=False)
             sockets = [stack.enter_context(server.connect(UPGRADE)) for _ in range(VIEWERS)]
