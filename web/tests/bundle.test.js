@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import { Engine } from "../client/engine.js";
 import * as web from "./support.js";
 
@@ -56,17 +56,30 @@ test("the bundle is within its size", web.NEEDS_VIEWER, async () => {
   assert.ok(bytes <= BUDGET_BYTES, `it is ${bytes} bytes gzipped`);
 });
 
-test("a host hears how a gzipped replay loads", web.NEEDS_VIEWER, async (t) => {
-  const file = gzipSync(await readFile(await web.record(t, "generals")));
-  const { frame, said } = await embed(t, { "a.bin": file }, "?replay=a.bin%3Fsigned%3D1%26x%3D2");
-  assert.ok(said.every(({ src }) => src === "coworld-replay"));
-  assert.deepEqual(
-    said.map(({ type, phase }) => phase ?? type),
-    ["loading", "replay_fetch_start", "bundle_ready", "replay_fetch_end", "replay_parsed", "ready"],
-  );
-  assert.deepEqual([said[3].bytes, said[3].compressed], [file.length, true]);
-  await web.assertWholeBoard(frame);
-});
+for (const [form, pack] of Object.entries({
+  raw: Buffer.from,
+  gzip: gzipSync,
+  zlib: deflateSync,
+})) {
+  test(`a host hears how a ${form} replay loads`, web.NEEDS_VIEWER, async (t) => {
+    const file = pack(await readFile(await web.record(t, "generals")));
+    const { frame, said } = await embed(t, { "a.bin": file }, "?replay=a.bin%3Fsigned%3D1%26x%3D2");
+    assert.ok(said.every(({ src }) => src === "coworld-replay"));
+    assert.deepEqual(
+      said.map(({ type, phase }) => phase ?? type),
+      [
+        "loading",
+        "replay_fetch_start",
+        "bundle_ready",
+        "replay_fetch_end",
+        "replay_parsed",
+        "ready",
+      ],
+    );
+    assert.deepEqual([said[3].bytes, said[3].compressed], [file.length, form !== "raw"]);
+    await web.assertWholeBoard(frame);
+  });
+}
 
 test("a failure is shown, and told to the host", web.NEEDS_VIEWER, async (t) => {
   for (const [name, reason] of [

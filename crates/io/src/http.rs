@@ -63,3 +63,25 @@ fn describe(error: reqwest::Error) -> String {
     let chain = std::iter::successors(Some(&error as &dyn Error), |&it| it.source());
     chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_this_machine_bypasses_the_proxy() {
+        for (host, bypasses) in [
+            ("localhost", true),
+            ("127.0.0.2:9100", true),
+            ("[::1]", true),
+            ("localhost.invalid", false),
+            ("192.0.2.1", false),
+        ] {
+            assert_eq!(
+                is_loopback(&format!("https://{host}").parse().unwrap()),
+                bypasses,
+                "{host}"
+            );
+        }
+    }
+}

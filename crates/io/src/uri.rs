@@ -112,7 +112,23 @@ impl fmt::Display for Uri {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Mutex;
+
+    use async_trait::async_trait;
+    use tokio::time::Instant;
+
     use super::*;
+
+    /// Answers every request with one status, and notes when it came.
+    struct Store(u16, Mutex<Vec<Instant>>);
+
+    #[async_trait]
+    impl Transport for Store {
+        async fn send(&self, _: Request) -> Result<Response, String> {
+            self.1.lock().unwrap().push(Instant::now());
+            Ok(::http::Response::builder().status(self.0).body("").unwrap().into())
+        }
+    }
 
     #[test]
     fn addresses_parse_and_show_no_secret() {
@@ -124,5 +140,38 @@ mod tests {
             "https://example.com/..."
         );
         assert!(shown("s3://bucket/key").is_err());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn only_a_failure_that_may_pass_is_tried_again() {
+        let uri = Uri::parse("http://store.invalid/results").unwrap();
+        for (statuses, succeeds, tries_ms) in [
+            (&[200, 201, 204][..], true, &[0][..]),
+            (&[302, 400, 403, 404, 501], false, &[0]),
+            (&[429, 500, 502, 503, 504], false, &[0, 500, 1500, 3500]),
+        ] {
+            for &status in statuses {
+                let (store, started) = (Store(status, Mutex::default()), Instant::now());
+                let written = uri.write(&store, Bytes::new(), Method::PUT, "text/plain").await;
+                let tries = store.1.into_inner().unwrap().into_iter();
+                let tries: Vec<_> = tries.map(|at| (at - started).as_millis()).collect();
+                assert_eq!((written.is_ok(), &*tries), (succeeds, tries_ms), "{status}");
+            }
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_silent_server_has_thirty_seconds_for_a_read_and_sixty_for_each_write() {
+        let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let uri = Uri::parse(&format!("http://{}/", silent.local_addr().unwrap())).unwrap();
+        let (started, hour) = (Instant::now(), Duration::from_hours(1));
+        let read = timeout(hour, uri.read(1)).await.unwrap();
+        assert!(read.unwrap_err().contains("timed out"));
+        assert_eq!(started.elapsed().as_secs(), 30);
+
+        let started = Instant::now();
+        let write = uri.write(&Network, Bytes::new(), Method::PUT, "text/plain");
+        assert!(timeout(hour, write).await.unwrap().unwrap_err().contains("timed out"));
+        assert_eq!(started.elapsed().as_millis(), 4 * 60_000 + 3500);
     }
 }

@@ -25,30 +25,40 @@ pub(crate) struct Variables {
     pub grace: Duration,
 }
 
-/// An empty variable counts as unset.
-pub(crate) fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
-}
+/// Where variables are looked up. An empty one counts as unset.
+pub(crate) struct Environment(pub fn(&str) -> Option<String>);
 
-fn read<T>(name: &str, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<Option<T>, String> {
-    variable(name)
-        .map(|value| parse(value.trim()).map_err(|why| format!("{name}: {why}")))
-        .transpose()
-}
+impl Environment {
+    pub const PROCESS: Environment = Environment(|name| std::env::var(name).ok());
 
-fn destination(stem: &str) -> Result<Option<Destination>, String> {
-    let method =
-        read(&format!("COGAME_{stem}_METHOD"), |name| match name.to_ascii_uppercase().as_str() {
+    pub fn variable(&self, name: &str) -> Option<String> {
+        self.0(name).filter(|value| !value.trim().is_empty())
+    }
+
+    fn read<T>(
+        &self,
+        name: &str,
+        parse: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, String> {
+        self.variable(name)
+            .map(|value| parse(value.trim()).map_err(|why| format!("{name}: {why}")))
+            .transpose()
+    }
+
+    fn destination(&self, stem: &str) -> Result<Option<Destination>, String> {
+        let method = |name: &str| match name.to_ascii_uppercase().as_str() {
             "PUT" => Ok(Method::PUT),
             "POST" => Ok(Method::POST),
             _ => Err(format!("give PUT or POST, not {name:?}")),
-        })?;
-    let uri = read(&format!("COGAME_{stem}_URI"), Uri::parse)?;
-    Ok(uri.map(|uri| Destination { uri, method: method.unwrap_or(Method::PUT) }))
+        };
+        let method = self.read(&format!("COGAME_{stem}_METHOD"), method)?;
+        let uri = self.read(&format!("COGAME_{stem}_URI"), Uri::parse)?;
+        Ok(uri.map(|uri| Destination { uri, method: method.unwrap_or(Method::PUT) }))
+    }
 }
 
 impl Variables {
-    pub fn from_env() -> Result<Variables, String> {
+    pub fn read(env: &Environment) -> Result<Variables, String> {
         let port = |text: &str| text.parse().map_err(|_| format!("{text:?} is not a port number"));
         let seconds = |text: &str| {
             let seconds = text.parse().ok().and_then(|it| Duration::try_from_secs_f32(it).ok());
@@ -60,20 +70,20 @@ impl Variables {
             _ => Err(format!("give allow or deny, not {text:?}")),
         };
         Ok(Variables {
-            host: variable("COGAME_HOST").unwrap_or_else(|| "0.0.0.0".into()),
-            port: read("COGAME_PORT", port)?.unwrap_or(8080),
-            config: read("COGAME_CONFIG_URI", Uri::parse)?,
-            replay_to_load: read("COGAME_LOAD_REPLAY_URI", Uri::parse)?,
+            host: env.variable("COGAME_HOST").unwrap_or_else(|| "0.0.0.0".into()),
+            port: env.read("COGAME_PORT", port)?.unwrap_or(8080),
+            config: env.read("COGAME_CONFIG_URI", Uri::parse)?,
+            replay_to_load: env.read("COGAME_LOAD_REPLAY_URI", Uri::parse)?,
             destinations: Destinations {
-                events: destination("EVENTS")?,
-                metrics: destination("METRICS")?,
-                replay: destination("SAVE_REPLAY")?,
-                results: destination("RESULTS")?,
-                player_failure: destination("PLAYER_FAILURE")?,
+                events: env.destination("EVENTS")?,
+                metrics: env.destination("METRICS")?,
+                replay: env.destination("SAVE_REPLAY")?,
+                results: env.destination("RESULTS")?,
+                player_failure: env.destination("PLAYER_FAILURE")?,
             },
-            spectator_token: variable("COGCADE_SPECTATOR_TOKEN"),
-            allows_outside_seats: read("COGCADE_OUTSIDE_SEATS", permission)?.unwrap_or(true),
-            grace: read("COGCADE_GRACE_SECONDS", seconds)?.unwrap_or(DEFAULT_GRACE),
+            spectator_token: env.variable("COGCADE_SPECTATOR_TOKEN"),
+            allows_outside_seats: env.read("COGCADE_OUTSIDE_SEATS", permission)?.unwrap_or(true),
+            grace: env.read("COGCADE_GRACE_SECONDS", seconds)?.unwrap_or(DEFAULT_GRACE),
         })
     }
 }
@@ -131,4 +141,18 @@ fn tokens(config: &Object, fewest: usize) -> Result<BySeat<Option<String>>, Stri
         return Err("tokens must all be different".into());
     }
     Ok(BySeat::from_fn(|seat| tokens.get(seat.index()).map(|&token| token.to_owned())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unset_and_empty_variables_give_the_platforms_defaults() {
+        for env in [Environment(|_| None), Environment(|_| Some(String::new()))] {
+            let it = Variables::read(&env).unwrap();
+            assert_eq!((&*it.host, it.port), ("0.0.0.0", 8080));
+            assert!(it.replay_to_load.is_none() && it.destinations.results.is_none());
+        }
+    }
 }

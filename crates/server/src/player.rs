@@ -8,6 +8,7 @@ use cogcade_seats::{Link, Program, prompt};
 use cogcade_sprite::client::{READY, chat};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::json;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, interval, sleep, timeout};
 use tokio_tungstenite::tungstenite::http::StatusCode;
@@ -21,6 +22,7 @@ type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 const DIAL_TIME: Duration = Duration::from_secs(120);
 const REDIAL_TIME: Duration = Duration::from_secs(3);
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+const SEND_TIME: Duration = Duration::from_secs(20);
 const DIAL_GAPS: (Duration, Duration) = (Duration::from_millis(20), Duration::from_millis(500));
 const REDIALS: usize = 6;
 /// The original games hold a registration only once the seat is admitted, so it is repeated.
@@ -45,7 +47,7 @@ pub async fn play(url: &str, entry: Entry, label: Option<&str>) -> Result<(), St
         Entry::Hosted { .. } => None,
     };
     let mut socket = dial(url, DIAL_TIME).await?;
-    for _ in 0..=REDIALS {
+    for redials in 0.. {
         let Some(connected) = socket.take() else { break };
         let Err(why) = Session { socket: connected, program: program.as_mut(), decision: None }
             .run(&registration)
@@ -54,6 +56,9 @@ pub async fn play(url: &str, entry: Entry, label: Option<&str>) -> Result<(), St
             break;
         };
         tracing::info!("the socket was lost ({why})");
+        if redials == REDIALS {
+            break;
+        }
         socket = dial(url, REDIAL_TIME).await.unwrap_or(None);
     }
     Ok(())
@@ -110,14 +115,14 @@ async fn dial(url: &str, patience: Duration) -> Result<Option<Socket>, String> {
     }
 }
 
-struct Session<'a> {
-    socket: Socket,
+struct Session<'a, S> {
+    socket: WebSocketStream<S>,
     program: Option<&'a mut Program>,
     /// The id of the decision that the program is working on.
     decision: Option<Value>,
 }
 
-impl Session<'_> {
+impl<S: AsyncRead + AsyncWrite + Unpin> Session<'_, S> {
     /// Returns `Ok` when the game has ended, and an error if the socket is lost before that.
     async fn run(mut self, registration: &[u8]) -> Result<(), String> {
         let mut seconds = interval(Duration::from_secs(1));
@@ -138,7 +143,8 @@ impl Session<'_> {
                     match message.ok_or("it closed")?.map_err(|error| error.to_string())? {
                         Message::Close(frame) if frame.as_ref().is_none_or(|it| it.code == CloseCode::Normal) => {
                             // Sends our half of the closing handshake.
-                            return self.socket.flush().await.or(Ok(()));
+                            let _ = timeout(SEND_TIME, self.socket.flush()).await;
+                            return Ok(());
                         }
                         Message::Text(text) => match serde_json::from_str::<Value>(&text).unwrap_or_default() {
                             message if message["done"] == true => return Ok(()),
@@ -151,7 +157,8 @@ impl Session<'_> {
                 }
             };
             if let Some(answer) = answer {
-                self.socket.send(answer).await.map_err(|error| error.to_string())?;
+                let sent = timeout(SEND_TIME, self.socket.send(answer)).await;
+                sent.or(Err("the game stopped reading"))?.map_err(|error| error.to_string())?;
             }
         }
     }
@@ -177,5 +184,68 @@ async fn next_line(program: &mut Option<&mut Program>) -> Result<String, String>
     match program {
         Some(program) => program.receive().await,
         None => std::future::pending().await,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::{DuplexStream, duplex};
+    use tokio::net::TcpSocket;
+    use tokio::task::JoinHandle;
+    use tokio_tungstenite::tungstenite::protocol::Role;
+
+    use super::*;
+
+    const REGISTRATION: &[u8] = b"a registration";
+
+    /// The game's end of a seat's socket, and the player at the other.
+    async fn seated() -> (WebSocketStream<DuplexStream>, JoinHandle<Result<(), String>>) {
+        let (near, far) = duplex(64);
+        let socket = WebSocketStream::from_raw_socket(far, Role::Client, None).await;
+        let player = Session { socket, program: None, decision: None }.run(REGISTRATION);
+        (WebSocketStream::from_raw_socket(near, Role::Server, None).await, tokio::spawn(player))
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn it_registers_ten_times_answers_each_message_and_leaves_when_done() {
+        let ((mut game, player), started) = (seated().await, Instant::now());
+        for second in 0..10 {
+            let heard = game.next().await.unwrap().unwrap().into_data();
+            assert_eq!((&*heard, started.elapsed().as_secs()), (REGISTRATION, second));
+        }
+        sleep(Duration::from_secs(5)).await;
+        for (message, answer) in [
+            (Message::binary(Vec::new()), Message::binary(vec![READY])),
+            (Message::text(r#"{"type":"turn"}"#), Message::binary(vec![READY])),
+            (Message::Ping("there?".into()), Message::Pong("there?".into())),
+        ] {
+            game.send(message).await.unwrap();
+            assert_eq!(game.next().await.unwrap().unwrap(), answer);
+        }
+        game.send(r#"{"done":true}"#.into()).await.unwrap();
+        assert_eq!((player.await.unwrap(), started.elapsed().as_secs()), (Ok(()), 14));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_game_that_is_silent_or_deaf_is_not_waited_for_without_end() {
+        let patience = 2 * LONGEST_SILENCE;
+        let (silent, player) = seated().await;
+        tokio::spawn(silent.count());
+        assert_eq!(timeout(patience, player).await.unwrap().unwrap(), Ok(()));
+        let (_deaf, player) = seated().await;
+        let lost = timeout(patience, player).await.unwrap().unwrap();
+        assert_eq!(lost, Err("the game stopped reading".into()));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn it_dials_for_two_minutes_and_never_shows_its_token() {
+        let not_listening = TcpSocket::new_v4().unwrap();
+        not_listening.bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let url = format!("ws://{}/player?token=secret", not_listening.local_addr().unwrap());
+        let (entry, started) =
+            (Entry::Hosted { prompt: String::new(), baseline: None }, Instant::now());
+        let why = play(&url, entry, None).await.unwrap_err();
+        assert!(why.contains("cannot reach") && !why.contains("secret"), "{why}");
+        assert!((120..=130).contains(&started.elapsed().as_secs()));
     }
 }

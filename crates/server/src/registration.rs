@@ -76,4 +76,15 @@ mod tests {
             assert_eq!((it.entrant.kind, it.is_misnamed), (kind, is_misnamed));
         }
     }
+
+    #[test]
+    fn a_seat_with_no_label_is_named_after_its_policy() {
+        for (message, label) in [
+            (json!({ "prompt": "win", "policy": "" }), "prompt"),
+            (json!({ "scripted": "spinner" }), "spinner"),
+            (json!({ "scripted": null }), "bulwark"),
+        ] {
+            assert_eq!(&*parse(message).entrant.label, label);
+        }
+    }
 }

@@ -12,7 +12,7 @@ use cogcade_seats::model::{Client, Provider};
 use tokio::time::{Instant, sleep};
 
 use crate::conductor::look_after_viewers;
-use crate::contract::{Fixture, Variables};
+use crate::contract::{Environment, Fixture, Variables};
 use crate::host::{League, host};
 use crate::venue::Venue;
 use crate::web::{self, Theatre};
@@ -30,7 +30,7 @@ pub enum ServeError {
 /// Hosts one episode as the environment's variables say, or plays a replay until stopped.
 pub async fn serve(game: Entry) -> Result<(), ServeError> {
     let stopped = web::stop_signal();
-    let variables = Variables::from_env().map_err(ServeError::BadInput)?;
+    let variables = Variables::read(&Environment::PROCESS).map_err(ServeError::BadInput)?;
     tokio::pin!(stopped);
     if let Some(uri) = &variables.replay_to_load {
         return tokio::select! {
@@ -42,16 +42,21 @@ pub async fn serve(game: Entry) -> Result<(), ServeError> {
         venue = host_episode(game, &variables) => venue?,
         () = &mut stopped => return Err(ServeError::Failed("stopped by a signal before the results were written".into())),
     };
+    linger(&venue, variables.grace, stopped).await;
+    Ok(())
+}
+
+/// Sends the seats away, and serves viewers for the grace: the runner may not have looked yet.
+async fn linger(venue: &Venue, grace: Duration, stopped: impl Future<Output = ()>) {
     venue.room().close();
     venue.gallery().dismiss_seats();
     tokio::select! {
-        () = sleep(variables.grace) => {}
+        () = sleep(grace) => {}
         () = stopped => {}
-        never = look_after_viewers(&venue) => never,
+        never = look_after_viewers(venue) => never,
     }
     venue.gallery().dismiss_everyone();
     sleep(FLUSH_TIME).await;
-    Ok(())
 }
 
 async fn host_episode(game: Entry, variables: &Variables) -> Result<Arc<Venue>, ServeError> {
@@ -95,4 +100,28 @@ async fn play_replay(game: Entry, uri: &Uri, variables: &Variables) -> Result<()
         web::listen(&variables.host, variables.port, routes).await.map_err(ServeError::Failed)?;
     tracing::info!("{} is listening on {address}, with a replay", game.info().name);
     std::future::pending().await
+}
+
+#[cfg(test)]
+mod tests {
+    use cogcade_engine::{BySeat, Object, Seat};
+
+    use super::*;
+    use crate::venue::{Admission, Outgoing};
+
+    #[tokio::test(start_paused = true)]
+    async fn seats_are_closed_at_once_and_viewers_after_twenty_seconds() {
+        let grace = Variables::read(&Environment(|_| None)).unwrap().grace;
+        let setup = cogcade_catalog::GAMES[0].configure(&Object::new()).unwrap();
+        let venue = Venue::new(&*setup, BySeat::default(), None);
+        let (_occupant, seat) = venue.sit(Seat::ALL[0]).unwrap();
+        let (viewer, started) = (venue.admit(Admission::Anyone).unwrap(), Instant::now());
+        let closing_second = async |mut outgoing: Outgoing| {
+            while outgoing.next().await.is_some() {}
+            started.elapsed().as_secs()
+        };
+        let lingering = linger(&venue, grace, std::future::pending());
+        let closed = tokio::join!(lingering, closing_second(seat), closing_second(viewer));
+        assert_eq!(closed, ((), 0, 20));
+    }
 }

@@ -166,6 +166,7 @@ fn artifacts_are_uploaded_in_order_and_retried() {
     ];
     assert_eq!(calls, expected);
     assert_eq!(requests[4].header("content-type"), Some("application/octet-stream"));
+    assert_eq!(requests[5].header("content-type"), Some("application/json"));
     assert!(
         requests[4].body.starts_with(b"COWLDGEN") && requests[4].header("user-agent").is_some()
     );
@@ -197,6 +198,7 @@ fn the_grace_answers_until_sigterm() {
     assert_eq!(hosted.get("/replay-data"), (200, hosted.sandbox.read("out/replay")));
     assert_eq!(hosted.socket("/global").unwrap().chrome(|_| true)["ph"], "gameover");
     assert_eq!(hosted.player(0, &[]).status(), Some(0));
+    hosted.socket("/global").unwrap().ping();
     hosted.signal("TERM");
     let (results, log) = hosted.finish();
     assert!(results["seed"] != 679961 && log.contains("colour"));

@@ -1,8 +1,11 @@
 //! The real binary, as users and the platform run it.
 
+mod artifacts;
 mod hosting;
 mod lab;
 mod playing;
+mod providers;
 mod replays;
 mod sockets;
+mod streams;
 mod support;

@@ -3,7 +3,6 @@
 use std::sync::{Arc, Barrier};
 
 use serde_json::{Value, json};
-use tungstenite::Message;
 
 use crate::support::hosted::{Hosted, NAMES, Process, token};
 use crate::support::web::Scripted;
@@ -46,7 +45,9 @@ fn routes_check_credentials_before_the_upgrade() {
     drop(seat);
     assert!((0..10_000).any(|_| hosted.seat(0).is_ok()));
 
-    assert_eq!(hosted.socket(&format!("/global?slot=0&token={own}")).err(), Some(403));
+    for query in ["slot=0", &format!("token={own}")] {
+        assert_eq!(hosted.socket(&format!("/global?{query}")).err(), Some(403));
+    }
     assert_eq!(hosted.get("/reward"), (200, br#"{"reward":0.0}"#.to_vec()));
     for missing in ["/replay-data", "/client/nothing.js", "/client/..%2Fpackage.json"] {
         assert_eq!(hosted.get(missing).0, 404);
@@ -135,12 +136,8 @@ fn pings_are_answered_and_viewers_served_while_a_model_thinks() {
     let chrome = viewer.chrome(|_| true);
     assert_eq!((&chrome["turn"], chrome["cells"].as_array().unwrap().len()), (&json!(8), 160));
     assert_eq!(chrome["roster"][2]["name"], NAMES[2]);
-    for socket in [&mut seat, &mut viewer] {
-        socket.send(Message::Ping("there?".into()));
-        assert!(
-            std::iter::from_fn(|| socket.next()).any(|it| it == Message::Pong("there?".into()))
-        );
-    }
+    seat.ping();
+    viewer.ping();
     pause.wait();
     assert_eq!(viewer.chrome(|it| it["ph"] == "gameover")["turn"], 24);
     assert_eq!(hosted.finish().0["llmTurns"][0], 3);
@@ -233,6 +230,51 @@ fn a_bad_answer_gets_a_second_try_and_a_lost_socket_its_cause() {
 }
 
 #[test]
+fn a_deciding_seat_that_comes_back_plays_on() {
+    let mut hosted = Hosted::start("generals", json!({}), &[]);
+    let [mut flaky, mut steady] = [0, 1].map(|seat| hosted.seat(seat).unwrap());
+    flaky.chat(outside());
+    steady.chat(outside());
+    let _others = [2, 3].map(|seat| hosted.player(seat, &[]));
+    flaky.decision().unwrap();
+    drop(flaky);
+    // The turn stays open meanwhile, because the steady seat has not answered.
+    let back = (0..10_000).find_map(|_| hosted.seat(0).ok()).unwrap();
+    std::thread::scope(|scope| {
+        for mut seat in [back, steady] {
+            scope.spawn(move || {
+                while let Some(open) = seat.decision() {
+                    seat.chat(
+                        json!({ "type": "action", "id": open["id"], "action": example(&open) }),
+                    );
+                }
+            });
+        }
+    });
+    assert!(hosted.finish().0["llmTurns"][0].as_u64() >= Some(2));
+}
+
+#[test]
+fn a_waiting_seat_gets_frames_and_rewards_come_once_a_tick() {
+    let mut hosted = Hosted::start("knights", json!({}), &[]);
+    let (mut seat, mut rewards) = (hosted.seat(0).unwrap(), hosted.socket("/reward").unwrap());
+    assert!((0..3).all(|_| seat.next().unwrap().is_binary()));
+    rewards.ping();
+    seat.chat(json!({ "type": "register" }));
+    seat.ping();
+    drop(seat);
+    let _others = [1, 2, 3].map(|seat| hosted.player(seat, &[]));
+    let messages: Vec<_> = std::iter::from_fn(|| rewards.next()).collect();
+    let (results, _) = hosted.finish();
+    assert!(messages.len() as u64 > results["finalTick"].as_u64().unwrap());
+    let line = |seat: usize| {
+        let thousandths = (results["scores"][seat].as_f64().unwrap() * 1000.0).round();
+        format!("reward {} {thousandths}\n", NAMES[seat].replace(' ', "_"))
+    };
+    assert_eq!(messages.last().unwrap().to_text().unwrap(), [0, 1, 2, 3].map(line).concat());
+}
+
+#[test]
 fn a_prompts_only_league_seats_a_program_as_the_baseline() {
     let mut hosted = Hosted::start("generals", json!({}), &[("COGCADE_OUTSIDE_SEATS", "deny")]);
     let mut seat = hosted.seat(0).unwrap();
@@ -265,7 +307,7 @@ fn in_replay_mode_each_viewer_has_a_playhead() {
 }
 
 #[test]
-fn the_player_repeats_its_registration_in_ascii_and_redials() {
+fn the_player_repeats_its_registration_in_ascii_and_redials_six_times() {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("player");
@@ -273,6 +315,7 @@ fn the_player_repeats_its_registration_in_ascii_and_redials() {
     let mut player = Process(command.env("PLAYER_PROMPT", "😀".repeat(9000)).spawn().unwrap());
     let accept = || tungstenite::accept(listener.accept().unwrap().0).unwrap();
 
+    drop(listener.accept());
     let mut first = accept();
     let registration = first.read().unwrap().into_data();
     assert!(registration[0] == 0x81 && registration[3..].is_ascii());
@@ -282,10 +325,12 @@ fn the_player_repeats_its_registration_in_ascii_and_redials() {
     );
     assert_eq!(first.read().unwrap().into_data(), registration);
     drop(first);
-    let mut second = accept();
-    assert_eq!(second.read().unwrap().into_data(), registration);
-    second.close(None).unwrap();
+    for _ in 0..6 {
+        assert_eq!(accept().read().unwrap().into_data(), registration);
+    }
     assert_eq!(player.status(), Some(0));
+    listener.set_nonblocking(true).unwrap();
+    assert!(listener.accept().is_err(), "it dialled a seventh time");
 }
 
 #[test]

@@ -85,3 +85,36 @@ impl Client {
         response::reply(&body.map_err(broken)?)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use async_trait::async_trait;
+    use reqwest::{Method, Response};
+
+    use super::*;
+
+    struct TakesASecond;
+
+    #[async_trait]
+    impl Transport for TakesASecond {
+        async fn send(&self, _: Request) -> Result<Response, String> {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            Ok(::http::Response::new(r#"{"content":[]}"#).into())
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn calls_are_spaced_and_the_wait_is_outside_their_time_limit() {
+        let base = "http://model.invalid";
+        let provider = Provider::find(|name| (name == "OPENAI_BASE_URL").then(|| base.into()));
+        let mut client = Client::new(provider.await.unwrap().unwrap());
+        (client.transport, client.call_spacing) = (Box::new(TakesASecond), Duration::from_secs(10));
+        let started = Instant::now();
+        let call = async || {
+            let request = Request::new(Method::POST, base.parse().unwrap());
+            let reply = client.call(request, Duration::from_secs(2)).await.unwrap();
+            (started.elapsed().as_secs(), reply.latency_ms)
+        };
+        assert_eq!(tokio::join!(call(), call(), call()), ((1, 1000), (11, 1000), (21, 1000)));
+    }
+}

@@ -273,15 +273,45 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn anthropic_comes_before_openai() {
-        let (request, body) =
-            call(&[("ANTHROPIC_API_KEY", "k"), ("OPENAI_API_KEY", "o")], "").await.unwrap();
-        assert_eq!(request.headers()["x-api-key"], "k");
-        assert_eq!(body["model"], "claude-haiku-4-5-20251001");
-        let (request, body) =
-            call(&[("OPENAI_BASE_URL", "http://localhost:1/v1")], "small").await.unwrap();
-        assert_eq!(request.url().path(), "/v1/chat/completions");
-        assert_eq!((&body["model"], &body["max_completion_tokens"]), (&json!("small"), &json!(9)));
+    async fn each_variable_outranks_those_after_it() {
+        let bedrock = |region| {
+            let model = "us.anthropic.claude-haiku-4-5-20251001-v1:0";
+            format!("https://bedrock-runtime.{region}.amazonaws.com/model/{model}/invoke")
+        };
+        let rows = [
+            (("COWORLD_LLM_ENDPOINT", "http://league"), "http://league/v1/messages"),
+            (("AWS_REGION", "first"), &bedrock("first")),
+            (("AWS_DEFAULT_REGION", "second"), &bedrock("second")),
+            (("AWS_BEARER_TOKEN_BEDROCK", "t"), &bedrock("us-west-2")),
+            (("ANTHROPIC_BASE_URL", "http://mirror"), "http://mirror/v1/messages"),
+            (("ANTHROPIC_API_KEY", "k"), "https://api.anthropic.com/v1/messages"),
+            (("OPENAI_BASE_URL", "http://local/v1"), "http://local/v1/chat/completions"),
+            (("OPENAI_API_KEY", "o"), "https://api.openai.com/v1/chat/completions"),
+        ];
+        let variables = rows.map(|(variable, _)| variable);
+        for (first, (_, url)) in rows.into_iter().enumerate() {
+            assert_eq!(call(&variables[first..], "").await.unwrap().0.url().as_str(), url);
+        }
+    }
+
+    #[tokio::test]
+    async fn a_request_holds_no_optional_parameter() {
+        let (system, user) =
+            (json!({ "role": "system", "content": "" }), json!({ "role": "user", "content": "" }));
+        let message =
+            |model| json!({ "model": model, "max_tokens": 9, "system": "", "messages": [user] });
+        let chat =
+            json!({ "model": "small", "max_completion_tokens": 9, "messages": [system, user] });
+        for (variable, model, expected, version) in [
+            ("COWORLD_LLM_ENDPOINT", "", message("anthropic/claude-haiku-4.5"), Some("2023-06-01")),
+            ("ANTHROPIC_API_KEY", "", message("claude-haiku-4-5-20251001"), Some("2023-06-01")),
+            ("OPENAI_BASE_URL", "small", chat, None),
+        ] {
+            let (request, body) = call(&[(variable, "http://model")], model).await.unwrap();
+            let header = |name| request.headers().get(name).map(|it| it.to_str().unwrap());
+            assert_eq!((body, header("anthropic-version")), (expected, version));
+            assert_eq!(header("content-type"), Some("application/json"));
+        }
     }
 
     #[tokio::test]
@@ -293,9 +323,13 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn an_unresolved_secret_is_no_provider() {
-        assert!(
-            call(&[("ANTHROPIC_API_KEY_URI", "secret://coworld/game/key")], "").await.is_none()
-        );
+    async fn an_unresolved_unreadable_or_empty_key_is_no_provider() {
+        let empty = tempfile::NamedTempFile::new().unwrap();
+        let empty = empty.path().to_str().unwrap();
+        for uri in ["secret://coworld/game/key", &format!("{empty}/missing"), empty] {
+            assert!(call(&[("ANTHROPIC_API_KEY_URI", uri)], "").await.is_none(), "{uri}");
+            let both = [("ANTHROPIC_API_KEY_URI", uri), ("ANTHROPIC_API_KEY", "k")];
+            assert_eq!(call(&both, "").await.unwrap().0.headers()["x-api-key"], "k");
+        }
     }
 }

@@ -93,6 +93,8 @@ fn retry_after(millis: Option<&str>, seconds_or_date: Option<&str>) -> Option<Du
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn missed(status: u16, headers: &[(&'static str, &str)], body: &str) -> Miss {
@@ -121,9 +123,52 @@ mod tests {
                 Cause::ProviderError,
                 Retry::NotThisTurn,
             ),
-            (missed(400, &[], ""), Cause::ProviderError, Retry::NotThisTurn),
+            (missed(400, &[("x-should-retry", "true")], ""), Cause::ProviderError, Retry::NOW),
         ] {
             assert_eq!((miss.cause, miss.retry), (cause, retry), "{}", miss.detail);
+        }
+    }
+
+    #[test]
+    fn a_status_alone_says_whether_to_try_again() {
+        for (statuses, retry) in [
+            (&[400, 403, 404, 413][..], Retry::NotThisTurn),
+            (&[408, 409, 500, 503], Retry::NOW),
+            (&[429], Retry::After(DEFAULT_THROTTLE_WAIT)),
+        ] {
+            for &status in statuses {
+                assert_eq!(missed(status, &[], "").retry, retry, "{status}");
+            }
+        }
+    }
+
+    #[test]
+    fn retry_after_may_be_a_date() {
+        let hour = Duration::from_hours(1);
+        let retry_at =
+            |time| missed(503, &[("retry-after", &httpdate::fmt_http_date(time))], "").retry;
+        let ahead = retry_at(SystemTime::now() + hour);
+        assert!(matches!(ahead, Retry::After(wait) if (hour / 2..=hour).contains(&wait)));
+        assert_eq!(retry_at(SystemTime::now() - hour), Retry::NOW);
+    }
+
+    #[test]
+    fn only_known_stop_reasons_mark_a_reply() {
+        for (anthropic, openai, refused, cut_off) in [
+            ("end_turn", "stop", false, false),
+            ("max_tokens", "length", false, true),
+            ("refusal", "content_filter", true, false),
+            ("novel", "novel", false, false),
+        ] {
+            let usage = json!({ "cache_read_input_tokens": null });
+            let message = json!({ "content": null, "refusal": null });
+            for body in [
+                json!({ "content": [], "stop_reason": anthropic, "usage": usage }),
+                json!({ "choices": [{ "message": message, "finish_reason": openai }] }),
+            ] {
+                let read = reply(body.to_string().as_bytes()).unwrap();
+                assert_eq!((read.refused, read.cut_off), (refused, cut_off), "{body}");
+            }
         }
     }
 

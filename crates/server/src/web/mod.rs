@@ -1,5 +1,6 @@
 //! HTTP and WebSockets.
 
+mod connections;
 mod live;
 mod pages;
 mod socket;
@@ -29,7 +30,7 @@ pub(crate) async fn listen(host: &str, port: u16, routes: Router) -> Result<Sock
         .route("/client/{name}", get(pages::named));
     // Each tick is one small message that the other end is waiting for.
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    tokio::spawn(axum::serve(listener, routes).into_future());
+    tokio::spawn(connections::accept(listener, routes));
     Ok(address)
 }
 

@@ -31,6 +31,7 @@ pub enum Habit {
     Stalls,
     NeverReady,
     NeverReads,
+    Slow { comes_ms: u64, registers_ms: u64 },
 }
 
 impl Role {
@@ -64,10 +65,14 @@ pub async fn player(venue: Arc<Venue>, seat: Seat, role: Role, habit: Habit, mut
     match habit {
         Habit::NeverComes => return,
         Habit::Late => seconds(1..90, &mut rng).await,
+        Habit::Slow { comes_ms, .. } => sleep(Duration::from_millis(comes_ms)).await,
         Habit::TooLate => seconds(125..200, &mut rng).await,
         _ => {}
     }
     while let Ok((occupant, mut outgoing)) = venue.sit(seat) {
+        if let Habit::Slow { comes_ms, registers_ms } = habit {
+            sleep(Duration::from_millis(registers_ms - comes_ms)).await;
+        }
         if habit != Habit::Mute {
             occupant.binary(&chat(&role.registration().to_string()).unwrap());
         }

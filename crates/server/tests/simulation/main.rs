@@ -5,11 +5,13 @@
 mod crowd;
 mod fragile;
 mod services;
+mod timing;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use cogcade_engine::{BySeat, Cause, Entry, Ledger, Object, Seat, Value, object};
+use cogcade_io::http::Transport;
 use cogcade_io::uri::Uri;
 use cogcade_seats::model::{Client, Provider};
 use cogcade_server::artifacts::{Artifacts, Destination, Destinations};
@@ -32,7 +34,8 @@ struct Scenario {
     config: Object,
     seats: BySeat<(Role, Habit)>,
     viewers: usize,
-    model: Model,
+    model: Box<dyn Transport>,
+    model_is_healthy: bool,
 }
 
 struct Hosted {
@@ -69,12 +72,20 @@ impl Scenario {
         }
         let seats = BySeat::from_fn(|_| (Role::random(&mut rng), Habit::random(&mut rng)));
         let model = Model::new(seed, if rng.u8(..3) == 0 { 0.0 } else { rng.f64() });
-        Scenario { game, config, seats, viewers: rng.usize(..12).saturating_sub(9), model }
+        let (viewers, model_is_healthy) = (rng.usize(..12).saturating_sub(9), model.is_healthy());
+        Scenario { game, config, seats, viewers, model: Box::new(model), model_is_healthy }
     }
 
     fn plain(game: Entry, changes: Value, seat: (Role, Habit)) -> Scenario {
-        let config = league_config(game, 0, changes);
-        Scenario { game, config, seats: BySeat([seat; 4]), viewers: 0, model: Model::new(0, 0.0) }
+        let (config, model) = (league_config(game, 0, changes), Box::new(Model::new(0, 0.0)));
+        Scenario {
+            game,
+            config,
+            seats: BySeat([seat; 4]),
+            viewers: 0,
+            model,
+            model_is_healthy: true,
+        }
     }
 
     fn host(self, seed: u64) -> Hosted {
@@ -100,7 +111,7 @@ impl Scenario {
                 (name == "COWORLD_LLM_ENDPOINT").then(|| "http://model.invalid".into())
             });
             let mut client = Client::new(provider.await.unwrap().unwrap());
-            client.transport = Box::new(self.model);
+            client.transport = self.model;
             let (client, started) = (Some(Arc::new(client)), Instant::now());
             let league = League {
                 setup,
@@ -161,7 +172,7 @@ async fn upload(artifacts: &Artifacts, seed: u64) -> (Vec<u8>, Value) {
 
 fn check(seed: u64) -> Vec<Cause> {
     let scenario = Scenario::random(seed);
-    let (game, seats, is_healthy) = (scenario.game, scenario.seats, scenario.model.is_healthy());
+    let (game, seats, is_healthy) = (scenario.game, scenario.seats, scenario.model_is_healthy);
     let Hosted { artifacts, results, ledger, .. } = scenario.host(seed);
 
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());

@@ -1,10 +1,11 @@
 //! A model provider and an artifact store that misbehave.
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use cogcade_engine::{BySeat, Seat, Value};
+use cogcade_engine::{BySeat, SEATS, Seat, Value};
 use cogcade_io::http::Transport;
 use fastrand::Rng;
 use futures_util::{StreamExt, stream};
@@ -100,6 +101,22 @@ impl Transport for Model {
             26 => respond(403, &[], ""),
             27 => respond(403, &[category("model_denied")], ""),
             _ => respond(200, &[], message(example, "end_turn")),
+        }
+    }
+}
+
+/// Never answers, except to tell each seat's first call when to come back.
+pub struct Overloaded {
+    pub retry_after: Option<&'static str>,
+    pub calls: Arc<AtomicUsize>,
+}
+
+#[async_trait]
+impl Transport for Overloaded {
+    async fn send(&self, _: Request) -> Result<Response, String> {
+        match (self.calls.fetch_add(1, Ordering::Relaxed), self.retry_after) {
+            (..SEATS, Some(seconds)) => respond(429, &[("retry-after", seconds)], ""),
+            _ => std::future::pending().await,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, ChildStderr, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cogcade_sprite::Screen;
 use cogcade_sprite::client::{READY, chat};
@@ -134,13 +134,23 @@ impl Hosted {
         stream
     }
 
-    /// The status, and the body.
-    pub fn get(&self, path: &str) -> (u16, Vec<u8>) {
+    fn fetch(&self, path: &str) -> (String, Vec<u8>) {
         let (mut stream, mut response) = (self.connect(), Vec::new());
         stream.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
         stream.read_to_end(&mut response).unwrap();
         let body = response.windows(4).position(|it| it == b"\r\n\r\n").unwrap() + 4;
-        (str::from_utf8(&response[9..12]).unwrap().parse().unwrap(), response.split_off(body))
+        let body = response.split_off(body);
+        (String::from_utf8(response).unwrap(), body)
+    }
+
+    pub fn headers(&self, path: &str) -> String {
+        self.fetch(path).0
+    }
+
+    /// The status, and the body.
+    pub fn get(&self, path: &str) -> (u16, Vec<u8>) {
+        let (head, body) = self.fetch(path);
+        (head[9..12].parse().unwrap(), body)
     }
 
     /// The error is the status that came instead of an upgrade.
@@ -199,9 +209,18 @@ impl Socket {
         (!message.is_close()).then_some(message)
     }
 
+    /// Returns once the server has answered, and so has read all that was sent before.
+    pub fn ping(&mut self) {
+        self.send(Message::Ping("there?".into()));
+        assert!(std::iter::from_fn(|| self.next()).any(|it| it == Message::Pong("there?".into())));
+    }
+
     /// The next chrome that `wanted` accepts.
+    #[track_caller]
     pub fn chrome(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        let started = Instant::now();
         loop {
+            assert!(started.elapsed() < PATIENCE, "stuck at {:?}", self.screen.chrome());
             self.next().unwrap();
             if let Some(chrome) = self.screen.chrome().map(parsed).filter(&wanted) {
                 return chrome;

@@ -25,6 +25,20 @@ pub struct Scripted {
 impl Scripted {
     /// `answer` gets each request and the number of those before it, on a thread of its own.
     pub fn start(answer: impl Fn(&Request, usize) -> Answer + Send + Sync + 'static) -> Scripted {
+        Scripted::with_bytes(move |request, count| {
+            let (status, body) = answer(request, count);
+            (status, body.into())
+        })
+    }
+
+    /// A store that holds one file.
+    pub fn serving(file: Vec<u8>) -> Scripted {
+        Scripted::with_bytes(move |_, _| (200, file.clone()))
+    }
+
+    fn with_bytes(
+        answer: impl Fn(&Request, usize) -> (u16, Vec<u8>) + Send + Sync + 'static,
+    ) -> Scripted {
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let (requests, answer) = (Arc::new(Mutex::new(Vec::new())), Arc::new(answer));
         let scripted = Scripted {
@@ -45,7 +59,7 @@ impl Scripted {
                     let headers =
                         ["retry-after-ms: 20", "connection: close"].map(|it| it.parse().unwrap());
                     let [retry, close]: [Header; 2] = headers;
-                    let response = Response::from_string(body).with_status_code(status);
+                    let response = Response::from_data(body).with_status_code(status);
                     // The caller may have given up waiting.
                     let _ = incoming.respond(response.with_header(retry).with_header(close));
                 });
