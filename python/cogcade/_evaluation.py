@@ -2,6 +2,7 @@
 
 import json
 import pathlib
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
@@ -63,7 +64,7 @@ def evaluate(
     config: Config = None,
     field: Policy | None = None,
     schedule: Literal["field", "team", "league"] = "field",
-    seeds: range = range(1, 101),
+    seeds: range = range(1, 51),
     until_decided: bool = False,
     out: Path | None = None,
     jobs: int | None = None,
@@ -79,13 +80,14 @@ def evaluate(
         seeds: Consecutive seeds.
         until_decided: Stop as soon as there is a verdict.
         out: A folder for the rows, the report and the worst losses.
-        jobs: Seeds to play at once. By default one, if a policy is a function, or else one a core.
+        jobs: Seeds to play at once. By default one with a function, 16 with a prompt, or else one
+            a core; on Ray, four a CPU.
         ray: Play on the cluster that `ray.init()` has connected to.
     """
     if isinstance(policies, str) or not isinstance(policies, Sequence):
         raise TypeError(f"policies is a list, not {policies!r}")
     if not isinstance(seeds, range) or seeds.step != 1 or not seeds:
-        raise ValueError(f"seeds is a range such as range(1, 101), not {seeds!r}")
+        raise ValueError(f"seeds is a range such as range(1, 51), not {seeds!r}")
     if field is not None and schedule != "field":
         raise ValueError(f"the {schedule} schedule has no field")
     jobs = None if jobs is None else at_least_one("jobs", jobs)
@@ -100,7 +102,7 @@ def evaluate(
     with closing(_native.Driver(plan, (seeds[0], seeds[-1]), until_decided, out)) as driver:
         seeds_left, record = driver.pending(), out is not None
         if ray:
-            played = _play_on_ray(recipe, seeds_left, record, jobs)
+            played = _play_on_ray(recipe, plan.identity, seeds_left, record, jobs)
         elif recipe.has_functions() and jobs in (None, 1):
             played = (plan.play_seed(seed, record) for seed in seeds_left)
         else:
@@ -110,7 +112,9 @@ def evaluate(
                 rows += [finding["row"] for finding in json.loads(findings)]
                 if driver.accept(findings):
                     break
-        summary_json, conclusion = driver.finish()
+        summary_json, conclusion, warning = driver.finish()
+    if warning:
+        warnings.warn(warning, RuntimeWarning, stacklevel=2)
     if rows_file:
         # The folder also has the seeds of earlier runs.
         rows = [json.loads(line) for line in rows_file.read_bytes().splitlines()]
@@ -144,21 +148,27 @@ def _play_on_threads(plan: _native.Plan, seeds: list[int], record: bool, jobs: i
         yield from pool.imap(partial(plan.play_seed, record=record), seeds)
 
 
-def _play_seed(recipe: _Recipe, seed: int, record: bool) -> str:
-    return recipe.plan().play_seed(seed, record)
+def _play_seed(recipe: _Recipe, identity: str, seed: int, record: bool) -> str:
+    plan = recipe.plan()
+    # A worker reads its own copy of each policy's files, and its own model variables.
+    plan.expect(identity)
+    return plan.play_seed(seed, record)
 
 
-def _play_on_ray(recipe: _Recipe, seeds: list[int], record: bool, jobs: int | None) -> Findings:
+def _play_on_ray(
+    recipe: _Recipe, identity: str, seeds: list[int], record: bool, jobs: int | None
+) -> Findings:
     import ray
 
     if not ray.is_initialized():
         raise RuntimeError("call ray.init() before evaluating on Ray")
     cpus = max(1, int(ray.cluster_resources().get("CPU", 0)))
-    play, shared = ray.remote(max_retries=RAY_RETRIES)(_play_seed), ray.put(recipe)
+    play = ray.remote(max_retries=RAY_RETRIES)(_play_seed)
+    shared = ray.put(recipe), ray.put(identity)
     running: deque[Any] = deque()
     try:
         for seed in seeds:
-            running.append(play.remote(shared, seed, record))
+            running.append(play.remote(*shared, seed, record))
             if len(running) >= (jobs or cpus * RAY_TASKS_PER_CPU):
                 yield ray.get(running.popleft())
         while running:

@@ -2,6 +2,8 @@ import json
 import os
 import signal
 import sys
+import threading
+import time
 
 import pytest
 from ray import cloudpickle
@@ -29,9 +31,9 @@ def test_the_summary_is_that_of_the_command(game, command):
 def test_a_function_gives_orders_or_text():
     as_text = ("as text", lambda view: json.dumps(expander(view)))
     mute = ("mute", lambda view: "")
-    ordering, writing, silent = cogcade.evaluate(
-        "generals", [expander, as_text, mute], seeds=range(2)
-    ).summary["policies"]
+    with pytest.warns(RuntimeWarning, match="mute never played"):
+        evaluation = cogcade.evaluate("generals", [expander, as_text, mute], seeds=range(2))
+    ordering, writing, silent = evaluation.summary["policies"]
     assert (ordering["name"], ordering["mean"]) == ("expander", writing["mean"])
     assert (ordering["fallbackRate"], silent["fallbackRate"]) == (0, 1)
 
@@ -56,7 +58,36 @@ def test_a_folder_is_extended_unless_a_function_may_have_changed(tmp_path):
 def test_it_stops_once_decided():
     evaluation = cogcade.evaluate("generals", ["sprawl", "rush"], until_decided=True)
     assert evaluation.verdict == "better"
-    assert evaluation.summary["seeds"] < 100
+    assert evaluation.summary["seeds"] < 50
+
+
+def test_no_policy_is_asked_again_after_a_run_has_failed():
+    has_begun, has_failed, turns = threading.Event(), threading.Event(), []
+    first = cogcade.parallel_env("generals")
+    first.reset(seed=1)
+    first_view = first.view("seat_0")
+
+    def policy(view):
+        if view == first_view and has_begun.wait():
+            raise KeyError
+        has_begun.set()
+        has_failed.wait()
+        turns.append(view["turn"])
+        return expander(view)
+
+    with pytest.raises(KeyError):
+        cogcade.evaluate("generals", [policy], seeds=range(1, 3), jobs=2)
+    has_failed.set()
+    time.sleep(0.3)
+    assert turns == [0]
+
+
+@pytest.mark.usefixtures("cluster")
+def test_ray_refuses_a_program_that_a_worker_finds_changed(tmp_path):
+    script = tmp_path / "bot.sh"
+    script.write_text('echo >>"$0"\n')
+    with pytest.raises(RuntimeError, match="has changed"):
+        cogcade.evaluate("generals", [f"exec:sh {script}"], seeds=range(2), jobs=1, ray=True)
 
 
 @pytest.mark.usefixtures("cluster")

@@ -3,7 +3,7 @@
 import { parameter } from "./address.js";
 import { byId, setShown, typed } from "./dom.js";
 import { Engine } from "./engine.js";
-import { reasonOf, showNotice, warn } from "./notice.js";
+import { reasonOf, showNotice } from "./notice.js";
 
 /** @import { Show } from "./show.js" */
 
@@ -125,10 +125,9 @@ export class Projector {
       if (showing !== this.#showing) return;
       const compressed = [GZIP_FIRST_BYTE, ZLIB_FIRST_BYTE].includes(file[0]);
       tellHost("phase", { phase: "replay_fetch_end", bytes: file.length, compressed });
-      const { problem, mismatch } = engine.open(file);
+      engine.open(file);
       tellHost("phase", { phase: "replay_parsed" });
       this.#play(engine, showing);
-      if (problem && mismatch === null) warn(`This replay does not verify: ${problem}.`);
       setTimeout(() => tellHost("ready"));
     } catch (error) {
       if (showing === this.#showing) this.#fail(error);

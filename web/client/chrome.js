@@ -42,6 +42,7 @@
  * @property {boolean} sk Skipping lulls.
  * @property {boolean} ff In a skipped lull.
  * @property {number} mm The first tick with a wrong hash, or -1.
+ * @property {string} [problem] Why the replay does not verify; in its first frame only.
  * @property {Seat[]} seats
  * @property {GameEvent[]} events
  * @property {boolean} [finished]

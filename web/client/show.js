@@ -111,6 +111,8 @@ export class Show {
     else if (!before?.seats.length) hideNotice();
     if (!before && chrome.mm >= 0) {
       warn(`Hash mismatch at tick ${chrome.mm}: from there on, this may not be what was played.`);
+    } else if (chrome.problem) {
+      warn(`This replay does not verify: ${chrome.problem}.`);
     }
     // A paused replay repeats itself, and need not keep the processor busy.
     const isStill = chrome.en && !hasJumped && chrome.t === before.t;

@@ -6,12 +6,11 @@ use std::sync::Arc;
 use cogcade_engine::{Entry, Object, Setup, Value};
 use cogcade_io::file;
 use cogcade_seats::Policy;
-use cogcade_server::Showing;
 
 use crate::exit::{Exit, Outcome};
 
 pub const POLICY_HELP: &str = "\
-A POLICY is a baseline's name (see `cogcade games`), prompt:FILE, prompt@MODEL=FILE, exec:COMMAND or human.
+A POLICY is a baseline's name (see `cogcade games`), prompt:FILE, prompt@MODEL=FILE or exec:COMMAND.
 A prompt needs ANTHROPIC_API_KEY, OPENAI_API_KEY, or OPENAI_BASE_URL for a local server.";
 
 pub fn game(name: &str) -> Outcome<Entry> {
@@ -79,11 +78,9 @@ impl Chosen {
         Policy::parse(self.game.info(), spec).map_err(Exit::Unusable)
     }
 
-    /// The seed that was asked for, else the config's, else one drawn from the system.
-    pub fn seed(&self, asked: Option<i64>) -> i64 {
-        asked
-            .or_else(|| self.config.get("seed")?.as_i64())
-            .unwrap_or_else(cogcade_server::draw_seed)
+    /// The seed that was asked for, else the config's.
+    pub fn seed(&self, asked: Option<i64>) -> Option<i64> {
+        asked.or_else(|| self.config.get("seed")?.as_i64())
     }
 }
 
@@ -95,39 +92,4 @@ pub struct TurnArgs {
     /// The wave, in a game whose turns start over [default: the first with that turn]
     #[arg(long, value_name = "W", requires = "turn")]
     pub wave: Option<u32>,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Browser")]
-pub struct BrowserArgs {
-    /// The address to listen on
-    #[arg(long, default_value = "127.0.0.1")]
-    host: String,
-    /// The port to listen on; 0 takes a free one
-    #[arg(long, default_value_t = 0)]
-    port: u16,
-    /// Print the page's address without opening a browser
-    #[arg(long)]
-    no_open: bool,
-}
-
-impl BrowserArgs {
-    /// Runs a server for a browser on this thread.
-    pub fn show<T>(&self, serve: impl AsyncFnOnce(Showing) -> Result<T, String>) -> Outcome<T> {
-        let announce = |page: &str| {
-            // The game goes on whether or not anybody reads the address.
-            let _ = crate::terminal::print_data(page);
-            if self.no_open || open::that_detached(page).is_err() {
-                eprintln!("Open that address in a browser. Ctrl-C stops.");
-            }
-        };
-        let showing = Showing { host: &self.host, port: self.port, announce: &announce };
-        block_on(serve(showing)).map_err(Exit::Failed)
-    }
-}
-
-/// One thread is fastest here: a hosted tick is a few small messages, each awaited by the next.
-pub fn block_on<T>(work: impl Future<Output = T>) -> T {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.expect("the system can poll sockets").block_on(work)
 }

@@ -1,6 +1,7 @@
 //! The `cogcade` command.
 
 mod args;
+mod browser;
 mod commands;
 mod exit;
 mod measuring;
@@ -31,7 +32,11 @@ Exit status: 0 success, 1 a failed check or run, 2 a wrong call or unusable inpu
 /// Runs a command line, whose first item is the program's name, and returns its exit status.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     match Cli::try_parse_from(with_implied_command(args.into_iter().collect())) {
-        Ok(cli) => exit::report(cli.command.run()),
+        Ok(cli) => {
+            let status = exit::report(cli.command.run());
+            cogcade_seats::wait_for_programs();
+            status
+        }
         Err(usage) => {
             // A closed pipe is the reader's choice, and changes nothing.
             let _ = usage.print();

@@ -139,12 +139,7 @@ impl EvaluationArgs {
             print(&self.describe(&summary))?
         }
         played.map_err(|why| Exit::Failed(format!("stopped early: {why}")))?;
-        match summary.everyone().find(|(_, it)| it.fallback_rate == 1.0) {
-            Some((name, _)) => {
-                Err(Exit::Failed(format!("{name} never played: every turn fell back")))
-            }
-            None => Ok(()),
-        }
+        summary.check().map_err(Exit::Failed)
     }
 
     fn describe(&self, summary: &Summary) -> String {

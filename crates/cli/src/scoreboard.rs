@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cogcade_engine::{BySeat, Cause, Seat, State, Value};
+use cogcade_engine::{BySeat, Cause, Ending, Seat, State};
 
 use crate::terminal::table;
 
@@ -16,10 +16,9 @@ struct Fallbacks {
 impl Fallbacks {
     fn add(&mut self, state: &dyn State, seat: Seat) {
         let account = &state.ledger().seats[seat];
-        account
-            .fallback_causes
-            .iter()
-            .for_each(|&cause| *self.causes.entry(cause).or_default() += 1);
+        for (cause, count) in account.fallbacks_by_cause() {
+            *self.causes.entry(cause).or_default() += u64::from(count);
+        }
         self.answered += u64::from(account.llm_turns);
     }
 
@@ -40,11 +39,10 @@ impl Fallbacks {
 
 /// One episode's ending and a line for each seat.
 pub fn episode(state: &dyn State) -> String {
-    let results: Value = serde_json::from_str(&state.results()).expect("results are JSON");
-    let ending = match (results["reason"].as_str(), results["endRule"].as_str()) {
-        (Some(reason), Some(rule)) if state.is_finished() => format!("{reason} ({rule})"),
-        _ if state.is_finished() => "finished".into(),
-        _ => "unfinished".into(),
+    let ending = match Ending::of(state) {
+        _ if !state.is_finished() => "unfinished".into(),
+        Ending { end_rule, .. } if end_rule.is_empty() => "finished".into(),
+        Ending { reason, end_rule } => format!("{reason} ({end_rule})"),
     };
     let stats = state.standing(Seat::ALL[0]).stats.into_iter().map(|(name, _)| name);
     let headings: Vec<_> = ["seat", "as", "name", "policy", "score", ""]

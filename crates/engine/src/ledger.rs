@@ -1,6 +1,7 @@
 //! Who holds each seat, and where each order came from.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -137,6 +138,14 @@ pub struct Account {
     pub repairs: u32,
     /// The last cause on each turn that fell back, in turn order.
     pub fallback_causes: Vec<Cause>,
+}
+
+impl Account {
+    pub fn fallbacks_by_cause(&self) -> BTreeMap<Cause, u32> {
+        let mut counts = BTreeMap::new();
+        self.fallback_causes.iter().for_each(|&cause| *counts.entry(cause).or_default() += 1);
+        counts
+    }
 }
 
 /// The part of the results that the simulation does not know.

@@ -13,6 +13,7 @@
 
 pub mod broadcast;
 pub mod config;
+mod ending;
 mod entry;
 mod episode;
 pub mod events;
@@ -30,6 +31,7 @@ mod state;
 pub mod text;
 
 pub use config::Config;
+pub use ending::Ending;
 pub use entry::{AnyGame, Entry, Setup, entry};
 pub use episode::{Accepted, Episode, Options};
 pub use events::{Event, Events};

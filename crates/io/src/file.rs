@@ -2,9 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cogcade_engine::{Object, text};
+use tempfile::TempPath;
 
 /// The largest prompt or config file, in bytes.
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -40,21 +41,50 @@ pub fn parse_config(bytes: &[u8]) -> Result<Object, String> {
 
 /// Creates or replaces a file and its folders, so that no reader ever sees a part of it.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    let attempt = || {
-        // Renaming over a device, a pipe or a link would replace it rather than write to it.
-        if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
-            return fs::write(path, bytes);
-        }
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
-        fs::create_dir_all(folder)?;
-        // `File::create` gives the usual permissions, which another user's process needs.
-        let mut partial =
-            tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-        partial.write_all(bytes)?;
-        partial.persist(&path).map(drop).map_err(|failed| failed.error)
-    };
-    attempt().map_err(|error| format!("cannot write {}: {error}", path.display()))
+    let mut draft = Draft::create(path)?;
+    draft.append(bytes)?;
+    draft.publish()
+}
+
+/// A file that appears only once it is published.
+pub struct Draft {
+    path: PathBuf,
+    file: File,
+    /// Where it is written and where it then goes, unless it is written in place.
+    rename: Option<(TempPath, PathBuf)>,
+}
+
+impl Draft {
+    pub fn create(path: &Path) -> Result<Draft, String> {
+        let attempt = || {
+            // Renaming over a device, a pipe or a link would replace it rather than write to it.
+            if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
+                return Ok((File::create(path)?, None));
+            }
+            let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            let folder = target.parent().unwrap_or(&target);
+            fs::create_dir_all(folder)?;
+            // `File::create` gives the usual permissions, which another user's process needs.
+            let partial = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
+            let (file, partial) = partial.into_parts();
+            Ok((file, Some((partial, target))))
+        };
+        let (file, rename) = attempt().map_err(|error| cannot_write(path, error))?;
+        Ok(Draft { path: path.to_owned(), file, rename })
+    }
+
+    pub fn append(&mut self, bytes: &[u8]) -> Result<(), String> {
+        self.file.write_all(bytes).map_err(|error| cannot_write(&self.path, error))
+    }
+
+    pub fn publish(self) -> Result<(), String> {
+        let Some((partial, target)) = self.rename else { return Ok(()) };
+        partial.persist(target).map_err(|failed| cannot_write(&self.path, failed.error))
+    }
+}
+
+fn cannot_write(path: &Path, error: std::io::Error) -> String {
+    format!("cannot write {}: {error}", path.display())
 }
 
 /// Makes a folder and checks that files can be written in it, before work is done to fill it.

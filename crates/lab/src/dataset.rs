@@ -1,17 +1,15 @@
 //! Orders as chat-format JSON lines, for fine-tuning.
 
-use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use cogcade_engine::playback::RecordedOrder;
 use cogcade_engine::{Playback, PolicyKind, Seat, Source, State, Value};
-use cogcade_io::file;
+use cogcade_io::file::Draft;
 use cogcade_seats::Exchange;
 use cogcade_seats::prompt::messages;
 use serde::Serialize;
 use serde_json::json;
-use tempfile::NamedTempFile;
 
 use crate::identity::draw;
 use crate::parallel::in_order;
@@ -40,7 +38,11 @@ impl Examples {
         let end = playback.state().snapshot();
         let mut examples =
             Examples { seed: end.seed(), lines: String::new(), count: 0, fallbacks: 0 };
-        for order in playback.orders().iter().filter(|order| is_wanted(order.seat)) {
+        // Before a fork, other policies may have held the seats.
+        let first_tick = playback.outline().forked_at.unwrap_or(0);
+        for order in
+            playback.orders().iter().filter(|it| is_wanted(it.seat) && it.tick >= first_tick)
+        {
             playback.seek(order.tick);
             let (seat, entrant) = (order.seat, &end.ledger().seats[order.seat].entrant);
             if !playback.state().is_active(seat) {
@@ -101,9 +103,8 @@ pub struct Counts {
 
 /// Two files, which appear only when they are finished.
 pub struct Dataset {
-    folder: PathBuf,
     validation_share: f64,
-    files: [BufWriter<NamedTempFile>; 2],
+    files: [Draft; 2],
     counts: Counts,
 }
 
@@ -114,19 +115,8 @@ impl Dataset {
                 "the validation share must be from 0 to 1, not {validation_share}"
             ));
         }
-        file::prepare_folder(folder)?;
-        FILES.iter().try_for_each(|name| file::prepare_file(&folder.join(name)))?;
-        let partial = || {
-            let file = tempfile::Builder::new().make_in(folder, |it| std::fs::File::create_new(it));
-            file.map(BufWriter::new).map_err(|error| trouble(folder, error))
-        };
-        let files = [partial()?, partial()?];
-        Ok(Dataset {
-            folder: folder.to_owned(),
-            validation_share,
-            files,
-            counts: Counts::default(),
-        })
+        let [train, validation] = FILES.map(|name| Draft::create(&folder.join(name)));
+        Ok(Dataset { validation_share, files: [train?, validation?], counts: Counts::default() })
     }
 
     /// The seed alone chooses the file, so no seed is in both, even across runs.
@@ -136,11 +126,11 @@ impl Dataset {
         *(if is_held_out { &mut counts.validation } else { &mut counts.train }) += examples.count;
         counts.episodes += 1;
         counts.fallbacks_left_out += examples.fallbacks;
-        let file = &mut self.files[usize::from(is_held_out)];
-        file.write_all(examples.lines.as_bytes()).map_err(|error| trouble(&self.folder, error))
+        self.files[usize::from(is_held_out)].append(examples.lines.as_bytes())
     }
 
-    /// Plays each seed through its rotations, and adds the orders of the plan's policies.
+    /// Plays each seed through its rotations, and adds the orders of the plan's policies. After an
+    /// error, the episodes before it still count.
     pub fn play(
         &mut self,
         plan: &Plan,
@@ -161,6 +151,7 @@ impl Dataset {
             on_episode();
             examples
                 .and_then(|it| self.add(&it))
+                .inspect_err(|_| plan.close())
                 .map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         flow.break_value().map_or(Ok(()), Err)
@@ -168,19 +159,11 @@ impl Dataset {
 
     /// With no example at all it is an error, and older files are left as they were.
     pub fn finish(self) -> Result<Counts, String> {
-        let Dataset { folder, files, counts, .. } = self;
+        let Dataset { files, counts, .. } = self;
         if counts.train + counts.validation == 0 {
             let fallbacks = counts.fallbacks_left_out;
             return Err(format!("there is no order to learn from; {fallbacks} turns fell back"));
         }
-        for (file, name) in files.into_iter().zip(FILES) {
-            let file = file.into_inner().map_err(|error| trouble(&folder, error))?;
-            file.persist(folder.join(name)).map_err(|error| trouble(&folder, error))?;
-        }
-        Ok(counts)
+        files.into_iter().try_for_each(Draft::publish).map(|()| counts)
     }
-}
-
-fn trouble(folder: &Path, error: impl std::fmt::Display) -> String {
-    format!("cannot write in {}: {error}", folder.display())
 }

@@ -64,11 +64,6 @@ impl Evaluation {
         self.tally.seeds.len()
     }
 
-    /// What to pass as `record` to [`Plan::play_seed`].
-    pub fn wants_recordings(&self) -> bool {
-        self.folder.is_some()
-    }
-
     /// Counts and saves the next pending seed.
     pub fn accept(&mut self, findings: Vec<Finding>) -> Result<(), String> {
         let (rows, recordings): (Vec<_>, Vec<_>) =
@@ -103,7 +98,7 @@ impl Evaluation {
         mut on_episode: impl FnMut(&Finding) -> Result<(), String> + Send,
     ) -> Result<(), String> {
         let (plan, seeds) = (self.plan.clone(), self.pending().to_vec());
-        let (per_seed, record) = (plan.episodes_per_seed(), self.wants_recordings());
+        let (per_seed, record) = (plan.episodes_per_seed(), self.folder.is_some());
         let play = |job: u64| {
             plan.play_episode(seeds[job as usize / per_seed], job as usize % per_seed, record)
         };
@@ -120,7 +115,10 @@ impl Evaluation {
         let jobs = (seeds.len() * per_seed) as u64;
         let flow = in_order(jobs, threads, play, |_, finding| match take(finding) {
             Ok(false) => ControlFlow::Continue(()),
-            outcome => ControlFlow::Break(outcome.map(drop)),
+            outcome => {
+                plan.close();
+                ControlFlow::Break(outcome.map(drop))
+            }
         });
         flow.break_value().unwrap_or(Ok(()))
     }
@@ -144,5 +142,11 @@ impl Evaluation {
         let summary = judge.summary(Some(&folder.path));
         folder.conclude(&summary, &report::page(&summary))?;
         Ok(summary)
+    }
+}
+
+impl Drop for Evaluation {
+    fn drop(&mut self) {
+        self.plan.close();
     }
 }

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use cogcade_engine::{Value, to_json};
 use cogcade_io::file;
+use cogcade_seats::{Recording, transcript_path};
 use serde::{Deserialize, Serialize};
 
 use crate::identity::Identity;
-use crate::row::{Recording, Row};
+use crate::row::Row;
 
 /// Raised whenever an older folder could be misread.
 const FORMAT: u64 = 1;
@@ -18,7 +19,6 @@ const MANIFEST: &str = "eval.json";
 const ROWS: &str = "episodes.jsonl";
 const SUMMARY: &str = "summary.json";
 pub const REPORT: &str = "report.html";
-const TRANSCRIPT_EXTENSION: &str = "transcript.jsonl";
 const MAX_ROW_BYTES: u64 = 1 << 16;
 
 #[derive(Serialize, Deserialize)]
@@ -103,20 +103,13 @@ impl Folder {
     }
 
     pub fn keep_loss(&self, episode: (i64, usize), recording: &Recording) -> Result<(), String> {
-        let path = loss_path(&self.path, episode);
-        if !recording.transcript.is_empty() {
-            file::write(
-                &path.with_extension(TRANSCRIPT_EXTENSION),
-                recording.transcript.as_bytes(),
-            )?;
-        }
-        file::write(&path, &recording.replay)
+        recording.save(&loss_path(&self.path, episode))
     }
 
     pub fn drop_loss(&self, episode: (i64, usize)) {
         let path = loss_path(&self.path, episode);
         // Most were never written, and one that stays does no harm.
-        let _ = fs::remove_file(path.with_extension(TRANSCRIPT_EXTENSION));
+        let _ = fs::remove_file(transcript_path(&path));
         let _ = fs::remove_file(path);
     }
 

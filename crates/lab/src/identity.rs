@@ -86,7 +86,7 @@ impl Fingerprint {
 
 impl Identity {
     /// The first thing that differs, in words.
-    pub(crate) fn change_from(&self, old: &Identity) -> Option<String> {
+    pub fn change_from(&self, old: &Identity) -> Option<String> {
         let facts = |it: &Identity| {
             [
                 ("game", it.game.clone()),

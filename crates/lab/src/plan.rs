@@ -1,14 +1,13 @@
 //! Who plays whom on a seed, and playing it. Nothing here depends on any other seed.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cogcade_engine::{BySeat, Entry, Object, Options, SEATS, Seat, Setup};
-use cogcade_seats::{Arena, Match, Played, Policy, transcript_file};
+use cogcade_seats::{Arena, Match, Played, Policy, Recording};
 
 use crate::identity::{Fingerprint, Identity, Schedule, draw};
 use crate::parallel::available_threads;
-use crate::row::{Finding, Recording, Row, SeatRow};
+use crate::row::{Finding, Row, SeatRow};
 
 pub const MOST_POLICIES: usize = 64;
 /// Episodes that wait on a model cost no CPU, so more of them run than there are cores.
@@ -68,13 +67,11 @@ impl Plan {
         if !(fewest..=MOST_POLICIES).contains(&measured) {
             return Err(format!("give from {fewest} to {MOST_POLICIES} policies, not {measured}"));
         }
-        if policies.iter().any(|policy| matches!(policy, Policy::Human)) {
-            return Err("a human can play only under `play --watch`".into());
-        }
-        let mut prints: Vec<_> =
+        policies.iter().try_for_each(Policy::check_unattended)?;
+        let mut fingerprints: Vec<_> =
             policies.iter().map(|policy| Fingerprint::new(policy, &*setup, &arena)).collect();
-        let field = prints.drain(measured..).next();
-        number_namesakes(&mut prints);
+        let field = fingerprints.drain(measured..).next();
+        number_namesakes(&mut fingerprints);
         let mut config: Object =
             serde_json::from_str(&setup.resolved(0)).expect("a config is a JSON object");
         config.shift_remove("seed");
@@ -85,7 +82,7 @@ impl Plan {
             variant: variant.into(),
             config,
             schedule,
-            policies: prints,
+            policies: fingerprints,
             field,
         };
         Ok(Plan { setup, arena, policies, identity })
@@ -122,6 +119,11 @@ impl Plan {
         if self.arena.client.is_some() { MODEL_THREADS } else { available_threads() }
     }
 
+    /// Abandons the episodes that are still being played, and all later ones but of baselines.
+    pub fn close(&self) {
+        self.arena.close();
+    }
+
     /// Plays one seed through all its rotations. Pass `record` if the findings go to a folder.
     pub fn play_seed(&self, seed: i64, record: bool) -> Result<Vec<Finding>, String> {
         (0..self.episodes_per_seed()).map(|it| self.play_episode(seed, it, record)).collect()
@@ -144,7 +146,7 @@ impl Plan {
             fell_back
                 .then(|| format!("{} fell back on seed {seed}: {cause}: {detail}", seat.policy))
         });
-        Ok(Finding { row, recording: (record && lost).then(|| recording(&played)), fallback })
+        Ok(Finding { row, recording: (record && lost).then(|| played.recording()), fallback })
     }
 
     /// The recording of an episode of baselines, which plays the same every time.
@@ -153,7 +155,7 @@ impl Plan {
         seed: i64,
         episode: usize,
     ) -> Result<Option<Recording>, String> {
-        let again = || self.play(seed, episode, true).map(|played| recording(&played));
+        let again = || self.play(seed, episode, true).map(|played| played.recording());
         self.is_scripted(self.lineup(seed, episode)).then(again).transpose()
     }
 
@@ -162,22 +164,21 @@ impl Plan {
         let game = Match {
             setup: &*self.setup,
             seed,
-            rotation: if self.arena.client.is_some() { self.sample(lineup) } else { 0 },
+            sample: if self.arena.client.is_some() { self.sample(lineup) } else { 0 },
             policies: lineup.seats.map(|&policy| &self.policies[policy]),
         };
         let played = self.arena.play(game, Options { replay, ..Options::default() })?;
-        match &played.episode.state().ledger().stop_detail[..] {
-            "" => Ok(played),
-            detail => Err(format!("an episode with seed {seed} broke down: {detail}")),
-        }
+        played.check().map(|()| played)
     }
 
     /// Keeps the episodes of a seed from sharing a cached reply. It ignores the policies that are
     /// not at the table, so an old prompt's replies serve again against the next challenger.
     fn sample(&self, lineup: Lineup) -> u64 {
-        let print = |policy: usize| (&self.print(policy).digest, &self.print(policy).model);
-        let twins_before = |policy| (0..policy).filter(|&it| print(it) == print(policy)).count();
-        let table = lineup.seats.map(|&policy| print(policy));
+        let fingerprint =
+            |policy: usize| (&self.fingerprint(policy).digest, &self.fingerprint(policy).model);
+        let twins_before =
+            |policy| (0..policy).filter(|&it| fingerprint(it) == fingerprint(policy)).count();
+        let table = lineup.seats.map(|&policy| fingerprint(policy));
         draw(&(table, lineup.rotation, lineup.subject.map(twins_before)))
     }
 
@@ -211,7 +212,7 @@ impl Plan {
         Seat::ALL.into_iter().filter(move |&seat| lineup.seats[seat] < self.measured())
     }
 
-    pub(crate) fn print(&self, policy: usize) -> &Fingerprint {
+    pub(crate) fn fingerprint(&self, policy: usize) -> &Fingerprint {
         self.identity.everyone().nth(policy).expect("a lineup holds the plan's policies")
     }
 
@@ -224,16 +225,14 @@ impl Plan {
         let (scores, wins, usage) = (state.scores(), state.wins(), played.usage());
         let seats = BySeat::from_fn(|seat| {
             let account = &state.ledger().seats[seat];
-            let mut fallbacks = BTreeMap::new();
-            account.fallback_causes.iter().for_each(|&it| *fallbacks.entry(it).or_default() += 1);
             SeatRow {
-                policy: self.print(lineup.seats[seat]).name.clone(),
+                policy: self.fingerprint(lineup.seats[seat]).name.clone(),
                 role: if self.game().info().cooperative { state.standing(seat).role } else { "" }
                     .into(),
                 score: scores[seat],
                 win: wins[seat],
                 asked: account.llm_turns + account.fallback_turns,
-                fallbacks,
+                fallbacks: account.fallbacks_by_cause(),
                 repairs: account.repairs,
                 usage: usage[seat],
             }
@@ -242,7 +241,7 @@ impl Plan {
         Row {
             seed: state.seed(),
             episode,
-            policy: lineup.subject.map(|policy| self.print(policy).name.clone()),
+            policy: lineup.subject.map(|policy| self.fingerprint(policy).name.clone()),
             rotation: lineup.rotation,
             score: lineup.subject.map(|_| own_scores().sum::<f64>() / own_scores().count() as f64),
             ticks: state.tick(),
@@ -255,7 +254,8 @@ impl Plan {
     pub(crate) fn check(&self, rows: &[Row]) -> Result<i64, String> {
         let seed = rows.first().ok_or("a seed has no rows")?.seed;
         let fits = |(episode, row): (usize, &Row)| {
-            let names = self.lineup(seed, episode).seats.map(|&policy| &self.print(policy).name);
+            let names =
+                self.lineup(seed, episode).seats.map(|&policy| &self.fingerprint(policy).name);
             (row.seed, row.episode) == (seed, episode) && row.seats.map(|it| &it.policy) == names
         };
         if rows.len() == self.episodes_per_seed() && rows.iter().enumerate().all(fits) {
@@ -266,15 +266,10 @@ impl Plan {
     }
 }
 
-fn recording(played: &Played) -> Recording {
-    let replay = played.episode.replay().unwrap_or_default().to_vec();
-    Recording { replay, transcript: transcript_file(&played.transcript) }
-}
-
-fn number_namesakes(prints: &mut [Fingerprint]) {
-    for index in 1..prints.len() {
-        while prints[..index].iter().any(|earlier| earlier.name == prints[index].name) {
-            prints[index].name += &format!("#{}", index + 1);
+fn number_namesakes(fingerprints: &mut [Fingerprint]) {
+    for index in 1..fingerprints.len() {
+        while fingerprints[..index].iter().any(|earlier| earlier.name == fingerprints[index].name) {
+            fingerprints[index].name += &format!("#{}", index + 1);
         }
     }
 }

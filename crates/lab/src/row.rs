@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use cogcade_engine::{BySeat, Cause};
-use cogcade_seats::Usage;
+use cogcade_seats::{Recording, Usage};
 use serde::{Deserialize, Serialize};
 
 /// One episode: a line of `episodes.jsonl`.
@@ -38,14 +38,6 @@ pub struct SeatRow {
     pub fallbacks: BTreeMap<Cause, u32>,
     pub repairs: u32,
     pub usage: Usage,
-}
-
-/// The files of an episode.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Recording {
-    pub replay: Vec<u8>,
-    /// JSON lines; empty if every seat is scripted.
-    pub transcript: String,
 }
 
 /// An episode that was played, here or elsewhere.

@@ -134,11 +134,11 @@ impl Judge<'_> {
     }
 
     fn performance(&self, policy: usize) -> Performance {
-        let (record, print) = (&self.tally.records[policy], self.plan.print(policy));
+        let (record, fingerprint) = (&self.tally.records[policy], self.plan.fingerprint(policy));
         let estimate = |it: &Series| self.tally.sample(&it.seeds).estimate(self.method, RISK);
         Performance {
-            name: print.name.clone(),
-            model: print.model.clone(),
+            name: fingerprint.name.clone(),
+            model: fingerprint.model.clone(),
             score: estimate(&record.scores),
             win_rate: record.wins.get(),
             episodes: record.episodes,
@@ -174,8 +174,8 @@ impl Judge<'_> {
             (role.clone(), self.tally.sample(&own.minus(other)).estimate(self.method, risk))
         });
         Comparison {
-            policy: self.plan.print(policy).name.clone(),
-            against: self.plan.print(against).name.clone(),
+            policy: self.plan.fingerprint(policy).name.clone(),
+            against: self.plan.fingerprint(against).name.clone(),
             difference,
             verdict,
             fallback_margin: margin,
@@ -188,7 +188,7 @@ impl Judge<'_> {
 
     fn losses(&self, policy: usize, folder: Option<&Path>) -> impl Iterator<Item = Loss> {
         self.tally.records[policy].defeats.iter().map(move |defeat| Loss {
-            policy: self.plan.print(policy).name.clone(),
+            policy: self.plan.fingerprint(policy).name.clone(),
             seed: defeat.seed,
             seat: defeat.seat,
             score: defeat.score,

@@ -11,6 +11,7 @@ use crate::row::{Row, SeatRow};
 use crate::stats::{Observation, RISK, Sample, Wager};
 
 const LOSSES_PER_POLICY: usize = 3;
+const LOOKS_PER_DOUBLING: usize = 256;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Mean {
@@ -153,7 +154,8 @@ impl Tally {
             }
             let is_first_seat = !holders.0[..seat.index()].contains(&holders[seat]);
             record.episodes += u64::from(is_first_seat || row.policy.is_none());
-            if is_first_seat && !result.win && holders[seat] < plan.measured() {
+            let has_won = row.seats.iter().any(|(at, it)| it.win && holders[at] == holders[seat]);
+            if is_first_seat && !has_won && holders[seat] < plan.measured() {
                 let Row { seed, episode, .. } = *row;
                 record.note(Defeat { seed, episode, seat, score: result.score });
             }
@@ -191,8 +193,10 @@ impl Tally {
                 .after(&differences)
                 .has_won(risk)
         };
-        // The running wagers ignore fallbacks, but they spare a pass over every seed until the end.
+        // A pass over every seed waits for the running wagers, which ignore fallbacks, and grows rarer.
+        let seeds = self.seeds.len();
         !self.wagers.is_empty()
+            && seeds.is_multiple_of((seeds / LOOKS_PER_DOUBLING).next_power_of_two())
             && self.wagers.iter().all(|sides| sides.iter().any(|wager| wager.has_won(risk)))
             && (1..=self.wagers.len()).all(|policy| is_apart(policy, 1.0) || is_apart(policy, -1.0))
     }

@@ -1,5 +1,6 @@
 //! Playing episodes in process, as fast as their commanders answer.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use cogcade_engine::{BySeat, Episode, Options, Setup};
@@ -9,7 +10,8 @@ use crate::commander::{Commander, Commanders, Usage};
 use crate::model::{Client, ModelSeat, NO_PROVIDER_HELP, Provider, Throttling};
 use crate::outsider::Outsider;
 use crate::policy::Policy;
-use crate::program::Program;
+use crate::program::{self, Program};
+use crate::recording::Recording;
 use crate::transcript::Exchange;
 use crate::turn::take_turn;
 
@@ -19,11 +21,19 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     runtime.expect("the system can start a thread")
 });
 
+/// Call it before the process ends, or a program that hangs would be left running.
+pub fn wait_for_programs() {
+    if let Some(ended) = program::all_ended() {
+        RUNTIME.block_on(ended);
+    }
+}
+
 /// Where local episodes are played. Share one between threads to play many at once.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Arena {
     /// Needed only by prompts.
     pub client: Option<Arc<Client>>,
+    is_closed: AtomicBool,
 }
 
 /// One episode to play.
@@ -32,7 +42,7 @@ pub struct Match<'a> {
     pub setup: &'a dyn Setup,
     pub seed: i64,
     /// Tells apart episodes that share a seed, so that they never share a cached reply.
-    pub rotation: u64,
+    pub sample: u64,
     pub policies: BySeat<&'a Policy>,
 }
 
@@ -42,6 +52,19 @@ pub struct Played {
 }
 
 impl Played {
+    /// An error if the episode ended because the game or its host broke down.
+    pub fn check(&self) -> Result<(), String> {
+        let state = self.episode.state();
+        match &state.ledger().stop_detail[..] {
+            "" => Ok(()),
+            detail => Err(format!("the episode with seed {} broke down: {detail}", state.seed())),
+        }
+    }
+
+    pub fn recording(&self) -> Recording {
+        Recording::new(self.episode.replay().unwrap_or_default(), &self.transcript)
+    }
+
     pub fn usage(&self) -> BySeat<Usage> {
         let mut usage = BySeat::<Usage>::default();
         for exchange in &self.transcript {
@@ -62,7 +85,12 @@ impl Arena {
             return Ok(Arena::default());
         }
         let provider = RUNTIME.block_on(Provider::from_env())?.ok_or(NO_PROVIDER_HELP)?;
-        Ok(Arena { client: Some(Arc::new(tune(Client::new(provider)))) })
+        Ok(Arena { client: Some(Arc::new(tune(Client::new(provider)))), ..Arena::default() })
+    }
+
+    /// Abandons each episode at its next turn, so that no call is paid for once it is not wanted.
+    pub fn close(&self) {
+        self.is_closed.store(true, Ordering::Relaxed);
     }
 
     /// Plays a whole episode, blocking this thread. Never call it from async code.
@@ -73,24 +101,22 @@ impl Arena {
 
     /// Plays out an episode that has begun with these policies' entrants.
     pub fn play_on(&self, mut episode: Box<dyn Episode>, game: Match) -> Result<Played, String> {
+        game.policies.values().try_for_each(|policy| policy.check_unattended())?;
         let mut transcript = Vec::new();
         episode.advance();
         if !episode.state().is_finished() {
             RUNTIME.block_on(async {
                 let mut commanders = self.commanders(game)?;
                 while !episode.state().is_finished() {
+                    if self.is_closed.load(Ordering::Relaxed) {
+                        return Err("the run has stopped".into());
+                    }
                     transcript.extend(
                         take_turn(game.setup.game(), &mut *episode, &mut commanders).await?,
                     );
-                    if let Some((seat, _)) = commanders.iter().find(|(seat, _)| episode.owes(*seat))
-                    {
-                        return Err(format!(
-                            "seat {seat} has nobody to give its orders; a person needs --watch"
-                        ));
-                    }
                     episode.advance();
                 }
-                Ok(())
+                Ok::<_, String>(())
             })?;
         }
         Ok(Played { episode, transcript })
@@ -116,7 +142,7 @@ impl Arena {
             Policy::Prompt { text, model, .. } => {
                 let client = self.client.clone().ok_or(NO_PROVIDER_HELP)?;
                 let seat = ModelSeat::new(Some(client), text, hosting, Throttling::WaitOut);
-                Box::new(seat.with_model(model.clone()).sampled_as(game.seed, game.rotation))
+                Box::new(seat.with_model(model.clone()).sampled_as(game.seed, game.sample))
             }
             Policy::Program { command, .. } => {
                 Box::new(Outsider::new(Program::start(command)?, Some(hosting.turn_budget)))

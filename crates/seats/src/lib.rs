@@ -11,13 +11,15 @@ mod outsider;
 mod policy;
 mod program;
 pub mod prompt;
+mod recording;
 mod transcript;
 mod turn;
 
-pub use arena::{Arena, Match, Played};
+pub use arena::{Arena, Match, Played, wait_for_programs};
 pub use commander::{Commander, Commanders, Miss, Question, Reply, Retry, Usage};
 pub use outsider::{Link, Outsider};
 pub use policy::{Function, Policy};
 pub use program::Program;
-pub use transcript::{Exchange, transcript_file};
+pub use recording::{Recording, read_transcript, transcript_path};
+pub use transcript::Exchange;
 pub use turn::take_turn;

@@ -41,7 +41,9 @@ impl Policy {
         info.baseline(spec).map(Policy::Baseline).ok_or_else(|| {
             let baselines: Vec<_> = info.baselines.iter().map(|it| it.name).collect();
             let (spec, baselines) = (text::cut(spec, 200), baselines.join(", "));
-            format!("{spec:?} is not a policy; give one of {baselines}, prompt:FILE, exec:COMMAND or human")
+            format!(
+                "{spec:?} is not a policy; give one of {baselines}, prompt:FILE or exec:COMMAND"
+            )
         })
     }
 
@@ -79,6 +81,14 @@ impl Policy {
         let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
         let label = model.map_or_else(|| stem.to_string(), |model| format!("{stem}@{model}"));
         Ok(Policy::Prompt { label, text, model: model.map(str::to_owned) })
+    }
+
+    /// An error for a policy that needs somebody at a browser.
+    pub fn check_unattended(&self) -> Result<(), String> {
+        match self {
+            Policy::Human => Err("a human can play only under `play --watch`".into()),
+            _ => Ok(()),
+        }
     }
 
     pub fn entrant(&self, info: &Info) -> Entrant {

@@ -1,13 +1,14 @@
 //! A child process that speaks JSON lines.
 
 use std::process::Stdio;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use cogcade_engine::reply::MAX_REPLY_BYTES;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
 use crate::outsider::Link;
@@ -15,6 +16,14 @@ use crate::outsider::Link;
 const QUEUED_LINES: usize = 16;
 /// How long a program may take to leave once its input has closed.
 const EXIT_TIME: Duration = Duration::from_secs(1);
+
+/// It has a receiver for each program that may still be running.
+static RUNNING: LazyLock<watch::Sender<()>> = LazyLock::new(|| watch::Sender::new(()));
+
+/// Resolves once every dropped program has left or been killed. `None` if that is so already.
+pub(crate) fn all_ended() -> Option<impl Future> {
+    (!RUNNING.is_closed()).then_some(async { timeout(2 * EXIT_TIME, RUNNING.closed()).await })
+}
 
 /// Dropping it closes the program's input, and kills it if it then stays.
 pub struct Program {
@@ -38,7 +47,11 @@ impl Program {
         let (input, to_write) = mpsc::channel(QUEUED_LINES);
         let (read, output) = mpsc::channel(QUEUED_LINES);
         tokio::spawn(write_lines(stdin, to_write));
-        tokio::spawn(supervise(child, stdout, read));
+        let running = RUNNING.subscribe();
+        tokio::spawn(async move {
+            supervise(child, stdout, read).await;
+            drop(running);
+        });
         Ok(Program { input, output, ended: None })
     }
 

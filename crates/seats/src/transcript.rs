@@ -1,6 +1,6 @@
 //! The private record of what each commander was asked and what it said.
 
-use cogcade_engine::{Cause, Seat, Value, to_json};
+use cogcade_engine::{Cause, Seat, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::commander::Reply;
@@ -21,9 +21,4 @@ pub struct Exchange {
     pub repairs: Vec<String>,
     /// The cause and its detail, if it was not.
     pub failure: Option<(Cause, String)>,
-}
-
-/// JSON lines.
-pub fn transcript_file(exchanges: &[Exchange]) -> String {
-    exchanges.iter().map(|exchange| to_json(exchange) + "\n").collect()
 }

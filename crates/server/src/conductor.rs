@@ -1,74 +1,19 @@
 //! Playing an episode in a venue, against the clock.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::time::Duration;
 
-use cogcade_engine::config::{Hosting, Pacing};
-use cogcade_engine::{Cause, Entry, Episode, PolicyKind, Seat, Source, text};
-use cogcade_seats::model::Client;
+use cogcade_engine::config::Pacing;
+use cogcade_engine::{Entry, Episode, PolicyKind, Seat, Source, text};
 use cogcade_seats::{Commanders, Exchange, take_turn};
 use futures_util::FutureExt;
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
+use crate::budget::Budget;
 use crate::venue::Venue;
 
 /// How often viewers who fell behind are looked after while the episode waits.
 const CATCH_UP_EVERY: Duration = Duration::from_millis(250);
-
-/// A league's limits on time and on model calls.
-pub(crate) struct Budget {
-    pub hosting: Hosting,
-    pub deadline: Instant,
-    pub client: Option<Arc<Client>>,
-    last_calls_began: Option<Instant>,
-    models_are_off: bool,
-}
-
-impl Budget {
-    pub fn new(hosting: Hosting, deadline: Instant, client: Option<Arc<Client>>) -> Budget {
-        Budget { hosting, deadline, client, last_calls_began: None, models_are_off: false }
-    }
-
-    fn calls(&self) -> u64 {
-        self.client.as_ref().map_or(0, |client| client.calls())
-    }
-
-    /// Waits out the spacing between turns, or settles the model seats if time is too short for them.
-    async fn before_turn(&mut self, episode: &mut dyn Episode) {
-        let is_model =
-            |seat: &Seat| episode.state().ledger().seats[*seat].entrant.kind == PolicyKind::Llm;
-        let asking: Vec<_> =
-            Seat::ALL.into_iter().filter(is_model).filter(|&it| episode.owes(it)).collect();
-        if asking.is_empty() || self.client.is_none() {
-            return;
-        }
-        let time_left = self.deadline.saturating_duration_since(Instant::now());
-        if !self.models_are_off
-            && time_left < 2 * (self.hosting.turn_budget + self.hosting.turn_spacing)
-        {
-            self.models_are_off = true;
-            episode.note_budget_guard(time_left.as_secs() as i64);
-            tracing::warn!(
-                "{} s are left, so models are off for the rest of the episode",
-                time_left.as_secs()
-            );
-        }
-        if self.models_are_off {
-            for seat in asking {
-                episode.note_failure(
-                    seat,
-                    1,
-                    Cause::BudgetGuard,
-                    "too little of the episode's time is left",
-                );
-                episode.fall_back(seat);
-            }
-        } else if let Some(began) = self.last_calls_began {
-            sleep_until(began + self.hosting.turn_spacing).await;
-        }
-    }
-}
 
 pub(crate) struct Conductor<'a> {
     pub game: Entry,
@@ -157,7 +102,7 @@ impl Conductor<'_> {
         if let Some(budget) = &mut self.budget {
             budget.before_turn(episode).await;
         }
-        let (began, calls_before) = (Instant::now(), self.budget.as_ref().map(Budget::calls));
+        let (began, calls_before) = (Instant::now(), self.budget.as_ref().map_or(0, Budget::calls));
         let exchanges = take_turn(self.game, episode, &mut self.commanders).await?;
         self.venue.room().slots.iter_mut().for_each(|(_, slot)| slot.decision = None);
         for Exchange { seat, attempt, failure, .. } in &exchanges {
@@ -169,10 +114,7 @@ impl Conductor<'_> {
             }
         }
         match &mut self.budget {
-            Some(budget) if Some(budget.calls()) != calls_before => {
-                budget.last_calls_began = Some(began)
-            }
-            Some(_) => {}
+            Some(budget) => budget.after_turn(began, calls_before),
             None => self.transcript.extend(exchanges),
         }
         Ok(())

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cogcade_engine::{BySeat, Entry, Object, SEATS, Setup, Value};
+use cogcade_io::env::Environment;
 use cogcade_io::uri::Uri;
 use reqwest::Method;
 
@@ -25,36 +26,15 @@ pub(crate) struct Variables {
     pub grace: Duration,
 }
 
-/// Where variables are looked up. An empty one counts as unset.
-pub(crate) struct Environment(pub fn(&str) -> Option<String>);
-
-impl Environment {
-    pub const PROCESS: Environment = Environment(|name| std::env::var(name).ok());
-
-    pub fn variable(&self, name: &str) -> Option<String> {
-        self.0(name).filter(|value| !value.trim().is_empty())
-    }
-
-    fn read<T>(
-        &self,
-        name: &str,
-        parse: impl FnOnce(&str) -> Result<T, String>,
-    ) -> Result<Option<T>, String> {
-        self.variable(name)
-            .map(|value| parse(value.trim()).map_err(|why| format!("{name}: {why}")))
-            .transpose()
-    }
-
-    fn destination(&self, stem: &str) -> Result<Option<Destination>, String> {
-        let method = |name: &str| match name.to_ascii_uppercase().as_str() {
-            "PUT" => Ok(Method::PUT),
-            "POST" => Ok(Method::POST),
-            _ => Err(format!("give PUT or POST, not {name:?}")),
-        };
-        let method = self.read(&format!("COGAME_{stem}_METHOD"), method)?;
-        let uri = self.read(&format!("COGAME_{stem}_URI"), Uri::parse)?;
-        Ok(uri.map(|uri| Destination { uri, method: method.unwrap_or(Method::PUT) }))
-    }
+fn destination(env: &Environment, stem: &str) -> Result<Option<Destination>, String> {
+    let method = |name: &str| match name.to_ascii_uppercase().as_str() {
+        "PUT" => Ok(Method::PUT),
+        "POST" => Ok(Method::POST),
+        _ => Err(format!("give PUT or POST, not {name:?}")),
+    };
+    let method = env.parse(&format!("COGAME_{stem}_METHOD"), method)?;
+    let uri = env.parse(&format!("COGAME_{stem}_URI"), Uri::parse)?;
+    Ok(uri.map(|uri| Destination { uri, method: method.unwrap_or(Method::PUT) }))
 }
 
 impl Variables {
@@ -70,20 +50,20 @@ impl Variables {
             _ => Err(format!("give allow or deny, not {text:?}")),
         };
         Ok(Variables {
-            host: env.variable("COGAME_HOST").unwrap_or_else(|| "0.0.0.0".into()),
-            port: env.read("COGAME_PORT", port)?.unwrap_or(8080),
-            config: env.read("COGAME_CONFIG_URI", Uri::parse)?,
-            replay_to_load: env.read("COGAME_LOAD_REPLAY_URI", Uri::parse)?,
+            host: env.get("COGAME_HOST").unwrap_or_else(|| "0.0.0.0".into()),
+            port: env.parse("COGAME_PORT", port)?.unwrap_or(8080),
+            config: env.parse("COGAME_CONFIG_URI", Uri::parse)?,
+            replay_to_load: env.parse("COGAME_LOAD_REPLAY_URI", Uri::parse)?,
             destinations: Destinations {
-                events: env.destination("EVENTS")?,
-                metrics: env.destination("METRICS")?,
-                replay: env.destination("SAVE_REPLAY")?,
-                results: env.destination("RESULTS")?,
-                player_failure: env.destination("PLAYER_FAILURE")?,
+                events: destination(env, "EVENTS")?,
+                metrics: destination(env, "METRICS")?,
+                replay: destination(env, "SAVE_REPLAY")?,
+                results: destination(env, "RESULTS")?,
+                player_failure: destination(env, "PLAYER_FAILURE")?,
             },
-            spectator_token: env.variable("COGCADE_SPECTATOR_TOKEN"),
-            allows_outside_seats: env.read("COGCADE_OUTSIDE_SEATS", permission)?.unwrap_or(true),
-            grace: env.read("COGCADE_GRACE_SECONDS", seconds)?.unwrap_or(DEFAULT_GRACE),
+            spectator_token: env.get("COGCADE_SPECTATOR_TOKEN"),
+            allows_outside_seats: env.parse("COGCADE_OUTSIDE_SEATS", permission)?.unwrap_or(true),
+            grace: env.parse("COGCADE_GRACE_SECONDS", seconds)?.unwrap_or(DEFAULT_GRACE),
         })
     }
 }
@@ -149,7 +129,7 @@ mod tests {
 
     #[test]
     fn unset_and_empty_variables_give_the_platforms_defaults() {
-        for env in [Environment(|_| None), Environment(|_| Some(String::new()))] {
+        for env in [Environment(&|_| None), Environment(&|_| Some(String::new()))] {
             let it = Variables::read(&env).unwrap();
             assert_eq!((&*it.host, it.port), ("0.0.0.0", 8080));
             assert!(it.replay_to_load.is_none() && it.destinations.results.is_none());

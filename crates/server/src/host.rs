@@ -9,7 +9,8 @@ use cogcade_seats::{Commander, Outsider};
 use tokio::time::{Instant, timeout};
 
 use crate::artifacts::Artifacts;
-use crate::conductor::{Budget, Conductor};
+use crate::budget::Budget;
+use crate::conductor::Conductor;
 use crate::registration::Registration;
 use crate::venue::{SeatLink, Venue};
 
@@ -21,7 +22,7 @@ const LOBBY_FRAME_TIME: Duration = Duration::from_micros(1_000_000 / 24);
 
 /// The terms on which an episode is hosted.
 #[derive(Clone)]
-pub struct League {
+pub struct Terms {
     pub setup: Arc<dyn Setup>,
     pub seed: i64,
     /// Replaces the game's own lobby time-out.
@@ -34,26 +35,26 @@ pub struct League {
 }
 
 /// Hosts the episode. The seats stay connected, so that they outlast the writing of the artifacts.
-pub async fn host(venue: &Arc<Venue>, league: &League) -> Artifacts {
-    let (game, hosting) = (league.setup.game(), league.setup.hosting());
-    let deadline = league.started + hosting.wall_clock_budget;
-    let lobby_time = league.connect_timeout.or(hosting.lobby_timeout).unwrap_or(Duration::MAX);
-    lobby(venue, league.started + lobby_time.min(hosting.wall_clock_budget), deadline).await;
+pub async fn host(venue: &Arc<Venue>, terms: &Terms) -> Artifacts {
+    let (game, hosting) = (terms.setup.game(), terms.setup.hosting());
+    let deadline = terms.started + hosting.wall_clock_budget;
+    let lobby_time = terms.connect_timeout.or(hosting.lobby_timeout).unwrap_or(Duration::MAX);
+    lobby(venue, terms.started + lobby_time.min(hosting.wall_clock_budget), deadline).await;
 
-    let (registrations, no_show) = freeze(venue, league);
+    let (registrations, no_show) = freeze(venue, terms);
     let entrants = registrations.map(|it| it.entrant.clone());
     let options = Options {
         replay: true,
-        analysis: league.wants_events,
+        analysis: terms.wants_events,
         broadcast: true,
         ..Options::default()
     };
-    let mut episode = league.setup.start(league.seed, &entrants, options);
+    let mut episode = terms.setup.start(terms.seed, &entrants, options);
     let commanders = BySeat::from_fn(|seat| -> Option<Box<dyn Commander>> {
         match entrants[seat].kind {
             PolicyKind::Scripted => None,
             PolicyKind::Llm => {
-                let (client, prompt) = (league.client.clone(), &registrations[seat].prompt);
+                let (client, prompt) = (terms.client.clone(), &registrations[seat].prompt);
                 Some(Box::new(ModelSeat::new(
                     client,
                     prompt,
@@ -68,7 +69,7 @@ pub async fn host(venue: &Arc<Venue>, league: &League) -> Artifacts {
         }
     });
     let (pacing, transcript) = (hosting.pacing, Vec::new());
-    let budget = Some(Budget::new(hosting, deadline, league.client.clone()));
+    let budget = Some(Budget::new(hosting, deadline, terms.client.clone()));
     Conductor { game, venue, commanders, pacing, budget, transcript }.conduct(&mut *episode).await;
 
     let artifacts = Artifacts::of(&*episode, no_show);
@@ -94,11 +95,11 @@ async fn lobby(venue: &Venue, time_out: Instant, deadline: Instant) {
 }
 
 /// Fixes each seat's policy, and finds the lowest seat that never came.
-fn freeze(venue: &Venue, league: &League) -> (BySeat<Registration>, Option<Seat>) {
-    let (info, mut room) = (league.setup.game().info(), venue.room());
+fn freeze(venue: &Venue, terms: &Terms) -> (BySeat<Registration>, Option<Seat>) {
+    let (info, mut room) = (terms.setup.game().info(), venue.room());
     room.frozen = true;
     let registrations = BySeat::from_fn(|seat| match room.slots[seat].registration.clone() {
-        Some(it) if it.entrant.kind == PolicyKind::External && !league.allows_outside_seats => {
+        Some(it) if it.entrant.kind == PolicyKind::External && !terms.allows_outside_seats => {
             tracing::warn!(
                 "seat {seat} asked to decide for itself, which is denied; it plays the baseline"
             );
@@ -118,7 +119,7 @@ fn freeze(venue: &Venue, league: &League) -> (BySeat<Registration>, Option<Seat>
     });
     let kinds = registrations.map(|it| it.entrant.kind);
     tracing::info!("play begins; the seats are {}", kinds.map(ToString::to_string).0.join(", "));
-    if league.client.is_none() && kinds.0.contains(&PolicyKind::Llm) {
+    if terms.client.is_none() && kinds.0.contains(&PolicyKind::Llm) {
         tracing::warn!("LLM provider is unavailable, so prompts will play the baseline");
     }
     (registrations, venue.open_seats().find(|&seat| room.slots[seat].first_connected.is_none()))

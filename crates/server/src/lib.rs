@@ -5,6 +5,7 @@
 //! and [`view`] put them behind HTTP. [`player`] is the other end of a seat's socket.
 
 pub mod artifacts;
+mod budget;
 mod conductor;
 pub mod contract;
 mod host;
@@ -16,7 +17,7 @@ mod serve;
 pub mod venue;
 mod web;
 
-pub use host::{League, host};
+pub use host::{Terms, host};
 pub use local::{Showing, view, watch};
 pub use serve::{ServeError, serve};
 pub use venue::Venue;
@@ -24,4 +25,10 @@ pub use venue::Venue;
 /// A 31-bit seed from the system.
 pub fn draw_seed() -> i64 {
     (getrandom::u32().expect("the system has a source of randomness") >> 1).into()
+}
+
+/// One thread is fastest here: a hosted tick is a few small messages, each awaited by the next.
+pub fn block_on<T>(work: impl Future<Output = T>) -> T {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime.expect("the system can poll sockets").block_on(work)
 }

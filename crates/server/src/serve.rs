@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use cogcade_engine::Entry;
 use cogcade_engine::replay::MAX_REPLAY_BYTES;
+use cogcade_io::env::Environment;
 use cogcade_io::file;
 use cogcade_io::http::Network;
 use cogcade_io::uri::Uri;
@@ -12,8 +13,8 @@ use cogcade_seats::model::{Client, Provider};
 use tokio::time::{Instant, sleep};
 
 use crate::conductor::look_after_viewers;
-use crate::contract::{Environment, Fixture, Variables};
-use crate::host::{League, host};
+use crate::contract::{Fixture, Variables};
+use crate::host::{Terms, host};
 use crate::venue::Venue;
 use crate::web::{self, Theatre};
 
@@ -75,7 +76,7 @@ async fn host_episode(game: Entry, variables: &Variables) -> Result<Arc<Venue>, 
     // After the listener is up, because the key may have to be fetched.
     let provider = Provider::from_env().await.map_err(ServeError::BadInput)?;
     provider.iter().for_each(|provider| tracing::info!("models: {}", provider.describe()));
-    let league = League {
+    let terms = Terms {
         setup,
         seed,
         connect_timeout,
@@ -85,7 +86,7 @@ async fn host_episode(game: Entry, variables: &Variables) -> Result<Arc<Venue>, 
         client: provider.map(|provider| Arc::new(Client::new(provider))),
         started,
     };
-    let artifacts = host(&venue, &league).await;
+    let artifacts = host(&venue, &terms).await;
     artifacts.write(&variables.destinations, &Network).await.map_err(ServeError::Failed)?;
     tracing::info!("the episode is over and its artifacts are written");
     Ok(venue)
@@ -95,6 +96,9 @@ async fn play_replay(game: Entry, uri: &Uri, variables: &Variables) -> Result<()
     let bytes = uri.read(MAX_REPLAY_BYTES).await.map_err(ServeError::BadInput)?;
     let playback =
         game.open(&bytes).map_err(|why| ServeError::BadInput(format!("{uri}: {why}")))?;
+    if let Some(problem) = &playback.outline().verdict.problem {
+        tracing::warn!("{uri} does not verify: {problem}");
+    }
     let routes = web::replay(Theatre::new(playback, bytes.into()));
     let address =
         web::listen(&variables.host, variables.port, routes).await.map_err(ServeError::Failed)?;
@@ -111,7 +115,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn seats_are_closed_at_once_and_viewers_after_twenty_seconds() {
-        let grace = Variables::read(&Environment(|_| None)).unwrap().grace;
+        let grace = Variables::read(&Environment(&|_| None)).unwrap().grace;
         let setup = cogcade_catalog::GAMES[0].configure(&Object::new()).unwrap();
         let venue = Venue::new(&*setup, BySeat::default(), None);
         let (_occupant, seat) = venue.sit(Seat::ALL[0]).unwrap();

@@ -25,7 +25,7 @@ pub struct Batch {
     records: bool,
     /// The threads that help the caller's.
     helpers: Option<ThreadPool>,
-    /// Empty before a reset, and after a step that was cut short.
+    /// Empty before a reset, and after a reset or a step that was cut short.
     slots: Vec<Slot>,
     choices: Vec<u32>,
 }
@@ -64,6 +64,7 @@ impl Batch {
     fn reset(&mut self, py: Python, seed: i64, mut arrays: Arrays) -> PyResult<()> {
         let lineup = self.lineup.get();
         let observations = arrays.observations.as_slice_mut()?;
+        self.slots.clear();
         self.slots = py.detach(|| {
             let (mut slots, mut signals) = (Vec::with_capacity(self.size), Signals::new());
             for (index, out) in observations.chunks_mut(self.floats_per_slot()).enumerate() {

@@ -76,6 +76,21 @@ impl Plan {
         self.plan.default_threads()
     }
 
+    #[getter]
+    fn identity(&self) -> String {
+        to_json(self.plan.identity())
+    }
+
+    /// Refuses a plan that differs from the one that was made on another machine.
+    fn expect(&self, identity: &str) -> PyResult<()> {
+        let expected = serde_json::from_str(identity).map_err(invalid)?;
+        self.plan.identity().change_from(&expected).map_or(Ok(()), |change| {
+            Err(PyRuntimeError::new_err(format!(
+                "a worker would play another evaluation: {change}"
+            )))
+        })
+    }
+
     /// The findings of one seed, as JSON.
     fn play_seed(&self, py: Python, seed: i64, record: bool) -> PyResult<String> {
         py.detach(|| self.plan.play_seed(seed, record).map(|it| to_json(&it))).map_err(|why| {
@@ -120,16 +135,17 @@ impl Driver {
         Ok(evaluation.is_done())
     }
 
-    /// The summary as JSON, and its conclusion in words.
-    fn finish(&mut self, py: Python) -> PyResult<(String, String)> {
+    /// The summary as JSON, its conclusion in words, and a warning if it means nothing.
+    fn finish(&mut self, py: Python) -> PyResult<(String, String, Option<String>)> {
         let evaluation = self.0.take().ok_or_else(spent)?;
         let summary = py.detach(|| evaluation.finish()).map_err(PyRuntimeError::new_err)?;
         let lines = summary.comparisons.iter().map(|it| it.conclusion() + " " + &it.grounds());
-        Ok((to_json(&summary), lines.collect::<Vec<_>>().join("\n")))
+        Ok((to_json(&summary), lines.collect::<Vec<_>>().join("\n"), summary.check().err()))
     }
 
-    /// Lets go of the folder, which a traceback that holds this driver would otherwise keep.
-    fn close(&mut self) {
+    /// Stops the episodes and lets go of the folder, even if a traceback still holds this driver.
+    fn close(&mut self, py: Python) {
         self.0 = None;
+        py.detach(cogcade_seats::wait_for_programs);
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use cogcade_engine::config::unknown_name;
 use cogcade_engine::spaces::Head;
-use cogcade_engine::{BySeat, Entrant, Episode, Options, Phase, PolicyKind, SEATS, Seat, Setup};
+use cogcade_engine::{
+    BySeat, Ending, Entrant, Episode, Options, Phase, PolicyKind, SEATS, Seat, Setup,
+};
 use pyo3::prelude::*;
-use serde::Deserialize;
 
 use crate::game::Game;
 use crate::invalid;
@@ -155,20 +156,12 @@ impl Run {
 
     #[cold]
     fn ran_out_of_time(&self) -> Result<bool, String> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Ending<'a> {
-            #[serde(default)]
-            end_rule: &'a str,
-        }
-
         let state = self.episode.state();
-        let results = state.results();
-        let Ending { end_rule } = serde_json::from_str(&results).map_err(|it| it.to_string())?;
-        if matches!(end_rule, "sim_fault" | "host_error") {
-            let (seed, detail) = (state.seed(), &state.ledger().stop_detail);
-            return Err(format!("the episode of seed {seed} ended in a {end_rule} {detail}"));
+        let ending = Ending::of(state);
+        if ending.is_fault() {
+            let (seed, rule, detail) = (state.seed(), ending.end_rule, &state.ledger().stop_detail);
+            return Err(format!("the episode of seed {seed} ended in a {rule} {detail}"));
         }
-        Ok(end_rule == "full_time")
+        Ok(ending.is_full_time())
     }
 }

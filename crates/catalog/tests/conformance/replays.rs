@@ -103,6 +103,8 @@ fn a_fork_with_the_same_policies_is_the_same_episode() {
                 other.advance();
             }
             assert_verifies(&case, &*other);
+            let forked_at = case.game.open(other.replay().unwrap()).unwrap().outline().forked_at;
+            assert_eq!(forked_at, (case.entrants() != entrants).then_some(tick), "{case}");
         }
     }
 }
@@ -112,6 +114,8 @@ fn recorded_orders_are_those_that_were_given() {
     for case in cases(0) {
         let episode = case.play(EVERYTHING, |_| {});
         let playback = case.game.open(episode.replay().unwrap()).unwrap();
+        let verdict = case.game.verify(episode.replay().unwrap()).unwrap();
+        assert_eq!(playback.outline().verdict, verdict, "{case}");
         for seat in Seat::ALL {
             let orders = playback.orders().into_iter().filter(|order| order.seat == seat);
             let causes: Vec<_> = orders.filter_map(|order| order.given.cause).collect();

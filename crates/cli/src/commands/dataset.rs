@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use cogcade_engine::{Seat, to_json};
 use cogcade_lab::dataset::{Dataset, Examples, FILES};
+use cogcade_seats::read_transcript;
 
 use crate::args::{GameArgs, POLICY_HELP};
 use crate::commands::replay;
@@ -42,19 +43,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let dataset = match &args.game {
-        Some(game) => args.play(game)?,
-        None => args.read_replays()?,
-    };
-    let counts = dataset.finish().map_err(Exit::Failed)?;
-    if args.json {
-        return print_data(&to_json(&counts));
+    match &args.game {
+        Some(game) => args.play(game),
+        None => args.read_replays(),
     }
-    let [train, validation] = FILES.map(|name| args.out.join(name).display().to_string());
-    print(&format!(
-        "{train}: {} examples\n{validation}: {} examples\nEpisodes: {}. Fallbacks left out: {}.",
-        counts.train, counts.validation, counts.episodes, counts.fallbacks_left_out
-    ))
 }
 
 impl Args {
@@ -62,29 +54,42 @@ impl Args {
         Dataset::create(&self.out, self.validation).map_err(Exit::Unusable)
     }
 
-    fn play(&self, game: &GameArgs) -> Outcome<Dataset> {
+    fn play(&self, game: &GameArgs) -> Outcome {
         let (chosen, playing) = (game.choose()?, &self.playing);
         let plan = playing.plan(&chosen, &self.policies, self.company.choose(&chosen)?)?;
         let mut dataset = self.create()?;
         let bar = progress(playing.announce(&plan, playing.seeds.iter().count()), "episodes");
         let played = dataset.play(&plan, playing.seeds, playing.threads(&plan), || bar.inc(1));
         bar.finish_and_clear();
-        played.map(|()| dataset).map_err(Exit::Failed)
+        let finished = self.finish(dataset);
+        played.map_err(|why| Exit::Failed(format!("stopped early: {why}"))).and(finished)
     }
 
-    fn read_replays(&self) -> Outcome<Dataset> {
+    fn read_replays(&self) -> Outcome {
         let (mut dataset, mut seen) = (self.create()?, HashSet::new());
         for path in self.replays.iter().filter(|&path| seen.insert(path)) {
             let (mut playback, name) = (replay::read(path)?.0, path.display().to_string());
             if let Some(problem) = &playback.outline().verdict.problem {
                 return Err(Exit::Unusable(format!("{name} does not verify: {problem}")));
             }
-            let transcript = replay::read_transcript(path).map_err(Exit::Unusable)?;
+            let transcript = read_transcript(path).map_err(Exit::Unusable)?;
             let is_wanted = |seat| self.seat.is_none_or(|only| only == seat);
             let examples =
                 Examples::from_replay(&mut *playback, &transcript, Some(&name), is_wanted);
             dataset.add(&examples).map_err(Exit::Failed)?;
         }
-        Ok(dataset)
+        self.finish(dataset)
+    }
+
+    fn finish(&self, dataset: Dataset) -> Outcome {
+        let counts = dataset.finish().map_err(Exit::Failed)?;
+        if self.json {
+            return print_data(&to_json(&counts));
+        }
+        let [train, validation] = FILES.map(|name| self.out.join(name).display().to_string());
+        print(&format!(
+            "{train}: {} examples\n{validation}: {} examples\nEpisodes: {}. Fallbacks left out: {}.",
+            counts.train, counts.validation, counts.episodes, counts.fallbacks_left_out
+        ))
     }
 }

@@ -9,7 +9,7 @@ mod player;
 mod prompt;
 mod replay;
 
-use cogcade_server::ServeError;
+use cogcade_server::{ServeError, block_on};
 use tracing::Level;
 
 use crate::exit::{Exit, Outcome};
@@ -23,8 +23,12 @@ Variables:
   COGAME_LOAD_REPLAY_URI     serve this replay instead of an episode
   COGAME_HOST, COGAME_PORT   the listener [default: 0.0.0.0:8080]
   COGCADE_SPECTATOR_TOKEN    lets /global?spectator=TOKEN see everything
-  COGCADE_OUTSIDE_SEATS      deny seats programs as the baseline [default: allow]
-  COGCADE_GRACE_SECONDS      how long to go on answering after the end [default: 20]";
+  COGCADE_OUTSIDE_SEATS      allow, or deny to let the baseline play for a program [default: allow]
+  COGCADE_GRACE_SECONDS      how long to go on answering after the end [default: 20]
+
+Prompts go to the first provider that is named:
+  COWORLD_LLM_ENDPOINT; AWS_ENDPOINT_URL_BEDROCK_RUNTIME or AWS_BEARER_TOKEN_BEDROCK;
+  ANTHROPIC_API_KEY or ANTHROPIC_API_KEY_URI; OPENAI_API_KEY or OPENAI_BASE_URL";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -70,11 +74,12 @@ impl Command {
             Command::Replay(command) => command.run(),
             Command::Prompt(args) => prompt::run(&args),
             Command::Games(args) => games::run(&args),
-            Command::Serve { game } => args::block_on(cogcade_server::serve(args::game(&game)?))
-                .map_err(|error| match error {
+            Command::Serve { game } => {
+                block_on(cogcade_server::serve(args::game(&game)?)).map_err(|error| match error {
                     ServeError::BadInput(why) => Exit::Unusable(why),
                     ServeError::Failed(why) => Exit::Failed(why),
-                }),
+                })
+            }
             Command::Player(args) => player::run(&args),
             Command::Manifest { game } => terminal::print_data(&format!(
                 "{:#}",

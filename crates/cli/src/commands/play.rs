@@ -1,28 +1,29 @@
 //! `cogcade play`
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use cogcade_engine::{BySeat, Options, SEATS};
 use cogcade_io::file;
 use cogcade_lab::parallel;
-use cogcade_seats::{Arena, Match, Played, Policy, transcript_file};
+use cogcade_seats::{Arena, Match, Played, Policy};
 
-use crate::args::{BrowserArgs, Chosen, GameArgs, POLICY_HELP};
+use crate::args::{Chosen, GameArgs, POLICY_HELP};
+use crate::browser::BrowserArgs;
 use crate::exit::{Exit, Outcome};
 use crate::scoreboard::{self, Totals};
 use crate::terminal::{print, print_above, print_data, progress};
 
 #[derive(clap::Args)]
-#[command(after_help = POLICY_HELP)]
+#[command(after_help = POLICY_HELP, mut_group("BrowserArgs", |group| group.requires("watch")))]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     /// The first episode's seed [default: the config's, or a random one]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<i64>,
-    /// The policy of the next seat, from seat 0; the rest play the default baseline
+    /// The policy of the next seat, from seat 0, or `human` with --watch; the rest play the default baseline
     #[arg(long = "seat", value_name = "POLICY")]
     seats: Vec<String>,
     /// How many episodes to play, counting up from the seed
@@ -47,14 +48,14 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let chosen = args.game.choose()?;
     let policies = seat_policies(args, &chosen)?;
-    let seed = chosen.seed(args.seed);
+    let seed = chosen.seed(args.seed).unwrap_or_else(cogcade_server::draw_seed);
     if seed.checked_add(i64::from(args.episodes) - 1).is_none() {
         return Err(Exit::Unusable("the last episode's seed would be too large".into()));
     }
     let arena = Arena::for_policies(policies.values(), |client| client).map_err(Exit::Unusable)?;
     args.out.as_deref().map(file::prepare_folder).transpose().map_err(Exit::Failed)?;
     let first =
-        Match { setup: &*chosen.setup, seed, rotation: 0, policies: policies.map(|policy| policy) };
+        Match { setup: &*chosen.setup, seed, sample: 0, policies: policies.map(|policy| policy) };
     if args.watch {
         let on_end = |played| args.keep(&played).and_then(|()| args.show(&played));
         args.browser
@@ -76,8 +77,8 @@ fn seat_policies(args: &Args, chosen: &Chosen) -> Outcome<BySeat<Policy>> {
     let mut policies = BySeat::from_fn(|_| Policy::Baseline(0));
     for ((_, policy), spec) in policies.iter_mut().zip(&args.seats) {
         *policy = chosen.policy(spec)?;
-        if matches!(policy, Policy::Human) && !args.watch {
-            return Err(Exit::Unusable("a human seat needs --watch".into()));
+        if !args.watch {
+            policy.check_unattended().map_err(Exit::Unusable)?;
         }
     }
     Ok(policies)
@@ -94,17 +95,11 @@ impl Args {
         let state = played.episode.state();
         if let Some(folder) = &self.out {
             let path = folder.join(format!("{}.replay", state.seed()));
-            save(played, &path)?;
+            played.recording().save(&path).map_err(Exit::Failed)?;
             file::write(&path.with_extension("results.json"), (state.results() + "\n").as_bytes())
                 .map_err(Exit::Failed)?;
         }
-        match &state.ledger().stop_detail[..] {
-            "" => Ok(()),
-            detail => Err(Exit::Failed(format!(
-                "the episode with seed {} broke down: {detail}",
-                state.seed()
-            ))),
-        }
+        played.check().map_err(Exit::Failed)
     }
 
     fn show(&self, played: &Played) -> Outcome {
@@ -125,11 +120,17 @@ impl Args {
             totals.add(played.episode.state());
             explained = explained || explain_fallbacks(&played);
             bar.inc(1);
-            results.map_or(Ok(()), |line| print_above(&bar, &line))
+            match results.map_or(Ok(()), |line| print_above(&bar, &line)) {
+                // The reader has gone, but the files are still wanted.
+                Err(Exit::Quiet(_)) if self.out.is_some() => Ok(()),
+                printed => printed,
+            }
         };
         let threads = self.jobs.map_or_else(parallel::available_threads, usize::from);
         let flow = parallel::in_order(self.episodes.into(), threads, play, |_, outcome| {
-            take(outcome).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            take(outcome)
+                .inspect_err(|_| arena.close())
+                .map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         bar.finish_and_clear();
         flow.break_value().map_or(Ok(()), Err)?;
@@ -147,19 +148,6 @@ impl Args {
             totals.table(&labels)
         ))
     }
-}
-
-/// Writes a replay, and its transcript beside it.
-pub fn save(played: &Played, path: &Path) -> Outcome {
-    let transcript = path.with_extension("transcript.jsonl");
-    if played.transcript.is_empty() {
-        // One from an earlier run would now describe the wrong episode. Usually there is none.
-        let _ = std::fs::remove_file(transcript);
-    } else {
-        file::write(&transcript, transcript_file(&played.transcript).as_bytes())
-            .map_err(Exit::Failed)?;
-    }
-    file::write(path, played.episode.replay().unwrap_or_default()).map_err(Exit::Failed)
 }
 
 /// Says why each seat that fell back first failed, and whether there was any.

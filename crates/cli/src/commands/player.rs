@@ -1,9 +1,10 @@
 //! `cogcade player`
 
+use cogcade_io::env::Environment;
 use cogcade_seats::Policy;
-use cogcade_server::player::{self, Entry};
+use cogcade_server::block_on;
+use cogcade_server::player::{self, Enrolment};
 
-use crate::args::block_on;
 use crate::exit::{Exit, Outcome};
 
 const HELP: &str = "\
@@ -21,26 +22,22 @@ pub struct Args {
     policy: Option<String>,
 }
 
-fn variable(name: &str) -> Option<String> {
-    let value = std::env::var_os(name)?.to_string_lossy().into_owned();
-    Some(value).filter(|it| !it.trim().is_empty())
-}
-
 pub fn run(args: &Args) -> Outcome {
-    let (entry, label) = match &args.policy {
+    let variable = |name| Environment::PROCESS.get(name);
+    let (enrolment, label) = match &args.policy {
         Some(spec) => from_policy(spec).map_err(Exit::Unusable)?,
         None => {
             let prompt = variable("PLAYER_PROMPT").unwrap_or_default();
-            (Entry::Hosted { prompt, baseline: variable("PLAYER_SCRIPTED") }, None)
+            (Enrolment::Hosted { prompt, baseline: variable("PLAYER_SCRIPTED") }, None)
         }
     };
     let url = variable("COWORLD_PLAYER_WS_URL").or_else(|| variable("COGAMES_ENGINE_WS_URL"));
     let url = url.ok_or_else(|| Exit::Failed("COWORLD_PLAYER_WS_URL is not set".into()))?;
     let label = variable("PLAYER_POLICY_LABEL").or(label);
-    block_on(player::play(url.trim(), entry, label.as_deref())).map_err(Exit::Failed)
+    block_on(player::play(&url, enrolment, label.as_deref())).map_err(Exit::Failed)
 }
 
-fn from_policy(spec: &str) -> Result<(Entry, Option<String>), String> {
+fn from_policy(spec: &str) -> Result<(Enrolment, Option<String>), String> {
     let is_baseline =
         || cogcade_catalog::GAMES.iter().any(|game| game.info().baseline(spec).is_some());
     match Policy::parse_any_game(spec)? {
@@ -48,11 +45,11 @@ fn from_policy(spec: &str) -> Result<(Entry, Option<String>), String> {
             if model.is_some() {
                 tracing::warn!("the league chooses the model, so the policy's own is not used");
             }
-            Ok((Entry::Hosted { prompt: text, baseline: None }, Some(label)))
+            Ok((Enrolment::Hosted { prompt: text, baseline: None }, Some(label)))
         }
-        Some(Policy::Program { label, command }) => Ok((Entry::Program(command), Some(label))),
+        Some(Policy::Program { label, command }) => Ok((Enrolment::Program(command), Some(label))),
         None if is_baseline() => {
-            Ok((Entry::Hosted { prompt: String::new(), baseline: Some(spec.into()) }, None))
+            Ok((Enrolment::Hosted { prompt: String::new(), baseline: Some(spec.into()) }, None))
         }
         _ => Err(format!(
             "{spec:?} cannot take a hosted seat; give a baseline's name, prompt:FILE or exec:COMMAND"

@@ -18,9 +18,9 @@ pub struct Args {
     /// The seat that is asked
     #[arg(long, value_name = "S", default_value = "0")]
     seat: Seat,
-    /// The episode's seed; the default baseline plays up to the turn
-    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
-    seed: i64,
+    /// The episode's seed; the default baseline plays up to the turn [default: the config's, or 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<i64>,
     #[command(flatten)]
     moment: TurnArgs,
     /// Print one JSON object with `system` and `user`
@@ -38,8 +38,9 @@ pub fn run(args: &Args) -> Outcome {
         None => "(Your prompt goes here.)".into(),
     };
     let entrants = BySeat::from_fn(|_| Entrant::scripted(chosen.game.info(), 0));
+    let seed = chosen.seed(args.seed).unwrap_or(1);
     let mut episode =
-        chosen.setup.start(args.seed, &entrants, Options { replay: true, ..Options::default() });
+        chosen.setup.start(seed, &entrants, Options { replay: true, ..Options::default() });
     episode.advance();
     let mut playback =
         chosen.game.open(episode.replay().unwrap_or_default()).map_err(Exit::Failed)?;

@@ -186,6 +186,48 @@ fn a_dataset_is_split_by_seed_and_is_the_same_from_play_or_replays() {
 }
 
 #[test]
+fn a_league_loss_is_an_episode_that_no_seat_of_the_policy_won() {
+    let sandbox = Sandbox::new();
+    let league = summary(sandbox.run("league generals sprawl rush --seeds 1..3 --out run --json"));
+    let (rows, losses) = (lines(&sandbox, "run/episodes.jsonl"), league["losses"].as_array());
+    assert!(!losses.unwrap().is_empty());
+    for loss in losses.unwrap() {
+        let is_it = |row: &&Value| {
+            let name = format!("seed{}-{}.replay", row["seed"], row["episode"]);
+            loss["replay"].as_str().unwrap().ends_with(&name)
+        };
+        let mut seats = rows.iter().find(is_it).unwrap()["seats"].as_array().unwrap().iter();
+        assert!(seats.all(|it| it["policy"] != loss["policy"] || it["win"] == false), "{loss}");
+    }
+}
+
+#[test]
+fn a_dataset_takes_from_a_fork_only_what_was_played_after_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run("play generals --seed 1 --out .").ok();
+    sandbox.run("replay fork 1.replay --turn 40 --seat 0=crown").ok();
+    sandbox.run("replay fork 1.fork.replay --turn 16 --out again.replay").ok();
+    for (file, turn) in [("1.fork.replay", 40), ("again.replay", 16)] {
+        sandbox.run(&format!("dataset --replays {file} --validation 0 --out data")).ok();
+        let first = lines(&sandbox, "data/train.jsonl")[0]["origin"].take();
+        assert!(first["turn"] == turn && first["policy"] == "crown", "{first}");
+    }
+}
+
+#[test]
+fn a_dataset_keeps_the_episodes_that_its_budget_paid_for() {
+    let sandbox = with_prompts();
+    let model = Scripted::start(|request, count| match count {
+        0..3 => (429, String::new()),
+        _ => request.reply(&request.example()),
+    });
+    let words = "dataset generals --policy prompt:old.txt --set maxTurns=16 --max-calls 5 --validation 0 --out data";
+    let ran = ask(&sandbox, &model, words);
+    assert!(ran.status == 1 && ran.err.contains("stopped early"), "{}", ran.err);
+    assert_eq!((lines(&sandbox, "data/train.jsonl").len(), model.requests().len()), (4, 8));
+}
+
+#[test]
 fn a_dataset_leaves_fallbacks_out() {
     let sandbox = with_prompts();
     // Of every three calls, two are one turn's failed attempts.

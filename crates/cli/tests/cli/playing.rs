@@ -169,6 +169,29 @@ fn a_broken_program_falls_back_with_its_cause() {
 }
 
 #[test]
+fn a_program_that_hangs_does_not_outlive_the_command() {
+    let sandbox = Sandbox::new();
+    let script =
+        "exec:sh -c 'while read line; do echo nonsense; done; sleep 9 2>&-; echo outlived >&2'";
+    // The program shares the command's standard error, so this returns only when both have gone.
+    let ran = run(sandbox.command(SHORT).args(["--seat", script]));
+    assert!(ran.status == 0 && !ran.err.contains("outlived"), "{}", ran.err);
+}
+
+#[test]
+fn every_file_is_written_although_the_reader_has_gone() {
+    let (sandbox, (_, closed)) = (Sandbox::new(), std::io::pipe().unwrap());
+    run(sandbox.command(&format!("{SHORT} --episodes 200")).stdout(closed)).ok();
+    assert!(sandbox.path("runs/200.replay").exists());
+}
+
+#[test]
+fn a_prompt_is_shown_for_the_configured_seed() {
+    let shown = |seed| Sandbox::new().run(&format!("prompt generals {seed}")).ok();
+    assert!(shown("--set seed=7") == shown("--seed 7") && shown("--seed 7") != shown(""));
+}
+
+#[test]
 fn the_shipped_manifests_are_current() {
     let sandbox = Sandbox::new();
     for game in sandbox.run("games --json").json() {

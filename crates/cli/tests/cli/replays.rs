@@ -74,6 +74,8 @@ fn a_fork_shares_the_past_and_verifies() {
     }
     sandbox.run("replay fork 5.replay --turn 999").refused(2, "nearest");
     sandbox.run("replay fork 5.replay --turn 1 --out 5.replay").refused(2, "would replace");
+    sandbox.run("replay fork 5.replay --turn 1 --out ./5.whatif").refused(2, "5.transcript.jsonl");
+    sandbox.run("replay fork 5.replay --turn 1 --seat 0=human").refused(2, "play --watch");
 }
 
 #[test]
@@ -97,6 +99,7 @@ fn every_game_can_be_filmed_and_summarised() {
         assert!(early.starts_with(b"\x89PNG") && early != late);
     }
     sandbox.run("replay gif 1.replay --from 9 --to 3").refused(2, "forwards");
+    sandbox.run("replay gif 1.replay --tick 9 --out a.gif").refused(2, ".png");
 }
 
 #[test]

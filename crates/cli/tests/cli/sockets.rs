@@ -208,6 +208,7 @@ fn a_bad_answer_gets_a_second_try_and_a_lost_socket_its_cause() {
         (&json!("atari-cabinet.player.v2"), &json!(16000))
     );
     assert!(first["view"]["balls"][0].get("arrive_in_ticks_for_you").is_some());
+    seat.chat("good luck");
     seat.send(json!({ "type": "orders", "turn": 9, "action": example(&first) }).to_string());
     seat.send(json!({ "type": "orders", "turn": 0, "action": {} }).to_string());
     let retry = seat.decision().unwrap();

@@ -172,11 +172,12 @@ pub(super) fn encode(
     let offset = state.timeline().offset;
     let shifted = |event: &Event| to_value(&Event { tick: event.tick + offset, ..event.clone() });
     chrome["events"] = events.iter().map(shifted).collect();
-    if let Some(Outline { beats, lead, lulls, .. }) = outline {
+    if let Some(Outline { beats, lead, lulls, verdict, .. }) = outline {
         let row =
             |(tick, values): &(u32, Vec<i64>)| [&[i64::from(tick + offset)], &values[..]].concat();
         let points: Vec<_> = lead.iter().map(row).collect();
         chrome.insert("lead".into(), json!({ "teams": state.info().lead_series, "pts": points }));
+        chrome.extend(verdict.problem.as_deref().map(|why| ("problem".into(), why.into())));
         chrome.insert("beats".into(), beats.iter().map(shifted).collect());
         chrome.insert(
             "lulls".into(),

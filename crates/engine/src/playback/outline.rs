@@ -12,13 +12,15 @@ use crate::seat::Seat;
 use crate::state::StandingOrder;
 
 /// A whole replay at a glance. Ticks are on the game's own axis.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Outline {
     pub verdict: Verdict,
     /// The header's config, without the tokens that the original games leave there.
     pub config: Object,
     /// The first tick of play.
     pub first_tick: u32,
+    /// In a fork, the tick before which the orders are those of the replay it came from.
+    pub forked_at: Option<u32>,
     /// Each turn that was taken, and its tick.
     pub turns: Vec<(u32, Turn)>,
     pub failures: Vec<Failure>,

@@ -8,7 +8,7 @@ use crate::state::{State, Table};
 use crate::{Value, to_value};
 
 /// What re-simulating a whole replay found.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Verdict {
     pub ticks: u32,
     /// The first tick whose recorded hash is wrong.
@@ -43,6 +43,11 @@ fn judge<G: Game>(
     quirk: Option<&'static str>,
 ) -> Result<Verdict, String> {
     play_through(&mut reel, replay)?;
+    Ok(Verdict { quirk, ..conclude(&reel, replay) })
+}
+
+/// The verdict on a reel that has reached its end.
+pub(super) fn conclude<G: Game>(reel: &Reel<G>, replay: &Replay) -> Verdict {
     let (table, ticks) = (&reel.table, reel.tick());
     let problem = match (reel.mismatch, &replay.results) {
         (Some(tick), _) => Some(format!("the hash of tick {tick} does not match")),
@@ -53,7 +58,7 @@ fn judge<G: Game>(
         (_, Some(recorded)) => (!same_numbers(recorded.get("scores"), &to_value(&table.scores())))
             .then(|| "its recorded scores are not the ones that its play gives".into()),
     };
-    Ok(Verdict { ticks, mismatch: reel.mismatch, problem, quirk, results: table.results() })
+    Verdict { ticks, mismatch: reel.mismatch, problem, quirk: None, results: table.results() }
 }
 
 fn same_numbers(recorded: Option<&Value>, simulated: &Value) -> bool {

@@ -74,6 +74,10 @@ impl Replay {
             }
             ("register", _) => serde_json::from_str(&text).map_or(Gist::Other, Gist::Register),
             ("fallback", _) => serde_json::from_str(&text).map_or(Gist::Other, Gist::Failure),
+            ("fork", _) => {
+                self.forked_at = Some(tick);
+                Gist::Other
+            }
             ("stop", _) => return self.has_stop = true,
             ("result", _) => return self.results = serde_json::from_str(&text).ok().map(results),
             _ => Gist::Other,

@@ -55,6 +55,8 @@ pub(crate) struct Replay {
     pub records: Vec<(u32, Record)>,
     pub results: Option<Object>,
     pub has_stop: bool,
+    /// The tick from which other policies played, in a fork.
+    pub forked_at: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]

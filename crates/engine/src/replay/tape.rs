@@ -136,6 +136,11 @@ impl Tape {
         );
     }
 
+    pub(crate) fn fork(&mut self) {
+        let tick = self.tick;
+        self.record(HOST, || json!({ "k": "fork", "tick": tick }));
+    }
+
     /// Writes a turn's failures and its orders, in the container's order.
     pub(crate) fn turn(&mut self, failures: &[Failure], write_orders: impl FnOnce(&mut Tape)) {
         let (before, after) = match self.container {

@@ -26,6 +26,11 @@ fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+fn causes(performance: &Performance) -> String {
+    let causes = performance.fallbacks.iter().map(|(cause, count)| format!("{cause} {count}"));
+    causes.collect::<Vec<_>>().join(", ")
+}
+
 impl Summary {
     pub fn headline(&self) -> String {
         let company = match (&self.field, self.schedule) {
@@ -46,10 +51,17 @@ impl Summary {
         policies.chain(field.map(|it| (format!("{} (field)", it.name), it)))
     }
 
+    /// An error if a policy's score is only that of the baseline that stood in for it.
+    pub fn check(&self) -> Result<(), String> {
+        let absent = self.everyone().find(|(_, it)| it.fallback_rate == 1.0);
+        absent.map_or(Ok(()), |(name, it)| {
+            Err(format!("{name} never played: every turn fell back ({})", causes(it)))
+        })
+    }
+
     pub fn scores(&self) -> Table {
         let rows = self.everyone().zip(1..).map(|((name, it), place)| {
-            let causes = it.fallbacks.iter().map(|(cause, count)| format!("{cause} {count}"));
-            let fallbacks = match causes.collect::<Vec<_>>().join(", ") {
+            let fallbacks = match causes(it) {
                 none if none.is_empty() => "none".into(),
                 causes => format!("{} FELL BACK: {causes}", percent(it.fallback_rate)),
             };

@@ -26,6 +26,8 @@ pub struct Client {
     pub most_calls: Option<u64>,
     pub transport: Box<dyn Transport>,
     calls: AtomicU64,
+    /// Calls that a rate limit turned away, which cost nothing.
+    throttled: AtomicU64,
     next_start: Mutex<Option<Instant>>,
 }
 
@@ -39,6 +41,7 @@ impl Client {
             most_calls: None,
             transport: Box::new(Network),
             calls: AtomicU64::new(0),
+            throttled: AtomicU64::new(0),
             next_start: Mutex::new(None),
         }
     }
@@ -51,7 +54,8 @@ impl Client {
     /// One request. The time limit starts once our own pacing has let it go.
     pub(super) async fn call(&self, request: Request, limit: Duration) -> Result<Reply, Miss> {
         let most = self.most_calls.unwrap_or(u64::MAX);
-        let spend = |calls| (calls < most).then(|| calls + 1);
+        let allowed = most.saturating_add(self.throttled.load(Ordering::Relaxed));
+        let spend = |calls| (calls < allowed).then(|| calls + 1);
         if self.calls.fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_err() {
             let detail = format!("the budget of {most} model calls is spent");
             return Err(Miss::new(Cause::BudgetGuard, detail, Retry::Abandon));
@@ -80,7 +84,9 @@ impl Client {
         let (status, headers) = (response.status(), response.headers().clone());
         let body = http::body(response, MAX_RESPONSE_BYTES).await;
         if !status.is_success() {
-            return Err(response::miss(status, &headers, &body.unwrap_or_default()));
+            let miss = response::miss(status, &headers, &body.unwrap_or_default());
+            self.throttled.fetch_add((miss.cause == Cause::Throttled).into(), Ordering::Relaxed);
+            return Err(miss);
         }
         response::reply(&body.map_err(broken)?)
     }

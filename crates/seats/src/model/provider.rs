@@ -1,6 +1,7 @@
 //! Finding a model provider, and wording requests for it.
 
 use cogcade_engine::{Seat, Value, text};
+use cogcade_io::env::Environment;
 use cogcade_io::uri::Uri;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::header::{HeaderName, HeaderValue};
@@ -51,16 +52,15 @@ pub struct Provider {
 
 impl Provider {
     pub async fn from_env() -> Result<Option<Provider>, String> {
-        Provider::find(|name| std::env::var(name).ok()).await
+        Provider::find(Environment::PROCESS.0).await
     }
 
     /// The platform's proxy, Bedrock, Anthropic or an OpenAI-compatible server: the first that the
     /// variables name.
     pub async fn find(
-        variable: impl Fn(&str) -> Option<String>,
+        variable: impl Fn(&str) -> Option<String> + Sync,
     ) -> Result<Option<Provider>, String> {
-        let var =
-            |name: &str| variable(name).map(|it| it.trim().to_owned()).filter(|it| !it.is_empty());
+        let var = |name: &str| Environment(&variable).get(name);
         let provider = |route,
                         base_name: &str,
                         default_base: &str,
@@ -126,12 +126,13 @@ impl Provider {
 
     /// The model's name on this route. A policy's own choice comes first. A league's, in the proxy's
     /// or Bedrock's variable, overrides the config's, which may be empty.
-    pub fn model_name(&self, policys: Option<&str>, configs: &str) -> String {
-        let imposed = matches!(self.route, Route::Platform | Route::Bedrock) || configs.is_empty();
-        if let Some(model) = self.model.clone().filter(|_| imposed && policys.is_none()) {
+    pub fn model_name(&self, chosen: Option<&str>, configured: &str) -> String {
+        let imposed =
+            matches!(self.route, Route::Platform | Route::Bedrock) || configured.is_empty();
+        if let Some(model) = self.model.clone().filter(|_| imposed && chosen.is_none()) {
             return model;
         }
-        let wanted = policys.unwrap_or(configs);
+        let wanted = chosen.unwrap_or(configured);
         let is_wanted =
             |name: &&str| *name == wanted || name.rsplit_once('-').is_some_and(|it| it.0 == wanted);
         let known =
@@ -315,7 +316,7 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_policys_model_is_never_overridden() {
+    async fn a_chosen_model_is_never_overridden() {
         let variable = |name: &str| name.starts_with("COWORLD").then(|| "http://league".into());
         let provider = Provider::find(variable).await.unwrap().unwrap();
         assert_eq!(provider.model_name(None, "the config's"), "http://league");

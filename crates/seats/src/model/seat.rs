@@ -32,7 +32,7 @@ pub struct ModelSeat {
     throttling: Throttling,
     /// The policy's own choice of model.
     model: Option<String>,
-    /// The seed and rotation, for the cache's key.
+    /// The seed and its sample, for the cache's key.
     sample: (i64, u64),
     turn_started: Instant,
     /// Why no more calls are made in this episode.
@@ -64,18 +64,14 @@ impl ModelSeat {
         ModelSeat { model, ..self }
     }
 
-    pub fn sampled_as(self, seed: i64, rotation: u64) -> Self {
-        ModelSeat { sample: (seed, rotation), ..self }
+    pub fn sampled_as(self, seed: i64, sample: u64) -> Self {
+        ModelSeat { sample: (seed, sample), ..self }
     }
 
     /// The time that the turn's budget leaves, where there is one.
-    fn time_left(&self) -> Duration {
-        match self.throttling {
-            Throttling::WithinTurn => {
-                self.hosting.turn_budget.saturating_sub(self.turn_started.elapsed())
-            }
-            Throttling::WaitOut => LONGEST_THROTTLE,
-        }
+    fn time_left(&self) -> Option<Duration> {
+        let left = self.hosting.turn_budget.saturating_sub(self.turn_started.elapsed());
+        (self.throttling == Throttling::WithinTurn).then_some(left)
     }
 
     async fn recall_or_call(
@@ -105,7 +101,7 @@ impl ModelSeat {
         let mut waited = Duration::ZERO;
         let reply = loop {
             let request = client.provider.request(seat, &model, max_tokens, &messages);
-            match client.call(request, limit.min(self.time_left())).await {
+            match client.call(request, limit.min(self.time_left().unwrap_or(limit))).await {
                 Err(Miss { cause: Cause::Throttled, retry: Retry::After(wait), detail })
                     if self.throttling == Throttling::WaitOut =>
                 {
@@ -147,8 +143,8 @@ impl Commander for ModelSeat {
             if matches!(miss.cause, Cause::NoCredentials | Cause::SpendLimit) {
                 self.switched_off = Some(miss.clone());
             }
-            if matches!(miss.retry, Retry::After(wait) if wait + SHORTEST_RETRY > self.time_left())
-            {
+            let patience = self.time_left().unwrap_or(LONGEST_THROTTLE);
+            if matches!(miss.retry, Retry::After(wait) if wait + SHORTEST_RETRY > patience) {
                 miss.retry = Retry::NotThisTurn;
             }
             miss

@@ -42,6 +42,8 @@ impl Occupant {
     pub fn text(&self, message: &str) {
         match Registration::parse(self.venue.preview.info(), message) {
             Some(registration) => self.register(registration),
+            // Plain chat is ignored, so it must not use up an attempt.
+            None if !message.trim_start().starts_with('{') => return,
             None => self.venue.room().slots[self.seat].keep_answer(message),
         }
         self.venue.changed.notify_waiters();

@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use cogcade_io::env::Environment;
 use include_dir::{Dir, include_dir};
-
-use crate::contract::Environment;
 
 static CLIENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/client");
 
@@ -31,7 +30,7 @@ fn asset(name: &str) -> Response {
         Some((_, "svg")) => "image/svg+xml",
         _ => return StatusCode::NOT_FOUND.into_response(),
     };
-    let contents = match Environment::PROCESS.variable("COGCADE_CLIENT_DIR") {
+    let contents = match Environment::PROCESS.get("COGCADE_CLIENT_DIR") {
         Some(folder) => {
             std::fs::read(std::path::Path::new(&folder).join(name)).ok().map(Cow::Owned)
         }

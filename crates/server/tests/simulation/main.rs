@@ -18,7 +18,7 @@ use cogcade_server::artifacts::{Artifacts, Destination, Destinations};
 use cogcade_server::contract::Fixture;
 use cogcade_server::manifest::manifest;
 use cogcade_server::venue::{Admission, MAX_VIEWERS, Refusal};
-use cogcade_server::{League, Venue, host};
+use cogcade_server::{Terms, Venue, host};
 use crowd::{Habit, Role};
 use fastrand::Rng;
 use serde_json::json;
@@ -113,7 +113,7 @@ impl Scenario {
             let mut client = Client::new(provider.await.unwrap().unwrap());
             client.transport = self.model;
             let (client, started) = (Some(Arc::new(client)), Instant::now());
-            let league = League {
+            let terms = Terms {
                 setup,
                 seed: game_seed,
                 connect_timeout,
@@ -122,10 +122,10 @@ impl Scenario {
                 client,
                 started,
             };
-            let artifacts = host(&venue, &league).await;
+            let artifacts = host(&venue, &terms).await;
             let took = started.elapsed();
             assert!(
-                took <= league.setup.hosting().wall_clock_budget + Duration::from_millis(50),
+                took <= terms.setup.hosting().wall_clock_budget + Duration::from_millis(50),
                 "seed {seed}"
             );
 

@@ -1,15 +1,15 @@
 //! `cogcade replay fork`
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cogcade_engine::{BySeat, Cause, Options, Playback, PolicyKind, Seat, Source};
 use cogcade_io::file;
-use cogcade_seats::{Arena, Match, Miss, Policy, Question, Retry};
+use cogcade_seats::{Arena, Match, Miss, Policy, Question, Retry, transcript_path};
 
 use crate::args::{POLICY_HELP, TurnArgs};
-use crate::commands::play::{explain_fallbacks, save};
+use crate::commands::play::explain_fallbacks;
 use crate::exit::{Exit, Outcome};
 use crate::scoreboard;
 use crate::terminal::{print, print_data};
@@ -57,8 +57,13 @@ pub fn run(args: &Args) -> Outcome {
         (entrants[seat], policies[seat]) = (policy.entrant(state.info()), policy);
     }
     let out = args.out.clone().unwrap_or_else(|| args.file.with_extension("fork.replay"));
-    if out.canonicalize().is_ok_and(|out| args.file.canonicalize().is_ok_and(|file| file == out)) {
-        return Err(Exit::Unusable("--out would replace the replay that is being forked".into()));
+    policies.values().try_for_each(Policy::check_unattended).map_err(Exit::Unusable)?;
+    for (old, new) in
+        [(args.file.clone(), out.clone()), (transcript_path(&args.file), transcript_path(&out))]
+    {
+        if resolve(&old).is_some_and(|old| Some(old) == resolve(&new)) {
+            return Err(Exit::Unusable(format!("--out would replace {}", old.display())));
+        }
     }
     let arena = Arena::for_policies(policies.values(), |client| client).map_err(Exit::Unusable)?;
     file::prepare_file(&out).map_err(Exit::Failed)?;
@@ -67,11 +72,11 @@ pub fn run(args: &Args) -> Outcome {
     let game = Match {
         setup: &*setup,
         seed: state.seed(),
-        rotation: 0,
+        sample: 0,
         policies: policies.map(|policy| policy),
     };
     let played = arena.play_on(episode, game).map_err(Exit::Failed)?;
-    save(&played, &out)?;
+    played.recording().save(&out).and_then(|()| played.check()).map_err(Exit::Failed)?;
     explain_fallbacks(&played);
     let forked = played.episode.state();
     if args.json {
@@ -84,6 +89,13 @@ pub fn run(args: &Args) -> Outcome {
         scoreboard::episode(forked),
         out.display()
     ))
+}
+
+/// Where a file is, or would be, once links are followed.
+fn resolve(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let in_its_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_its_folder)
 }
 
 /// A seat that says what it said before, and falls back where it did or where the record ends.

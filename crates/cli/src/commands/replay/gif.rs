@@ -52,6 +52,8 @@ pub fn run(args: &Args) -> Outcome {
             args.to.or(args.from).unwrap_or(last),
             args.width.unwrap_or(u16::MAX).into(),
         )
+    } else if args.tick.is_some() {
+        Err("--tick makes a picture, so --out must end in .png".into())
     } else if kind == "gif" {
         let (bar, width) = (progress(0, "frames"), args.width.unwrap_or(ANIMATION_WIDTH));
         cogcade_film::gif(playback, first..=last, args.speed, width.into(), |done, total| {

@@ -10,9 +10,8 @@ use std::path::{Path, PathBuf};
 use cogcade_engine::replay::MAX_REPLAY_BYTES;
 use cogcade_engine::{Playback, to_json};
 use cogcade_io::file;
-pub use show::read_transcript;
 
-use crate::args::BrowserArgs;
+use crate::browser::BrowserArgs;
 use crate::exit::{Exit, Outcome};
 use crate::terminal::print_data;
 

@@ -1,11 +1,10 @@
 //! `cogcade replay show`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use cogcade_engine::playback::RecordedOrder;
 use cogcade_engine::{Playback, PolicyKind, Seat, Source, State, Turn, Value};
-use cogcade_io::file;
-use cogcade_seats::Exchange;
+use cogcade_seats::{Exchange, read_transcript};
 use serde_json::json;
 
 use crate::args::TurnArgs;
@@ -13,8 +12,6 @@ use crate::commands::prompt;
 use crate::exit::{Exit, Outcome};
 use crate::scoreboard;
 use crate::terminal::{print, print_data, table};
-
-const MAX_TRANSCRIPT_BYTES: usize = 512 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,17 +58,6 @@ pub fn run(args: &Args) -> Outcome {
         if args.json { print_data(&moment.json().to_string())? } else { print(&moment.describe())? }
     }
     Ok(())
-}
-
-pub fn read_transcript(replay: &Path) -> Result<Vec<Exchange>, String> {
-    let path = replay.with_extension("transcript.jsonl");
-    if !path.exists() {
-        return Ok(Vec::new());
-    }
-    let bytes = file::read(&path, MAX_TRANSCRIPT_BYTES)?;
-    let exchanges =
-        serde_json::Deserializer::from_slice(&bytes).into_iter().collect::<Result<_, _>>();
-    exchanges.map_err(|error| format!("{} is not a transcript: {error}", path.display()))
 }
 
 fn parsed(json: &str) -> Value {
