@@ -20,7 +20,7 @@ fn keys(object: &Value) -> Vec<&str> {
 fn each_artifact_has_the_shape_that_the_platform_reads() {
     for (game, result_keys, metrics) in [
         ("cabinet", 22, &["endRule", "reason", "ticks", "turns"][..]),
-        ("generals", 28, &["endRule", "events", "reason", "turns"]),
+        ("generals", 29, &["endRule", "events", "reason", "turns"]),
         ("knights", 22, &["ticks", "turns"]),
     ] {
         let mut hosted = Hosted::start(game, no_lobby(), &[]);

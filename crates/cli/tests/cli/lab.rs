@@ -205,9 +205,9 @@ fn a_league_loss_is_an_episode_that_no_seat_of_the_policy_won() {
 fn a_dataset_takes_from_a_fork_only_what_was_played_after_it() {
     let sandbox = Sandbox::new();
     sandbox.run("play generals --seed 1 --out .").ok();
-    sandbox.run("replay fork 1.replay --turn 40 --seat 0=crown").ok();
+    sandbox.run("replay fork 1.replay --turn 24 --seat 0=crown").ok();
     sandbox.run("replay fork 1.fork.replay --turn 16 --out again.replay").ok();
-    for (file, turn) in [("1.fork.replay", 40), ("again.replay", 16)] {
+    for (file, turn) in [("1.fork.replay", 24), ("again.replay", 16)] {
         sandbox.run(&format!("dataset --replays {file} --validation 0 --out data")).ok();
         let first = lines(&sandbox, "data/train.jsonl")[0]["origin"].take();
         assert!(first["turn"] == turn && first["policy"] == "crown", "{first}");
