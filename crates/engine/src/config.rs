@@ -1,22 +1,21 @@
-//! Configs: what the runtime needs from one, and helpers for reading one.
+//! Reading and checking a game's config.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use crate::hosting::without_host_keys;
+pub use crate::hosting::{Hosting, Pacing};
 use crate::seat::BySeat;
 use crate::{Object, Value};
 
-/// The largest config, in bytes of JSON. A replay header has a 16-bit length.
-pub const MAX_CONFIG_BYTES: usize = 48 * 1024;
+/// The largest config, in bytes of JSON.
+pub(crate) const MAX_CONFIG_BYTES: usize = 48 * 1024;
 /// The longest player name, in runes.
 pub const NAME_RUNES: usize = 200;
-/// The keys of a config that belong to the host.
-pub const HOST_KEYS: [&str; 2] = ["tokens", "player_connect_timeout_seconds"];
 
 /// A game's checked settings.
 pub trait Config: Clone + Send + Sync + 'static {
@@ -51,64 +50,12 @@ pub enum Origin {
     Replay,
 }
 
-/// The settings that govern the host rather than the game.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hosting {
-    /// Empty for the provider's default.
-    pub model: String,
-    pub max_output_tokens: u32,
-    pub first_attempt: Duration,
-    pub retry: Duration,
-    pub turn_budget: Duration,
-    pub turn_spacing: Duration,
-    pub wall_clock_budget: Duration,
-    /// `None` waits for ever.
-    pub lobby_timeout: Option<Duration>,
-    pub pacing: Pacing,
-}
-
-impl Default for Hosting {
-    fn default() -> Hosting {
-        let seconds = Duration::from_secs;
-        Hosting {
-            model: String::new(),
-            max_output_tokens: 700,
-            first_attempt: seconds(9),
-            retry: seconds(5),
-            turn_budget: seconds(16),
-            turn_spacing: seconds(4),
-            wall_clock_budget: seconds(660),
-            lobby_timeout: Some(seconds(120)),
-            pacing: Pacing::WhenReady,
-        }
-    }
-}
-
-/// When a hosted episode takes its next step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pacing {
-    /// At the broadcast's rate.
-    RealTime,
-    /// As soon as every connected seat is ready, and at the broadcast's rate at the latest.
-    WhenReady,
-    /// Without waiting.
-    FlatOut,
-}
-
 /// An entry of a config's `players`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline)]
 pub struct Player {
     #[serde(default)]
     pub name: String,
-}
-
-/// A config as a game may see it and a replay may hold it: with no token anywhere.
-pub(crate) fn without_host_keys(mut config: Object) -> Object {
-    config.retain(|key, _| !HOST_KEYS.contains(&key.as_str()));
-    let slots = config.get_mut("slots").and_then(Value::as_array_mut).into_iter().flatten();
-    slots.filter_map(Value::as_object_mut).for_each(|slot| drop(slot.shift_remove("token")));
-    config
 }
 
 /// Deserialises a config. The error names the key that is wrong.
@@ -135,25 +82,33 @@ where
     Err(format!("{key} must be from {} to {}, not {value}", bounds.start(), bounds.end()))
 }
 
-/// Checks each integer of a config against the `minimum` and `maximum` that a schema gives its key.
+/// Checks a config against the `minimum`, `maximum`, `multipleOf` and `maxItems` that a schema gives
+/// its keys. A value of the wrong type is left for [`parse`] to refuse.
 pub fn within_schema(schema: &Value, json: &Object) -> Result<(), String> {
     json.iter().try_for_each(|(key, value)| {
-        let bound = |name: &str| schema["properties"][key][name].as_number()?.as_i128();
-        let least = bound("minimum").unwrap_or(i64::MIN.into());
-        let most = bound("maximum").unwrap_or(i64::MAX.into());
-        let value = value.as_number().and_then(serde_json::Number::as_i128);
-        value.map_or(Ok(()), |value| within(key, value, least..=most))
+        let limit = |name: &str| integer(&schema["properties"][key][name]);
+        if let Some((items, most)) = value.as_array().zip(limit("maxItems"))
+            && items.len() as i128 > most
+        {
+            return Err(format!("{key} must have at most {most} entries, not {}", items.len()));
+        }
+        let Some(value) = integer(value) else { return Ok(()) };
+        let (least, most) = (limit("minimum"), limit("maximum"));
+        if let Some((least, most)) = least.zip(most) {
+            within(key, value, least..=most)?;
+        }
+        let demand = match (least, most, limit("multipleOf")) {
+            (Some(least), ..) if value < least => format!("at least {least}"),
+            (_, Some(most), _) if value > most => format!("at most {most}"),
+            (.., Some(step)) if value % step != 0 => format!("a multiple of {step}"),
+            _ => return Ok(()),
+        };
+        Err(format!("{key} must be {demand}, not {value}"))
     })
 }
 
-/// A duration from a count of milliseconds that may be negative.
-pub fn millis(count: impl Into<i64>) -> Duration {
-    Duration::from_millis(count.into().max(0).unsigned_abs())
-}
-
-/// The duration of a number of lobby ticks, which pass at 24 a second in every game.
-pub fn lobby_ticks(count: impl Into<i64>) -> Duration {
-    millis(count.into().saturating_mul(1000) / 24)
+fn integer(value: &Value) -> Option<i128> {
+    value.as_number()?.as_i128()
 }
 
 /// The JSON Schema of a type, with nothing behind references.
@@ -170,5 +125,31 @@ pub fn unknown_name<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a 
     match known.min_by_key(distance) {
         Some(nearest) => format!("unknown {what} {name:?}; did you mean {nearest:?}?"),
         None => format!("unknown {what} {name:?}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_error_states_only_the_limits_that_the_schema_has() {
+        let schema = json!({ "properties": {
+            "low": { "minimum": 1 }, "high": { "maximum": 9 }, "list": { "maxItems": 1 },
+            "even": { "minimum": 2, "maximum": 8, "multipleOf": 2 },
+        }});
+        let check = |config| within_schema(&schema, &crate::object(config));
+        for (config, error) in [
+            (json!({ "low": 0 }), "low must be at least 1, not 0"),
+            (json!({ "high": 10 }), "high must be at most 9, not 10"),
+            (json!({ "even": 10 }), "even must be from 2 to 8, not 10"),
+            (json!({ "even": 3 }), "even must be a multiple of 2, not 3"),
+            (json!({ "list": [0, 0] }), "list must have at most 1 entries, not 2"),
+        ] {
+            assert_eq!(check(config).unwrap_err(), error);
+        }
+        assert_eq!(check(json!({ "low": 1, "high": 9, "even": 8, "list": [0] })), Ok(()));
     }
 }

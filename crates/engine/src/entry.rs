@@ -3,13 +3,14 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use crate::config::{self, Config, Hosting, MAX_CONFIG_BYTES, NAME_RUNES, Origin};
+use crate::config::{self, Config, MAX_CONFIG_BYTES, NAME_RUNES, Origin};
 use crate::episode::{Episode, Live, Options};
 use crate::game::Game;
+use crate::hosting::{self, Hosting};
 use crate::info::Info;
 use crate::ledger::Entrant;
 use crate::playback::{self, Playback, Verdict};
-use crate::replay::Replay;
+use crate::replay::{MAX_HEADER_BYTES, Replay};
 use crate::seat::BySeat;
 use crate::spaces::Spaces;
 use crate::{Object, Value, to_json, to_value};
@@ -72,7 +73,12 @@ impl<G: Game> AnyGame for Erased<G> {
     }
 
     fn config_schema(&self) -> Value {
-        G::Config::schema()
+        let mut schema = G::Config::schema();
+        // A config without a seed has one drawn, whatever the type's default is.
+        if let Some(Value::Object(seed)) = schema.pointer_mut("/properties/seed") {
+            seed.shift_remove("default");
+        }
+        schema
     }
 
     fn results_schema(&self) -> Value {
@@ -90,7 +96,7 @@ impl<G: Game> AnyGame for Erased<G> {
         let listed = crate::object(G::Config::schema()["properties"].take());
         let known =
             || listed.keys().map(String::as_str).chain(G::Config::UNLISTED_KEYS.iter().copied());
-        let unknown = config.keys().filter(|key| !config::HOST_KEYS.contains(&key.as_str()));
+        let unknown = config.keys().filter(|key| !hosting::HOST_KEYS.contains(&key.as_str()));
         let unknown = unknown.filter(|key| !known().any(|it| it == *key));
         unknown
             .map(|key| config::unknown_name("config key", crate::text::cut(key, 64), known()))
@@ -106,7 +112,17 @@ impl<G: Game> AnyGame for Erased<G> {
         if config.names().values().any(|name| name.chars().count() > NAME_RUNES) {
             return Err(format!("a name in players is over the limit of {NAME_RUNES} characters"));
         }
-        Ok(Arc::new(Configured::<G>(config)))
+        config.hosting().check_attempts()?;
+        let setup = Configured::<G>(config);
+        // Defaults can make a header far longer than its config. No seed has more digits than this.
+        let header_bytes = setup.resolved(i64::MIN).len();
+        if header_bytes > MAX_HEADER_BYTES {
+            return Err(format!(
+                "with its defaults the config takes {header_bytes} bytes, and a replay's header \
+                 holds {MAX_HEADER_BYTES}; shorten its lists and names"
+            ));
+        }
+        Ok(Arc::new(setup))
     }
 
     fn verify(&self, replay: &[u8]) -> Result<Verdict, String> {

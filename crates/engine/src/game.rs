@@ -131,8 +131,8 @@ pub trait Rules: Clone + Send + Sync + 'static {
 
 /// What a commander sees and says, and how that becomes input.
 pub trait Orders: Rules {
-    /// Serialises to a reply that [`Orders::read_order`] reads back unchanged. Its schema builds a
-    /// person's controls: `"x-point": N` marks an `[x, y]` picked on the board, N pixels to a unit.
+    /// Serialises to a reply that [`Orders::read_order`] accepts. Its schema builds a person's
+    /// controls: `"x-point": N` marks an `[x, y]` picked on the board, N pixels to a unit.
     type Order: Clone + PartialEq + std::fmt::Debug + Send + Sync + Serialize + JsonSchema;
 
     /// The turn that is due before the next step, if any.

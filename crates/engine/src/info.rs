@@ -2,6 +2,11 @@
 
 use crate::replay::Container;
 
+/// The rate of every lobby, of a timed replay's clock, and of the games that run in real time.
+pub const TICKS_PER_SECOND: u32 = 24;
+/// The seed that the originals' variants carry, which asks the server to draw one.
+pub const DRAW_SEED: i64 = 679_961;
+
 #[derive(Debug)]
 pub struct Info {
     /// The platform's name for the game, also written into replays.

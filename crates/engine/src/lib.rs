@@ -18,6 +18,7 @@ mod episode;
 pub mod events;
 pub mod game;
 pub mod hash;
+pub mod hosting;
 pub mod info;
 pub mod ledger;
 pub mod playback;

@@ -34,6 +34,12 @@ impl Seat {
     }
 }
 
+/// On the wire, no seat is -1.
+#[inline]
+pub fn seat_or_none(seat: Option<Seat>) -> i32 {
+    seat.map_or(-1, |seat| seat.index() as i32)
+}
+
 impl TryFrom<u64> for Seat {
     type Error = String;
 

@@ -1,4 +1,4 @@
-//! The layout of a game's features and actions.
+//! The layout of a game's features and actions, and filling it in.
 
 use serde::Serialize;
 
@@ -30,6 +30,22 @@ impl Spaces {
     pub fn feature_count(&self) -> usize {
         self.features.iter().map(|feature| feature.len).sum()
     }
+}
+
+/// A buffer for these features.
+pub fn zeroed(features: &[Feature]) -> Vec<f32> {
+    vec![0.0; features.iter().map(|feature| feature.len).sum()]
+}
+
+/// Fills the start of a buffer, and moves past it.
+#[inline(always)]
+pub fn put<const LEN: usize>(out: &mut &mut [f32], values: [f32; LEN]) {
+    out.split_off_mut(..LEN).expect("the buffer fits the layout").copy_from_slice(&values);
+}
+
+#[inline(always)]
+pub fn flag(is_set: bool) -> f32 {
+    u8::from(is_set).into()
 }
 
 /// Checks that an action makes one choice for each head.

@@ -1,6 +1,7 @@
 //! Auction: the smallest whole game, as a pattern for adding one. It is not in the catalogue.
 
-use cogcade_engine::config::{self, Hosting, Origin, Player};
+use cogcade_engine::config::{self, Origin, Player};
+use cogcade_engine::hosting::Hosting;
 use cogcade_engine::info::{Baseline, Certification, Lulls, Variant};
 use cogcade_engine::spaces::{Feature, Head, Spaces};
 use cogcade_engine::*;
@@ -62,7 +63,7 @@ struct View {
 pub struct Auction {
     settings: Settings,
     lot: u32,
-    halted: bool,
+    halted: Option<Halt>,
     spent: BySeat<u8>,
     points: BySeat<u8>,
     bids: BySeat<u8>,
@@ -113,7 +114,7 @@ impl Rules for Auction {
         self.lot
     }
     fn phase(&self) -> Phase {
-        if self.halted || self.lot == LOTS { Phase::GameOver } else { Phase::Playing }
+        if self.halted.is_some() || self.lot == LOTS { Phase::GameOver } else { Phase::Playing }
     }
     fn step(&mut self, bids: Controls, _: &mut Events) {
         let paid = BySeat::from_fn(|seat| bids[seat].min(self.sight(seat).purse));
@@ -123,8 +124,8 @@ impl Rules for Auction {
         }
         self.lot += 1;
     }
-    fn halt(&mut self, _: Halt, _: &mut Events) {
-        self.halted = true;
+    fn halt(&mut self, halt: Halt, _: &mut Events) {
+        self.halted = Some(halt);
     }
     fn hash(&self) -> u64 {
         let [spent, points] = [self.spent.0, self.points.0].map(u32::from_le_bytes);
@@ -135,7 +136,11 @@ impl Rules for Auction {
     }
     fn results(&self, ledger: &Ledger) -> Object {
         let names = ledger.seats.map(|account| &account.name);
-        let end_rule = if self.halted { "wall_clock" } else { "full_time" };
+        let end_rule = match self.halted {
+            None => "full_time",
+            Some(Halt::WallClock) => "wall_clock",
+            Some(Halt::HostError) => "host_error",
+        };
         object(json!({ "names": names, "scores": self.scores(), "endRule": end_rule }))
     }
 }

@@ -1,12 +1,14 @@
 //! The rules as a model is told them. They are the same for every seat.
 
-use crate::TICKS_PER_SECOND;
+use cogcade_engine::info::TICKS_PER_SECOND;
+use cogcade_engine::text::NOTE_RUNES;
+
 use crate::config::Config;
 use crate::geometry::{
     ARENA, BALL_HALF, BRICK_COLUMNS, Direction, FACE_DEPTH, FAR_DEPTH, NEAR_DEPTH, TRAVEL,
     WIDEST_LEAN, brick_column, in_cu,
 };
-use crate::order::{LONGEST_LEAD, NOTE_RUNES, SAY_RUNES, Stance};
+use crate::order::{LONGEST_LEAD, SAY_RUNES, Stance};
 use crate::pilot::{LEAST_CAMP_REACH, LEAST_HOLD_TICKS, SIGHT_TICKS};
 use crate::rules::{
     ALL_LIVES_SCORE, BallId, CHIP_SCORE, CROWN_SCORE, DRIVE_STEP, FULL_DRIVE, KNOCKOUT_SCORE,

@@ -4,7 +4,7 @@
 //! play any side. Their shapes are the same for every config.
 
 use cogcade_engine::game::from_view;
-use cogcade_engine::spaces::{Feature, Head, Spaces};
+use cogcade_engine::spaces::{Feature, Head, Spaces, flag, put, zeroed};
 use cogcade_engine::{Learning, Seat, Value};
 
 use crate::config::Config;
@@ -66,10 +66,6 @@ const AGGRESSION_STEPS: u8 = 5;
 /// The top speed of a bar, and of a ball in any config.
 const TOP_SPEED: i32 = FULL_DRIVE * DRIVE_STEP;
 
-fn flag(is_set: bool) -> f32 {
-    u8::from(is_set).into()
-}
-
 /// A view's length as a share of one in micro-units.
 fn share(hundredths: i32, of: i32) -> f32 {
     hundredths as f32 * ((CU / Real::ONE) as f32 / of as f32)
@@ -124,12 +120,6 @@ fn ball_features(view: &View, ball: &BallView) -> [f32; BALL_LEN] {
         share(ball.arrive_along.unwrap_or_default().0, MIDDLE).clamp(-1.0, 1.0),
         share(miss, ARENA),
     ]
-}
-
-/// Fills the start of a buffer, and moves past it.
-#[inline(always)]
-fn put<const LEN: usize>(out: &mut &mut [f32], values: [f32; LEN]) {
-    out.split_off_mut(..LEN).expect("the buffer fits the layout").copy_from_slice(&values);
 }
 
 /// Writes all that comes before the balls, and gives each ball's part of the buffer, zeroed.
@@ -208,7 +198,7 @@ impl Learning for Cabinet {
     }
 
     fn view_features(view: &Value) -> Result<Vec<f32>, String> {
-        let mut features = vec![0.0; LAYOUT.iter().map(|feature| feature.len).sum()];
+        let mut features = zeroed(&LAYOUT);
         let view: View = from_view(view)?;
         for (slot, ball) in write_cabinets(&view, &mut features).iter_mut().zip(&view.balls) {
             *slot = ball_features(&view, ball);

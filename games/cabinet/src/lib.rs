@@ -35,14 +35,12 @@ mod scene;
 mod tests;
 mod view;
 
-use cogcade_engine::info::{Certification, Lulls, Variant};
+use cogcade_engine::info::{Certification, DRAW_SEED, Lulls, TICKS_PER_SECOND, Variant};
 use cogcade_engine::{Container, Info};
 pub use rules::Cabinet;
 
-const TICKS_PER_SECOND: u32 = 24;
-
 /// A `game_config` with these keys and the standard roster.
-macro_rules! with_roster {
+macro_rules! game_config {
     ($($keys:literal),+) => {
         concat!(
             "{",
@@ -67,31 +65,31 @@ pub const INFO: &Info = &Info {
             id: "warlords",
             name: "Warlords",
             description: "Three lives, a row of bricks before each mouth, and bars that can catch.",
-            config: with_roster!(r#""rom":"warlords""#),
+            config: game_config!(r#""rom":"warlords""#),
         },
         Variant {
             id: "quadrapong",
             name: "Quadrapong",
             description: "Five lives, wide bare mouths and faster balls.",
-            config: with_roster!(r#""rom":"quadrapong""#),
+            config: game_config!(r#""rom":"quadrapong""#),
         },
         Variant {
             id: "foozpong",
             name: "Foozpong",
             description: "Three lives, no bricks, and a second bar for each side in midfield.",
-            config: with_roster!(r#""rom":"foozpong""#),
+            config: game_config!(r#""rom":"foozpong""#),
         },
     ],
     certification: Certification {
-        config: with_roster!(
+        config: game_config!(
             r#""rom":"warlords","seed":5140913,"startingLives":9,"maxTicks":1440,"#,
             r#""turnSpacingMs":0,"wallClockBudgetSeconds":180,"lobbyJoinTimeoutTicks":720"#
         ),
         players: [("baseline", "bulwark"); 4],
     },
-    baselines: &baselines::LISTING,
+    baselines: &baselines::BASELINES,
     cooperative: false,
-    draw_seed: Some(679_961),
+    draw_seed: Some(DRAW_SEED),
     magic: b"COWLDCAB",
     container: Container::Timed,
     order_record: "stance",

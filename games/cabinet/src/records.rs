@@ -1,67 +1,17 @@
-//! A replay's header and records.
+//! The game's own records in a replay.
 
-use cogcade_engine::config::Player;
 use cogcade_engine::{
-    BySeat, Config as _, Cue, Decision, Entrant, Events, Object, Records, SEATS, Seat, Source,
-    Tape, Value, object, text, to_json, to_value,
+    Cue, Decision, Entrant, Events, Object, Records, Seat, Source, Tape, Value, text, to_json,
 };
 use serde::Serialize;
 use serde_json::json;
 
-use crate::config::Config;
-use crate::geometry::{
-    ARENA, BALL_HALF, BAR_HALF_THICKNESS, BRICK_COLUMNS, BRICK_HALF_WIDTH, BRICK_PITCH, BRICK_ROWS,
-    CU, FAR_DEPTH, NEAR_DEPTH, Side, TRAVEL, WIDEST_LEAN, in_cu,
-};
+use crate::geometry::{CU, Side, in_cu};
 use crate::order::{self, Mode, Order, Stance};
-use crate::rules::{
-    ALL_LIVES_SCORE, CHIP_SCORE, CROWN_SCORE, Cabinet, DRIVE_STEP, FULL_DRIVE, KNOCKOUT_SCORE, Rng,
-    SAVE_SCORE, draw_seating,
-};
-use crate::scene::{BOARD_PIXELS, PIXEL};
+use crate::rules::Cabinet;
 
 /// The longest `stance` record, in runes.
 const STANCE_RECORD_RUNES: usize = 600;
-/// What each round of shortening takes from a record's note at least, and from its taunt.
-const LEAST_NOTE_CUT: usize = 8;
-const SAY_CUT: usize = 2;
-
-/// The resolved config. It always lists four players, so that the original admits all four joins.
-pub fn header(config: &Config) -> String {
-    let mut header = object(to_value(&**config));
-    header["seed"] = config.seed.into();
-    header.retain(|key, _| !["slots", "model", "players"].contains(&key.as_str()));
-    let slots = Side::ALL.map(|side| {
-        let given = config.slots.get(side.index()).filter(|slot| !slot.alias.is_empty());
-        json!({ "alias": given.map_or(side.alias(), |slot| &slot.alias) })
-    });
-    // Playback ignores `perm`, `geometry` and `rewards`: they are there for other tools.
-    header.extend(object(json!({
-        "perm": draw_seating(&mut Rng::new(config.seed)).map(|side| side.index()),
-        "geometry": {
-            "arenaSideUu": ARENA, "uuPerCu": CU, "ballHalfUu": BALL_HALF,
-            "paddleDepthUu": NEAR_DEPTH, "paddleThickHalfUu": BAR_HALF_THICKNESS,
-            "farPaddleDepthUu": FAR_DEPTH, "paddleTravelHalfUu": TRAVEL,
-            "paddleStepSpeedUu": DRIVE_STEP, "paddleMaxSpeedUu": FULL_DRIVE * DRIVE_STEP,
-            "brickRowDepthLoUu": BRICK_ROWS[0].low, "brickRowDepthHiUu": BRICK_ROWS[0].high,
-            "brickRow2DepthLoUu": BRICK_ROWS[1].low, "brickRow2DepthHiUu": BRICK_ROWS[1].high,
-            "bricksPerRow": BRICK_COLUMNS, "brickHalfWidthUu": BRICK_HALF_WIDTH,
-            "brickColumnStepCu": BRICK_PITCH / CU, "outfanAngles": 2 * WIDEST_LEAN + 1,
-            "boardUuPerPixel": PIXEL, "mapWidth": BOARD_PIXELS, "mapHeight": BOARD_PIXELS,
-        },
-        "rewards": {
-            "perLifeKeptMicro": ALL_LIVES_SCORE, "crownMicro": CROWN_SCORE,
-            "knockoutMicro": KNOCKOUT_SCORE, "chipMicro": CHIP_SCORE, "saveMicro": SAVE_SCORE,
-        },
-        "tokens": BySeat([""; SEATS]),
-        "slots": slots,
-    })));
-    if !config.model.is_empty() {
-        header.insert("model".into(), config.model.as_str().into());
-    }
-    header.insert("players".into(), to_value(&config.names().0.map(|name| Player { name })));
-    to_json(&header)
-}
 
 #[derive(Serialize)]
 struct StanceRecord<'a> {
@@ -83,21 +33,6 @@ struct StanceRecord<'a> {
     aggression: f64,
     aggression_255: u8,
     say: &'a str,
-}
-
-impl StanceRecord<'_> {
-    /// Escapes can make a record too long. Its other keys are short, so this always ends.
-    fn fitted(mut self) -> String {
-        loop {
-            let json = to_json(&self);
-            if json.len() <= STANCE_RECORD_RUNES || json.chars().count() <= STANCE_RECORD_RUNES {
-                return json;
-            }
-            let (note, say) = (self.note.chars().count(), self.say.chars().count());
-            self.note = text::cut(self.note, note.saturating_sub(LEAST_NOTE_CUT.max(note / 2)));
-            self.say = text::cut(self.say, say.saturating_sub(SAY_CUT));
-        }
-    }
 }
 
 impl Records for Cabinet {
@@ -134,7 +69,8 @@ impl Records for Cabinet {
             aggression_255: stance.aggression,
             say,
         };
-        tape.chat(seat, &record.fitted());
+        let write = |note, say| to_json(&StanceRecord { note, say, ..record });
+        tape.chat(seat, &text::fitted(STANCE_RECORD_RUNES, note, say, write));
     }
 
     /// A record holds a reply's keys, so the same reader keeps every value in range.

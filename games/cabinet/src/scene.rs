@@ -1,16 +1,16 @@
 //! The board as sprites. Programs read its labels, ids and boxes; the pictures come from `art`.
 
+use cogcade_engine::info::TICKS_PER_SECOND;
 use cogcade_engine::{Audience, Ledger, Object, Seat, Spectacle, Standing, Timeline};
 use cogcade_sprite::{Image, Scene};
 
-use crate::TICKS_PER_SECOND;
 use crate::art::{self, Digits};
 use crate::geometry::{
     ARENA, BALL_HALF, BRICK_COLUMNS, BRICK_ROWS, FACE_DEPTH, FAR_DEPTH, NEAR_DEPTH, Point, Side,
     Span, brick_column, in_cu,
 };
 use crate::order::{Given, Mode, Order};
-use crate::rules::{Cabinet, POINT, TRAIL_LENGTH, bar_depth};
+use crate::rules::{Cabinet, MOST_LIVES, POINT, TRAIL_LENGTH, bar_depth};
 
 /// The length of one pixel.
 pub const PIXEL: i32 = 1000;
@@ -29,7 +29,6 @@ const CHIP_DEPTH: i32 = 118 * PIXEL;
 const TALLY_DEPTH: i32 = 245 * PIXEL;
 /// The most digits of a number on the floor.
 const MOST_DIGITS: u16 = 8;
-const MOST_LIVES: u16 = 12;
 
 /// The first sprite id, the first object id and the z of one kind of thing.
 #[derive(Clone, Copy)]
@@ -228,7 +227,7 @@ impl Cabinet {
                 let is_kept = life.cast_unsigned() < it.lives;
                 let x = PIP_PITCH * (2 * (life % PIPS_IN_ROW) + 1 - lives.min(PIPS_IN_ROW)) / 2;
                 let offset = Point { x, y: PIP_PITCH * (life / PIPS_IN_ROW) };
-                let copy = k * usize::from(MOST_LIVES) + life as usize;
+                let copy = k * MOST_LIVES + life as usize;
                 let pip = PIP
                     .piece(2 * k + usize::from(is_kept), copy, "life", || art::pip(side, is_kept));
                 pip.centred(scene, at + LINE + offset);

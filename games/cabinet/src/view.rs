@@ -1,9 +1,9 @@
 //! What a seat is shown on a turn: cabinet units, with y running up.
 
 use arrayvec::ArrayVec;
+use cogcade_engine::info::TICKS_PER_SECOND;
 use serde::{Deserialize, Serialize};
 
-use crate::TICKS_PER_SECOND;
 use crate::config::Rom;
 use crate::geometry::{
     ARENA, BRICK_COLUMNS, CU, Direction, FAR_DEPTH, NEAR_DEPTH, Point, Side, TRAVEL, in_cu,

@@ -1,12 +1,14 @@
 //! The rules as a model is told them.
 
-use crate::order::{MAX_RESERVE, MAX_SCOUTS, NOTE_RUNES};
+use cogcade_engine::text::NOTE_RUNES;
+
+use crate::order::{MAX_RESERVE, MAX_SCOUTS};
 use crate::pilot::{CITY_REACH, SCOUT_CYCLE};
 use crate::rules::{Sight, Terms};
 use crate::team::team;
 use crate::view::{LEGEND, Legend};
 
-pub fn briefing(sight: Sight) -> String {
+pub fn write(sight: Sight) -> String {
     let Terms { max_turns, growth_period, directive_every, city_army, scout_army, mission_steps } =
         *sight.terms();
     let (width, height) = (sight.grid().width, sight.grid().height);

@@ -1,14 +1,15 @@
 //! The game's own keys in a spectator's chrome.
 
+use cogcade_engine::seat::seat_or_none;
 use cogcade_engine::{BySeat, Ledger, Object, Rules, Seat, Value, object};
 use serde_json::json;
 
 use crate::board::Board;
-use crate::results::{self, seat_or_none};
+use crate::results;
 use crate::rules::Generals;
 use crate::team::{alias, team};
 
-pub fn chrome(game: &Generals, ledger: &Ledger, shown: Option<&Generals>) -> Object {
+pub fn of(game: &Generals, ledger: &Ledger, shown: Option<&Generals>) -> Object {
     let world = &game.world;
     let (board, held) = (&world.board, &world.board.holdings);
     let alive = world.realms.map(|realm| realm.is_alive());

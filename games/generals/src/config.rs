@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use cogcade_engine::config::{self, Hosting, Origin, Pacing, Player};
-use cogcade_engine::{BySeat, Object, SEATS, Value, text};
+use cogcade_engine::config::{self, Origin, Player};
+use cogcade_engine::hosting::{Hosting, Pacing, lobby_ticks, millis};
+use cogcade_engine::{BySeat, Object, SEATS, Value, text, to_json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +22,7 @@ const BUDGET_TENTHS: u64 = 6;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Config {
-    /// Decides the board.
+    /// Decides the board. Without it, one is drawn.
     pub(crate) seed: i64,
     /// The number of seats.
     #[serde(rename = "num_agents")]
@@ -161,29 +162,7 @@ impl Config {
         }
     }
 
-    fn check_multiples(&self) -> Result<(), String> {
-        let multiples = [
-            ("boardW", self.board_w, 2),
-            ("boardH", self.board_h, 2),
-            ("cityCount", self.city_count, 4),
-            ("attempt1Ms", self.attempt1_ms, MS_PER_SECOND),
-            ("retryMs", self.retry_ms, MS_PER_SECOND),
-        ];
-        match multiples.into_iter().find(|(_, value, step)| value % step != 0) {
-            Some((key, value, step)) => {
-                Err(format!("{key} must be a multiple of {step}, not {value}"))
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn check_budgets(&self) -> Result<(), String> {
-        let attempts = u64::from(self.attempt1_ms) + u64::from(self.retry_ms);
-        if u64::from(self.turn_budget_ms) < attempts {
-            return Err(format!(
-                "turnBudgetMs must be at least attempt1Ms + retryMs, which is {attempts}"
-            ));
-        }
+    fn check_wall_clock(&self) -> Result<(), String> {
         let most = u64::from(self.episode_timeout_seconds) * BUDGET_TENTHS / 10;
         if u64::from(self.wall_clock_budget_seconds) > most {
             return Err(format!(
@@ -203,8 +182,7 @@ impl config::Config for Config {
     fn resolve(json: &Object, _origin: Origin) -> Result<Config, String> {
         config::within_schema(&SCHEMA, json)?;
         let config: Config = config::parse(json)?;
-        config.check_multiples()?;
-        config.check_budgets()?;
+        config.check_wall_clock()?;
         Ok(config)
     }
 
@@ -229,17 +207,17 @@ impl config::Config for Config {
         Hosting {
             model: self.model.clone(),
             max_output_tokens: self.max_output_tokens.max(1).unsigned_abs(),
-            first_attempt: config::millis(self.attempt1_ms),
-            retry: config::millis(self.retry_ms),
-            turn_budget: config::millis(self.turn_budget_ms),
-            turn_spacing: config::millis(self.turn_spacing_ms),
+            first_attempt: millis(self.attempt1_ms),
+            retry: millis(self.retry_ms),
+            turn_budget: millis(self.turn_budget_ms),
+            turn_spacing: millis(self.turn_spacing_ms),
             wall_clock_budget: Duration::from_secs(self.wall_clock_budget_seconds.into()),
-            lobby_timeout: Some(config::lobby_ticks(self.lobby_join_timeout_ticks)),
+            lobby_timeout: Some(lobby_ticks(self.lobby_join_timeout_ticks)),
             pacing: Pacing::FlatOut,
         }
     }
 
     fn header(&self) -> String {
-        serde_json::to_string(self).expect("a config is plain data")
+        to_json(self)
     }
 }

@@ -1,11 +1,12 @@
 //! The twelve kinds of event. Each goes to the chrome and to the events file alike.
 
+use cogcade_engine::seat::seat_or_none;
 use cogcade_engine::{Event, Events, Failure, Phase, Seat, Value, object};
 use serde_json::json;
 
 use crate::board::{Cell, Kind, Tile};
-use crate::results::{self, seat_or_none};
-use crate::rules::{Ending, Generals, World};
+use crate::results;
+use crate::rules::{EndRule, Generals, World};
 use crate::team::alias;
 
 /// A failed attack with fewer than this is not worth telling.
@@ -147,10 +148,10 @@ pub fn close_game(world: &World, events: &mut Events) {
         "rank": results::ranks(world), "winner": winner,
     });
     let how = match ending {
-        Ending::Conquest => "by conquest",
-        Ending::FullTime => "at full time",
-        Ending::WallClock => "as the clock runs out",
-        Ending::SimFault | Ending::HostError => "after a fault",
+        EndRule::Conquest => "by conquest",
+        EndRule::FullTime => "at full time",
+        EndRule::WallClock => "as the clock runs out",
+        EndRule::SimFault | EndRule::HostError => "after a fault",
     };
     let caption = match winner {
         Some(seat) => format!("{} wins {how}", alias(seat)),

@@ -1,7 +1,7 @@
 //! The view as numbers, and actions as orders.
 
 use cogcade_engine::game::from_view;
-use cogcade_engine::spaces::{Feature, Head, Spaces};
+use cogcade_engine::spaces::{Feature, Head, Spaces, flag, put, zeroed};
 use cogcade_engine::{BySeat, Learning, SEATS, Seat, Value};
 use serde::Deserialize;
 
@@ -75,11 +75,6 @@ fn squash(count: u32, half: f32) -> f32 {
     count as f32 / (count as f32 + half)
 }
 
-#[inline(always)]
-fn flag(truth: bool) -> f32 {
-    u8::from(truth).into()
-}
-
 /// A board's sides are even, so a plane is a whole number of fours.
 #[inline(always)]
 fn write_signs<const N: usize>(plane: &mut [f32], plus: CellSet<N>, minus: CellSet<N>) {
@@ -145,36 +140,43 @@ impl<const N: usize> Facts<N> {
     }
 
     #[inline(always)]
-    fn write_scalars(&self, mut out: &mut [f32]) {
-        let mut put = |values: &[f32]| {
-            out.split_off_mut(..values.len()).expect("the layout has room").copy_from_slice(values);
-        };
+    fn write_scalars(&self, mut buffer: &mut [f32]) {
+        let out = &mut buffer;
         let [width, height] = self.size.map(|side| side as f32);
         let share = |[x, y]: Point| [x as f32 / width, y as f32 / height];
-        put(&Seat::ALL.map(|seat| flag(seat == self.seat)));
-        put(&self.clocks.map(|(part, whole)| part as f32 / whole as f32));
-        put(&share(self.crown.cell));
-        put(&[squash(self.crown.army, HALF_CELL_ARMY), flag(self.crown.threatened)]);
+        put(out, Seat::ALL.map(|seat| flag(seat == self.seat)));
+        put(out, self.clocks.map(|(part, whole)| part as f32 / whole as f32));
+        put(out, share(self.crown.cell));
+        put(out, [squash(self.crown.army, HALF_CELL_ARMY), flag(self.crown.threatened)]);
         for mirror in 0..SEATS {
             let Standing { alive, land, army, cities } =
                 self.standing.0[self.seat.index() ^ mirror];
             let land = land as f32 / (width * height);
-            put(&[flag(alive), land, squash(army, HALF_TOTAL_ARMY), squash(cities, HALF_CITIES)]);
+            put(
+                out,
+                [flag(alive), land, squash(army, HALF_TOTAL_ARMY), squash(cities, HALF_CITIES)],
+            );
         }
-        put(&Intent::ALL.map(|intent| flag(self.plan.is_some_and(|plan| plan.intent == intent))));
-        put(&self.plan.map_or([0.0; 6], |plan| {
-            let [x, y] = share(plan.target.unwrap_or_default());
-            let reserve = plan.reserve as f32 / MAX_RESERVE as f32;
-            let cities = f32::from(plan.cities as u8) / f32::from(CityPolicy::Always as u8);
-            [
-                flag(plan.target.is_some()),
-                x,
-                y,
-                reserve,
-                cities,
-                plan.scouts as f32 / MAX_SCOUTS as f32,
-            ]
-        }));
+        put(
+            out,
+            Intent::ALL.map(|intent| flag(self.plan.is_some_and(|plan| plan.intent == intent))),
+        );
+        put(
+            out,
+            self.plan.map_or([0.0; 6], |plan| {
+                let [x, y] = share(plan.target.unwrap_or_default());
+                let reserve = plan.reserve as f32 / MAX_RESERVE as f32;
+                let cities = f32::from(plan.cities as u8) / f32::from(CityPolicy::Always as u8);
+                [
+                    flag(plan.target.is_some()),
+                    x,
+                    y,
+                    reserve,
+                    cities,
+                    plan.scouts as f32 / MAX_SCOUTS as f32,
+                ]
+            }),
+        );
     }
 }
 
@@ -283,7 +285,7 @@ impl Shown {
             own: marked(owner, |mark| mark.to_ascii_uppercase() == team(seat).letter()),
             held: marked(owner, |mark| mark != view::NEUTRAL && mark != view::UNKNOWN),
         };
-        let mut out = vec![0.0; layout(w * h).iter().map(|feature| feature.len).sum()];
+        let mut out = zeroed(&layout(w * h));
         facts.write(armies.map(|(x, y, army)| (Cell::new(y * w + x), army)), &mut out);
         Ok(out)
     }

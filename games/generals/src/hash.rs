@@ -1,9 +1,9 @@
 //! The hash of a turn: 32-bit FNV-1a over little-endian words.
 
+use cogcade_engine::seat::seat_or_none;
 use cogcade_engine::{BySeat, Seat};
 
 use crate::board::{Cell, Kind, Point, Tile};
-use crate::results::seat_or_none;
 use crate::rules::{Realm, World};
 
 const BASIS: u32 = 2_166_136_261;
@@ -145,7 +145,7 @@ fn hashed_target(world: &World, seat: Seat, leftovers: Option<&LeftoverTargets>)
     }
 }
 
-pub fn hash(world: &World, leftovers: Option<&LeftoverTargets>) -> u32 {
+pub fn of(world: &World, leftovers: Option<&LeftoverTargets>) -> u32 {
     let mut hasher = Hasher::after(BASIS, world.turn);
     hasher.tiles(world.board.tiles());
     for (seat, realm @ Realm { fall, tally, .. }) in world.realms.iter() {

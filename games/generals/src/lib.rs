@@ -1,6 +1,6 @@
 //! gen-generals-io: four seats fight for a fogged grid, and the last crown standing wins.
 //!
-//! A seat never moves an army itself. Every few turns it gives an [`Order`], and on each turn a
+//! A seat never moves an army itself. Every few turns it gives an order, and on each turn a
 //! deterministic captain makes at most one move of it.
 
 mod art;
@@ -25,14 +25,10 @@ mod view;
 
 use cogcade_engine::info::{Certification, Lulls, Variant};
 use cogcade_engine::{Container, Info};
-
-pub use config::Config;
-pub use order::{CityPolicy, Intent, Order};
-pub use results::Results;
 pub use rules::Generals;
 
 /// A `game_config` with these keys and the usual four players.
-macro_rules! with_players {
+macro_rules! game_config {
     ($($keys:literal)?) => {
         concat!(
             "{",
@@ -43,7 +39,7 @@ macro_rules! with_players {
     };
 }
 
-pub const INFO: Info = Info {
+pub const INFO: &Info = &Info {
     name: "gen-generals-io",
     short_name: "generals",
     title: "gen-generals-io",
@@ -57,13 +53,13 @@ pub const INFO: Info = Info {
             id: "ffa",
             name: "Free for all",
             description: "A 16 by 10 board with eight cities, for 240 turns.",
-            config: with_players!(),
+            config: game_config!(),
         },
         Variant {
             id: "blitz",
             name: "Blitz",
             description: "A 12 by 8 board with fast growth, for 160 turns. Rivals meet early.",
-            config: with_players!(
+            config: game_config!(
                 r#""boardW":12,"boardH":8,"mountainPct":18,"cityCount":4,"maxTurns":160,"growthPeriod":15"#
             ),
         },
@@ -71,11 +67,11 @@ pub const INFO: Info = Info {
             id: "citadels",
             name: "Citadels",
             description: "Twelve well-guarded cities and slow growth, so that cities decide more.",
-            config: with_players!(r#""cityCount":12,"cityArmy":50,"growthPeriod":30"#),
+            config: game_config!(r#""cityCount":12,"cityArmy":50,"growthPeriod":30"#),
         },
     ],
     certification: Certification {
-        config: with_players!(
+        config: game_config!(
             r#""seed":42,"turnSpacingMs":0,"wallClockBudgetSeconds":240,"lobbyJoinTimeoutTicks":600"#
         ),
         players: [
@@ -85,7 +81,7 @@ pub const INFO: Info = Info {
             ("crown", "crown"),
         ],
     },
-    baselines: baselines::BASELINES,
+    baselines: &baselines::BASELINES,
     cooperative: false,
     draw_seed: None,
     magic: b"COWLDGEN",

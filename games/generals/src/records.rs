@@ -1,6 +1,7 @@
 //! A replay's records. Each order is written twice: as the plan input that playback applies, and
 //! as a chat record that also says where it came from.
 
+use cogcade_engine::text::{self, NOTE_RUNES};
 use cogcade_engine::{
     Cue, Decision, Entrant, Events, Ledger, Object, PolicyKind, Records, Seat, Source, Tape, Value,
     to_json,
@@ -83,7 +84,7 @@ impl Recorded<'_> {
 fn recorded_note(written: String) -> String {
     let cleaned = order::clean_note(&written);
     let was_clean = cleaned == written.trim_end() && !written.contains(char::is_control);
-    if was_clean { cogcade_engine::text::cut(&written, order::NOTE_RUNES).into() } else { cleaned }
+    if was_clean { text::cut(&written, NOTE_RUNES).into() } else { cleaned }
 }
 
 /// The seat of a chat record, if it holds a model's plan.

@@ -1,20 +1,21 @@
 //! Ranks, scores and the results document.
 
+use cogcade_engine::seat::seat_or_none;
 use cogcade_engine::{BySeat, Ledger, PolicyKind, Reason, Rules, SEATS, Seat};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::board::Holdings;
-use crate::rules::{ARMY_CAP, Ending, Generals, World};
+use crate::rules::{ARMY_CAP, EndRule, Generals, World};
 use crate::team::alias;
 
 /// An unfinished game reads as one that has run its time.
-pub fn ending(world: &World) -> (Reason, Ending) {
-    let ending = world.ending.unwrap_or(Ending::FullTime);
+pub fn ending(world: &World) -> (Reason, EndRule) {
+    let ending = world.ending.unwrap_or(EndRule::FullTime);
     let reason = match ending {
-        Ending::Conquest | Ending::FullTime => Reason::Complete,
-        Ending::WallClock => Reason::Deadline,
-        Ending::SimFault | Ending::HostError => Reason::Fault,
+        EndRule::Conquest | EndRule::FullTime => Reason::Complete,
+        EndRule::WallClock => Reason::Deadline,
+        EndRule::SimFault | EndRule::HostError => Reason::Fault,
     };
     (reason, ending)
 }
@@ -46,11 +47,6 @@ pub fn winner(world: &World) -> Option<Seat> {
     leaders.next().filter(|_| leaders.next().is_none())
 }
 
-/// On the wire, no seat is -1.
-pub fn seat_or_none(seat: Option<Seat>) -> i32 {
-    seat.map_or(-1, |seat| seat.index() as i32)
-}
-
 /// For each seat, the turn on which it fell and the seat that felled it, or -1.
 pub fn falls(world: &World) -> (BySeat<i64>, BySeat<i32>) {
     let falls = world.realms.map(|realm| realm.fall);
@@ -72,7 +68,7 @@ pub struct Results {
     /// The seat that is alone in first place, if there is one.
     winner: Option<usize>,
     reason: Reason,
-    end_rule: Ending,
+    end_rule: EndRule,
     /// The number of seats strictly ahead.
     rank: BySeat<usize>,
     land: BySeat<u32>,
@@ -141,7 +137,7 @@ impl Results {
             directives_rejected: accounts.map(|account| account.repairs),
             dead_seats: accounts.map(|account| !account.entrant.registered),
             stop_detail: match end_rule {
-                Ending::SimFault if ledger.stop_detail.is_empty() => {
+                EndRule::SimFault if ledger.stop_detail.is_empty() => {
                     format!("a cell holds more than {ARMY_CAP} armies")
                 }
                 _ => ledger.stop_detail.clone(),

@@ -256,7 +256,7 @@ impl Spectacle for Generals {
     }
 
     fn chrome(&self, ledger: &Ledger, shown: Option<&Generals>) -> Object {
-        chrome::chrome(self, ledger, shown)
+        chrome::of(self, ledger, shown)
     }
 
     fn seat_messages(&self, seat: Seat) -> Option<(Value, Value)> {

@@ -1,25 +1,26 @@
 //! The rules as a model is told them. Every number comes from the config or the rules' constants.
 
 use cogcade_engine::Seat;
+use cogcade_engine::info::TICKS_PER_SECOND;
+use cogcade_engine::text::NOTE_RUNES;
 use serde_json::json;
 
 use crate::arena::shapes::{SPINNER_X, WESTMOST};
 use crate::arena::{HEIGHT, WIDTH, YARD_X};
-use crate::config::{Role, Setup, Tuning};
-use crate::order::NOTE_RUNES;
+use crate::config::{Role, Scenario, Tuning};
 use crate::pilot::{ARCHER_SIGHT, ARRIVAL_RADIUS, KNIGHT_SIGHT};
+use crate::rules::Hero;
 use crate::rules::heroes::MAX_SPEED;
 use crate::rules::roll::SHOUT_LENGTH;
-use crate::rules::{Hero, TICKS_PER_SECOND};
 use crate::view::{pixels_per_second, spawns_per_second};
 
-pub fn write(setup: &Setup, seat: Seat) -> String {
+pub fn write(scenario: &Scenario, seat: Seat) -> String {
     [
-        goal(setup, seat),
-        arena(setup),
-        fighters(&setup.tuning),
-        orders(&setup.tuning),
-        reply(setup, seat),
+        goal(scenario, seat),
+        arena(scenario),
+        fighters(&scenario.tuning),
+        orders(&scenario.tuning),
+        reply(scenario, seat),
     ]
     .join("\n\n")
 }
@@ -29,9 +30,9 @@ fn seconds(ticks: i32) -> String {
     format!("{} s", (f64::from(ticks) * 100.0 / f64::from(TICKS_PER_SECOND)).round() / 100.0)
 }
 
-fn goal(setup: &Setup, seat: Seat) -> String {
-    let Tuning { max_games, max_ticks, round_target, clear_bonus, .. } = setup.tuning;
-    let squad: Vec<_> = seat.others().map(|other| setup.cast[other].alias.name()).collect();
+fn goal(scenario: &Scenario, seat: Seat) -> String {
+    let Tuning { max_games, max_ticks, round_target, clear_bonus, .. } = scenario.tuning;
+    let squad: Vec<_> = seat.others().map(|other| scenario.cast[other].alias.name()).collect();
     format!(
         "You command {alias}, one of four heroes who defend a gate against zombies. The others are \
     {squad}; each has a commander of its own.
@@ -42,15 +43,15 @@ The episode has {max_games} wave(s) of up to {length} each. A wave ends early, f
 The score is shared: each kill is 1 point, each wave that lasts its full time is {clear_bonus} \
     more, and {full} points make a perfect score. Half of that is a win. A wave that ends early \
     also forfeits the kills still to come, so staying alive comes first.",
-        alias = setup.cast[seat].alias,
+        alias = scenario.cast[seat].alias,
         squad = squad.join(", "),
         length = seconds(max_ticks),
         full = i64::from(max_games) * i64::from(round_target),
     )
 }
 
-fn arena(setup: &Setup) -> String {
-    let (gate_x, spawn_points) = (setup.tuning.gate_x, &setup.march.spawn_points);
+fn arena(scenario: &Scenario) -> String {
+    let (gate_x, spawn_points) = (scenario.tuning.gate_x, &scenario.march.spawn_points);
     format!(
         "ARENA
 It is {WIDTH} by {HEIGHT} px; x grows east and y south. The gate is the whole line x = {gate_x}. \
@@ -122,8 +123,8 @@ With no zombie alive, intercept, focus and screen walk to target.",
     )
 }
 
-fn reply(setup: &Setup, seat: Seat) -> String {
-    let alias = setup.cast[seat].alias;
+fn reply(scenario: &Scenario, seat: Seat) -> String {
+    let alias = scenario.cast[seat].alias;
     let x = if alias.role == Role::Knight { 900 } else { 700 };
     let cog = json!({
         "id": alias, "intent": "hold", "target": [x, 330], "face": [1200, 330], "say": "middle",

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use cogcade_engine::seat::seat_or_none;
 use cogcade_engine::{Decision, Event, Events, Rules, Seat, Value, object};
 use serde_json::json;
 
@@ -131,14 +132,14 @@ impl Knights {
             && let Some((zombie, prey)) = zombies.find_map(|it| Some((it.id, it.lunging_at?)))
         {
             self.chronicle.next_lunge_tick = self.tick + LUNGE_SPACING;
-            let alias = self.setup().cast[prey].alias;
+            let alias = self.scenario().cast[prey].alias;
             let fields = || json!({ "zombie": zombie, "at": alias, "atSlot": prey });
             events.show(|| Event::new(self.tick, "lunge", fields()).notable());
         }
     }
 
     fn announce_attacks(&self, seat: Seat, events: &mut Events) {
-        let (alias, incidents) = (self.setup().cast[seat].alias, &self.battle.incidents);
+        let (alias, incidents) = (self.scenario().cast[seat].alias, &self.battle.incidents);
         let event = |kind, details: Value| {
             let fields = json!({ "by": seat, "byAlias": alias, "role": alias.role });
             Event::new(self.tick, kind, merged(fields, details))
@@ -180,7 +181,8 @@ impl Knights {
             });
         }
         if let Some(seat) = self.battle.casualty {
-            let (alias, kills) = (self.setup().cast[seat].alias, self.battle.tallies[seat].kills);
+            let (alias, kills) =
+                (self.scenario().cast[seat].alias, self.battle.tallies[seat].kills);
             events.show(|| {
                 let fields =
                     json!({ "who": seat, "alias": alias, "role": alias.role, "kills": kills });
@@ -197,7 +199,7 @@ impl Knights {
     fn log_incident(&self, incident: Incident, events: &mut Events) {
         let mut log =
             |kind, source, at, details| events.log(|| self.row(kind, source, at, details));
-        let (cast, heroes) = (&self.setup().cast, &self.battle.heroes);
+        let (cast, heroes) = (&self.scenario().cast, &self.battle.heroes);
         match incident {
             Incident::Attack { .. } => {}
             Incident::Sweep { by, aim } => {
@@ -227,7 +229,7 @@ impl Knights {
     /// A row of the analysis log. Every row has every key.
     fn row(&self, kind: &str, source: Option<Seat>, at: Point, details: Value) -> Value {
         let blank = json!({
-            "tick": self.tick, "kind": kind, "source": source.map_or(-1, |it| it.index() as i32),
+            "tick": self.tick, "kind": kind, "source": seat_or_none(source),
             "target": -1, "weapon": "", "amount": 0, "hp": -1, "blocked": 0,
             "x": f64::from(at.x), "y": f64::from(at.y), "action_id": 0, "heading_brads": -1,
             "distance": 0.0, "item": "", "content": "", "damages": [],

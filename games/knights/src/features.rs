@@ -1,7 +1,7 @@
 //! The view as numbers, and actions as choices.
 
 use cogcade_engine::game::from_view;
-use cogcade_engine::spaces::{Feature, Head, Spaces};
+use cogcade_engine::spaces::{Feature, Head, Spaces, flag, put, zeroed};
 use cogcade_engine::{Learning, Seat, Value};
 
 use crate::arena::grid::{COLUMNS, ROWS, centre_of};
@@ -90,7 +90,7 @@ impl Learning for Knights {
     }
 
     fn view_features(view: &Value) -> Result<Vec<f32>, String> {
-        let mut out = vec![0.0; FEATURES.iter().map(|feature| feature.len).sum()];
+        let mut out = zeroed(&FEATURES);
         encode(&from_view(view)?, &mut out);
         Ok(out)
     }
@@ -105,44 +105,49 @@ impl Learning for Knights {
     }
 }
 
-fn encode(view: &View, mut out: &mut [f32]) {
+fn encode(view: &View, mut buffer: &mut [f32]) {
     let View { you, pressure, clock, .. } = view;
-    let flag = |is_so: bool| f32::from(u8::from(is_so));
     let share = |part: f32, whole: f32| (part * whole.recip()).clamp(-1.0, 1.0);
     let across = |pixels: f32| share(pixels, WIDTH as f32);
     let offset = |to: Point, from: Point| {
         [across(to.x as f32 - from.x as f32), share(to.y as f32 - from.y as f32, HEIGHT as f32)]
     };
-    let mut put = |values: &[f32]| {
-        let slots = out.split_off_mut(..values.len()).expect("there is room for every feature");
-        slots.copy_from_slice(values);
-    };
+    let out = &mut buffer;
 
     let seconds = (clock.played_s as f32 + clock.left_s as f32).max(1.0);
-    put(&[share(view.wave as f32, view.of.max(1) as f32), share(clock.played_s as f32, seconds)]);
+    put(
+        out,
+        [share(view.wave as f32, view.of.max(1) as f32), share(clock.played_s as f32, seconds)],
+    );
     let rank = share(you.id.rank.into(), view.squad.len() as f32);
-    put(&[flag(you.role == Role::Archer), rank, flag(you.alive), flag(you.ready)]);
-    put(&offset(you.pos, Point::ZERO));
-    put(&<[i32; 2]>::from(you.aim.vector()).map(|part| part as f32 / HEADING_LENGTH as f32));
-    put(&[
-        share(pressure.alive as f32, MOST_ZOMBIES as f32),
-        share(pressure.leader_pct as f32, 100.0),
-        across(pressure.closest_call_px as f32),
-        share(pressure.spawn_rate_per_s as f32, FULL_SPAWNS_PER_SECOND),
-        share(view.score.team as f32, 1.0),
-    ]);
+    put(out, [flag(you.role == Role::Archer), rank, flag(you.alive), flag(you.ready)]);
+    put(out, offset(you.pos, Point::ZERO));
+    put(out, <[i32; 2]>::from(you.aim.vector()).map(|part| part as f32 / HEADING_LENGTH as f32));
+    put(
+        out,
+        [
+            share(pressure.alive as f32, MOST_ZOMBIES as f32),
+            share(pressure.leader_pct as f32, 100.0),
+            across(pressure.closest_call_px as f32),
+            share(pressure.spawn_rate_per_s as f32, FULL_SPAWNS_PER_SECOND),
+            share(view.score.team as f32, 1.0),
+        ],
+    );
     let Progress { your_kills, your_hits, your_shots, team_kills, zombies_gained } = view.last_turn;
     let progress = [your_kills, your_hits, your_shots, team_kills, zombies_gained];
-    put(&progress.map(|count| share(count as f32, FULL_PROGRESS)));
+    put(out, progress.map(|count| share(count as f32, FULL_PROGRESS)));
     for ally in &view.squad {
-        put(&[flag(ally.role == Role::Archer), flag(ally.alive)]);
-        put(&offset(ally.pos, you.pos));
-        put(&Intent::ALL.map(|intent| flag(ally.last_intent == Some(intent))));
+        put(out, [flag(ally.role == Role::Archer), flag(ally.alive)]);
+        put(out, offset(ally.pos, you.pos));
+        put(out, Intent::ALL.map(|intent| flag(ally.last_intent == Some(intent))));
     }
     for zombie in view.zombies.iter().take(ZOMBIE_SLOTS) {
         let [x, y] = offset(zombie.pos, you.pos);
         let lunge = zombie.lunging_at.map_or(0.0, |prey| if prey == you.id { 1.0 } else { -1.0 });
-        put(&[1.0, x, y, share(zombie.hp as f32, FULL_HP), across(zombie.gate_px as f32), lunge]);
+        put(
+            out,
+            [1.0, x, y, share(zombie.hp as f32, FULL_HP), across(zombie.gate_px as f32), lunge],
+        );
     }
     out.fill(0.0);
 }

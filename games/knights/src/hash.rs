@@ -77,7 +77,7 @@ pub fn of(game: &Knights) -> u64 {
     hash.word(game.roll.shouts.len() as u32);
     for shout in &game.roll.shouts {
         hash.run(game.roll.member(shout.seat).hashed_name());
-        hash.word(game.setup().cast[shout.seat].team as u8);
+        hash.word(game.scenario().cast[shout.seat].team as u8);
         shout.text.bytes().fold(&mut *hash, WordHash::word);
         point(hash.word(shout.tick), shout.at);
     }
@@ -86,7 +86,8 @@ pub fn of(game: &Knights) -> u64 {
 
 #[inline(always)]
 fn hero(hash: &mut WordHash, game: &Knights, seat: Seat) {
-    let (hero, part, tuning) = (&game.battle.heroes[seat], &game.setup().cast[seat], game.tuning());
+    let (hero, part, tuning) =
+        (&game.battle.heroes[seat], &game.scenario().cast[seat], game.tuning());
     let home = if game.wave_start.is_some() { Hero::starting_point(seat) } else { hero.at };
     for pair in [hero.at, home, hero.velocity, hero.carry] {
         point(hash, pair);

@@ -1,6 +1,6 @@
 //! knights-archers: four heroes hold a gate against waves of zombies, for one shared score.
 //!
-//! The simulation takes one button mask for each hero on each tick. Seats give an [`Order`] every
+//! The simulation takes one button mask for each hero on each tick. Seats give an order every
 //! few seconds, and a pilot presses the buttons.
 //!
 //! ```
@@ -9,7 +9,7 @@
 //!
 //! let game = entry::<Knights>();
 //! let setup = game.configure(&game.variant_config(Some("horde-short"), &Object::new())?)?;
-//! let phalanx = BySeat::from_fn(|_| Entrant::scripted(&INFO, 0));
+//! let phalanx = BySeat::from_fn(|_| Entrant::scripted(INFO, 0));
 //! let mut episode = setup.start(2, &phalanx, Options::default());
 //! episode.advance();
 //! assert!(episode.state().results().contains(r#""teamKills":75"#));
@@ -32,14 +32,12 @@ mod records;
 mod results;
 mod rules;
 mod scene;
+#[cfg(test)]
+mod tests;
 mod view;
 
-use cogcade_engine::info::{Certification, Lulls, Variant};
+use cogcade_engine::info::{Certification, DRAW_SEED, Lulls, TICKS_PER_SECOND, Variant};
 use cogcade_engine::{Container, Info};
-pub use config::Config;
-pub use geometry::Point;
-pub use order::{Intent, Order};
-pub use results::Results;
 pub use rules::Knights;
 
 /// A `game_config` with the usual squad and some more keys.
@@ -54,7 +52,7 @@ macro_rules! game_config {
     };
 }
 
-pub const INFO: Info = Info {
+pub const INFO: &Info = &Info {
     name: "knights-archers",
     short_name: "knights",
     title: "Knights and Archers",
@@ -99,13 +97,13 @@ pub const INFO: Info = Info {
     },
     baselines: &baselines::BASELINES,
     cooperative: true,
-    draw_seed: Some(config::DRAW_SEED),
+    draw_seed: Some(DRAW_SEED),
     magic: b"COWLDKAZ",
     container: Container::Timed,
     order_record: "directive",
     decision_protocol: "kaz.player.v2",
     neutral_control: 0,
-    ticks_per_second: rules::TICKS_PER_SECOND,
+    ticks_per_second: TICKS_PER_SECOND,
     lead_series: &["kills", "pressure"],
     lulls: Lulls { margin: 48, shortest: 144 },
 };

@@ -18,9 +18,6 @@ use crate::rules::Knights;
 
 /// The longest directive record, in runes. Only a note full of escapes comes near it.
 const DIRECTIVE_RUNES: usize = 900;
-/// A record that is too long loses half its note, but at least this much, and a little of its say.
-const LEAST_NOTE_CUT: usize = 8;
-const SAY_CUT: usize = 2;
 
 #[derive(Serialize)]
 pub struct DirectiveRecord<'a> {
@@ -56,18 +53,13 @@ impl<'a> DirectiveRecord<'a> {
     }
 
     fn into_text(mut self) -> String {
-        loop {
+        text::fitted(DIRECTIVE_RUNES, self.note, self.cogs[0].say, |note, say| {
+            (self.note, self.cogs[0].say) = (note, say);
             let mut bytes = Vec::new();
             let mut writer = serde_json::Serializer::with_formatter(&mut bytes, UpperCaseEscapes);
             self.serialize(&mut writer).expect("a record has string keys");
-            let record = String::from_utf8(bytes).expect("JSON is UTF-8");
-            if record.chars().count() <= DIRECTIVE_RUNES {
-                return record;
-            }
-            let (runes, say) = (self.note.chars().count(), self.cogs[0].say);
-            self.note = text::cut(self.note, runes.saturating_sub(LEAST_NOTE_CUT.max(runes / 2)));
-            self.cogs[0].say = text::cut(say, say.len().saturating_sub(SAY_CUT));
-        }
+            String::from_utf8(bytes).expect("JSON is UTF-8")
+        })
     }
 }
 
@@ -99,7 +91,7 @@ impl Knights {
 
 impl Records for Knights {
     fn register_record(&self, seat: Seat, entrant: &Entrant) -> impl Serialize {
-        let alias = self.setup().cast[seat].alias;
+        let alias = self.scenario().cast[seat].alias;
         json!({
             "k": "register", "seat": seat, "alias": alias, "role": alias.role,
             "policy": entrant.label, "kind": entrant.kind,
@@ -115,7 +107,7 @@ impl Records for Knights {
         events: &mut Events,
     ) {
         if tape.is_recording() {
-            let (alias, directive) = (self.setup().cast[seat].alias, self.directive(decision));
+            let (alias, directive) = (self.scenario().cast[seat].alias, self.directive(decision));
             tape.chat(seat, &DirectiveRecord::new(seat, alias, &directive).into_text());
         }
         if self.shout(seat, &decision.order.say, events) {
@@ -126,7 +118,7 @@ impl Records for Knights {
     fn recorded_order(&self, record: &Object) -> Option<Order> {
         let order = order::read(record, self.tuning().gate(), &mut Vec::new()).ok()?;
         // A note that was cut just after a space keeps that space, which reading would trim.
-        let note = text::cut(record.get("note")?.as_str()?, order::NOTE_RUNES);
+        let note = text::cut(record.get("note")?.as_str()?, text::NOTE_RUNES);
         Some(Order { note: note.to_owned().into(), ..order })
     }
 

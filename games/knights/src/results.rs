@@ -47,8 +47,8 @@ pub struct Results {
 }
 
 impl Results {
-    pub(crate) fn of(game: &Knights, ledger: &Ledger) -> Results {
-        let (cast, tallies, waves) = (&game.setup().cast, &game.battle.tallies, &game.waves);
+    pub(crate) fn new(game: &Knights, ledger: &Ledger) -> Results {
+        let (cast, tallies, waves) = (&game.scenario().cast, &game.battle.tallies, &game.waves);
         Results {
             names: BySeat::from_fn(|seat| match game.roll.last_member(seat) {
                 Some(member) => member.name().into(),

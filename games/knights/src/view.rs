@@ -4,12 +4,13 @@ use std::borrow::Cow;
 
 use arrayvec::ArrayVec;
 use cogcade_engine::Seat;
+use cogcade_engine::info::TICKS_PER_SECOND;
 use serde::{Deserialize, Serialize};
 
 use crate::config::{Alias, Role};
 use crate::geometry::{Heading, Point, UNITS_PER_PIXEL};
 use crate::order::Intent;
-use crate::rules::{Battle, Knights, MOST_ZOMBIES, SPAWN_COST, TICKS_PER_SECOND};
+use crate::rules::{Battle, Knights, MOST_ZOMBIES, SPAWN_COST};
 
 #[derive(Serialize, Deserialize)]
 pub struct View<'a> {
@@ -175,13 +176,13 @@ impl Knights {
                 round_target: tuning.round_target,
                 clear_bonus: tuning.clear_bonus,
             },
-            last_turn: Progress::of(&self.battle, seat).since(self.command.progress[seat]),
-            your_last_directive: self.command.order(seat).map(|order| Cow::from(&*order.note)),
+            last_turn: Progress::of(&self.battle, seat).since(self.directives.progress[seat]),
+            your_last_directive: self.directives.order(seat).map(|order| Cow::from(&*order.note)),
         }
     }
 
     pub(crate) fn pressure(&self) -> Pressure {
-        let (horde, longest) = (&self.battle.horde, self.setup().march.spawn_distance);
+        let (horde, longest) = (&self.battle.horde, self.scenario().march.spawn_distance);
         let leader_gate_px = horde.leader().map_or(longest, |it| it.bearings.gate_distance);
         Pressure {
             alive: horde.zombies.len(),
@@ -196,7 +197,7 @@ impl Knights {
 
     fn you(&self, seat: Seat) -> You {
         let (tuning, part, hero) =
-            (self.tuning(), self.setup().cast[seat], &self.battle.heroes[seat]);
+            (self.tuning(), self.scenario().cast[seat], &self.battle.heroes[seat]);
         let (reach_px, cooldown_ticks) = match part.role() {
             Role::Knight => (tuning.knight_reach, tuning.knight_cooldown),
             Role::Archer => (tuning.arrow_range, tuning.arrow_cooldown),
@@ -224,7 +225,7 @@ impl Knights {
             hp: zombie.hp,
             gate_px: zombie.bearings.gate_distance,
             speed_px_s,
-            lunging_at: zombie.lunging_at.map(|prey| self.setup().cast[prey].alias),
+            lunging_at: zombie.lunging_at.map(|prey| self.scenario().cast[prey].alias),
         });
         let mut sightings: ArrayVec<_, _> = sightings.collect();
         sightings.sort_by_key(|sighting| sighting.gate_px);
@@ -232,7 +233,7 @@ impl Knights {
     }
 
     fn ally(&self, seat: Seat) -> Ally<'_> {
-        let (alias, order) = (self.setup().cast[seat].alias, self.command.order(seat));
+        let (alias, order) = (self.scenario().cast[seat].alias, self.directives.order(seat));
         Ally {
             id: alias,
             role: alias.role,

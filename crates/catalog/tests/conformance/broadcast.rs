@@ -2,9 +2,10 @@ use cogcade_engine::Value;
 use cogcade_engine::broadcast::{Broadcast, Transport, Viewer};
 use cogcade_engine::{Audience, Options};
 use cogcade_sprite::{MAX_PART_BYTES, Screen};
+use cogcade_testkit::{EVERYTHING, parse};
 use serde_json::json;
 
-use crate::support::{Case, EVERYTHING, cases, parsed};
+use crate::support::{Case, cases};
 
 /// The keys and types that the platform's pages rely on.
 fn assert_chrome(chrome: &Value, case: &Case) {
@@ -56,7 +57,7 @@ impl Watcher {
             assert!(part.len() <= MAX_PART_BYTES);
             self.screen.apply(&part).unwrap();
         }
-        parsed(self.screen.chrome().unwrap())
+        parse(self.screen.chrome().unwrap())
     }
 }
 
@@ -126,7 +127,7 @@ fn a_late_viewer_sees_what_an_early_one_does() {
             early
                 .apply(&broadcast.frame(state, Transport::live(state, None), &events).concat())
                 .unwrap();
-            assert_chrome(&parsed(early.chrome().unwrap()), &case);
+            assert_chrome(&parse(early.chrome().unwrap()), &case);
         });
         let mut late = Screen::default();
         late.apply(&broadcast.snapshot().unwrap().concat()).unwrap();

@@ -1,7 +1,8 @@
 use cogcade_engine::{BySeat, Options, Seat};
+use cogcade_testkit::{EVERYTHING, parse};
 use fastrand::Rng;
 
-use crate::support::{EVERYTHING, cases, parsed};
+use crate::support::cases;
 
 #[test]
 fn features_are_a_function_of_the_view() {
@@ -13,7 +14,7 @@ fn features_are_a_function_of_the_view() {
             if state.tick() % 97 == 0 || state.turn().is_some_and(|turn| turn.number % 5 == 0) {
                 state.features(seat, &mut features);
                 assert_eq!(
-                    case.game.view_features(&parsed(&state.view(seat))).as_ref(),
+                    case.game.view_features(&parse(&state.view(seat))).as_ref(),
                     Ok(&features),
                     "{case}"
                 );
@@ -21,7 +22,7 @@ fn features_are_a_function_of_the_view() {
                 features.fill(f32::NAN);
             }
         });
-        assert!(case.game.view_features(&parsed("{}")).is_err());
+        assert!(case.game.view_features(&parse("{}")).is_err());
     }
 }
 

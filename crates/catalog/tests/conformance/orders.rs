@@ -1,10 +1,10 @@
+use cogcade_engine::text::NOTE_RUNES;
 use cogcade_engine::{Entrant, Options, Seat, Value};
+use cogcade_testkit::EVERYTHING;
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::support::{EVERYTHING, assert_fits, cases, games, hostile_text};
-
-const NOTE_RUNES: usize = 160;
+use crate::support::{assert_fits, cases, games, hostile_text};
 
 #[test]
 fn the_briefings_example_is_an_order() {
@@ -105,6 +105,14 @@ fn a_wrong_config_names_its_key() {
                 .unwrap_or_else(|| panic!("{key} of {}", game.info().name));
             assert!(error.contains(key), "{key}: {error}");
         }
+    }
+}
+
+#[test]
+fn no_schema_promises_a_default_seed() {
+    for game in games() {
+        let seed = &game.config_schema()["properties"]["seed"];
+        assert!(seed.is_object() && seed.get("default").is_none(), "{}", game.info().name);
     }
 }
 

@@ -1,20 +1,21 @@
 use std::io::Write;
 
 use cogcade_engine::{Episode, Options, Seat};
+use cogcade_testkit::{EVERYTHING, parse};
 use fastrand::Rng;
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
 
-use crate::support::{Case, EVERYTHING, assert_fits, cases, parsed, views};
+use crate::support::{Case, assert_fits, cases, views};
 
 fn assert_verifies(case: &Case, episode: &dyn Episode) {
     let verdict =
         case.game.verify(episode.replay().unwrap()).unwrap_or_else(|why| panic!("{why}: {case}"));
     assert_eq!((verdict.problem, verdict.quirk), (None, None), "{case}");
     assert_eq!(verdict.results, episode.state().results(), "{case}");
-    assert_fits(&case.game.results_schema(), &parsed(&verdict.results));
+    assert_fits(&case.game.results_schema(), &parse(&verdict.results));
     assert_eq!(
-        parsed(&verdict.results)["scores"],
+        parse(&verdict.results)["scores"],
         serde_json::json!(episode.state().scores()),
         "{case}"
     );
@@ -48,6 +49,17 @@ fn an_episode_stopped_at_any_moment_verifies() {
             broken.stop_for_fault("the host broke");
             assert_verifies(&case, &*broken);
         }
+    }
+}
+
+#[test]
+fn the_results_tell_a_deadline_from_a_fault() {
+    for case in cases(0) {
+        let [mut late, mut broken] = [(); 2].map(|()| case.play_until(1, EVERYTHING, |_| {}));
+        late.stop_for_deadline();
+        broken.stop_for_fault("the host broke");
+        let end_rules = [late, broken].map(|it| parse(&it.state().results())["endRule"].take());
+        assert_eq!(end_rules, ["wall_clock", "host_error"], "{case}");
     }
 }
 

@@ -1,9 +1,10 @@
 use cogcade_engine::broadcast::{Broadcast, Transport};
 use cogcade_engine::{Audience, BySeat, Entrant, Episode, Options, PolicyKind, Seat, State};
 use cogcade_sprite::Screen;
+use cogcade_testkit::parse;
 use fastrand::Rng;
 
-use crate::support::{Case, cases, parsed};
+use crate::support::{Case, cases};
 
 const ME: Seat = Seat::ALL[0];
 
@@ -38,7 +39,7 @@ fn names_labels_and_the_seed_are_never_shown() {
         }
         let spectator = screen(episode.state(), Audience::Spectator);
         assert!(spectator.chrome().unwrap().contains("Réal<2>"), "{case}");
-        let rows = parsed(public.chrome().unwrap())["seats"].take();
+        let rows = parse(public.chrome().unwrap())["seats"].take();
         assert!(rows.as_array().unwrap().iter().all(|row| row.get("seat").is_none()), "{case}");
     }
 }

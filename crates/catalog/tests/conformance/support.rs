@@ -11,8 +11,6 @@ use serde_json::json;
 
 /// Random episodes are stopped by the clock at this tick, so that the suite stays quick.
 const LONGEST_EPISODE: u32 = 3200;
-pub const EVERYTHING: Options =
-    Options { replay: true, analysis: true, broadcast: true, raw: BySeat([false; 4]) };
 
 pub fn games() -> impl Iterator<Item = Entry> {
     cogcade_catalog::GAMES.iter().copied().chain([entry::<cogcade_auction::Auction>()])
@@ -160,10 +158,6 @@ impl Case {
         episode.stop_for_deadline();
         episode
     }
-}
-
-pub fn parsed(json: &str) -> Value {
-    serde_json::from_str(json).unwrap()
 }
 
 pub fn views(state: &dyn State) -> [String; 4] {

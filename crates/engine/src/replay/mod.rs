@@ -20,6 +20,8 @@ use crate::seat::Seat;
 pub const MAX_REPLAY_BYTES: usize = 64 << 20;
 /// The last tick that a replay may have.
 pub const MAX_TICKS: u32 = 4_000_000;
+/// The longest config in a header, in bytes. The timed container gives it a 16-bit length.
+pub(crate) const MAX_HEADER_BYTES: usize = u16::MAX as usize;
 const FORMAT_VERSION: u16 = 1;
 
 /// How a replay's records are laid out.
@@ -143,7 +145,7 @@ impl Replay {
             let known = format!("{} version {}", info.name, info.version);
             return Err(format!("the replay is of {name:?} version {version:?}, not {known}"));
         }
-        if config.len() > usize::from(u16::MAX) {
+        if config.len() > MAX_HEADER_BYTES {
             return Err("the replay's config is over the limit of 64 KiB".into());
         }
         self.config = serde_json::from_str(&String::from_utf8_lossy(config))

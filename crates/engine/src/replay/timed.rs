@@ -2,7 +2,7 @@
 
 use super::bytes::{Bytes, text};
 use super::{FORMAT_VERSION, Input, Record, Replay};
-use crate::info::Info;
+use crate::info::{Info, TICKS_PER_SECOND};
 use crate::seat::Seat;
 
 const HASH: u8 = 1;
@@ -11,7 +11,6 @@ const JOIN: u8 = 3;
 const LEAVE: u8 = 4;
 const CHAT: u8 = 5;
 const DEBUG_SPRITE: u8 = 6;
-const TICKS_PER_SECOND: u64 = 24;
 
 fn string<'a>(bytes: &mut Bytes<'a>) -> Result<&'a [u8], String> {
     let length = u16::from_le_bytes(bytes.array()?);
@@ -44,7 +43,7 @@ pub(super) fn read(info: &Info, body: &[u8], replay: &mut Replay) -> Result<(), 
             return Err(format!("the replay has a record of unknown type {kind}"));
         }
         let time = u32::from_le_bytes(bytes.array()?);
-        let tick = (u64::from(time) * TICKS_PER_SECOND).div_ceil(1000) as u32;
+        let tick = (u64::from(time) * u64::from(TICKS_PER_SECOND)).div_ceil(1000) as u32;
         if time < std::mem::replace(&mut latest_times[usize::from(kind)], time) {
             return Err(format!("the replay's records run backwards at tick {tick}"));
         }
@@ -83,7 +82,7 @@ fn write_string(out: &mut Vec<u8>, text: &str) {
 
 fn write_stamp(out: &mut Vec<u8>, kind: u8, tick: u32, seat: Seat) {
     out.push(kind);
-    out.extend(((u64::from(tick) * 1000 / TICKS_PER_SECOND) as u32).to_le_bytes());
+    out.extend(((u64::from(tick) * 1000 / u64::from(TICKS_PER_SECOND)) as u32).to_le_bytes());
     out.push(seat.index() as u8);
 }
 

@@ -1,8 +1,8 @@
-//! Finding the JSON object in a model's reply.
+//! Reading a model's reply: finding its JSON object, and what every game does with the values.
 
 mod lenient;
 
-use crate::Object;
+use crate::{Object, Value, text};
 
 /// The longest reply that is read, in bytes.
 pub const MAX_REPLY_BYTES: usize = 256 * 1024;
@@ -14,12 +14,28 @@ pub fn find_object(reply: &str) -> Result<Object, String> {
         return Err(format!("the reply is over {MAX_REPLY_BYTES} bytes"));
     }
     let reply = reply.replace("```json", " ").replace("```", " ");
+    let opens_thinking = reply.trim_start().starts_with("<think>");
+    let whole = || if opens_thinking { None } else { first_object(&reply) };
     // Some chat templates open the block themselves, so the reply has only its end.
-    let after_thinking = reply.split_once("</think>").and_then(|(_, answer)| first_object(answer));
-    let only_thinking = reply.trim_start().starts_with("<think>");
-    after_thinking
-        .or_else(|| if only_thinking { None } else { first_object(&reply) })
-        .ok_or_else(|| "the reply holds no JSON object".into())
+    let found = match reply.split_once("</think>") {
+        // An object that closes before the tag is a draft. One around it only quotes it.
+        Some((thinking, answer)) => {
+            first_object(answer).or_else(|| whole().filter(|_| first_object(thinking).is_none()))
+        }
+        None => whole(),
+    };
+    found.ok_or_else(|| "the reply holds no JSON object".into())
+}
+
+/// The start of a value, as a repair quotes it.
+pub fn quoted(value: &Value) -> String {
+    const QUOTED_RUNES: usize = 40;
+    text::cut(&value.to_string(), QUOTED_RUNES).to_owned()
+}
+
+/// The parts of a point that is written `[x, y]` or `{"x": x, "y": y}`. A missing one is null.
+pub fn coordinates(point: &Value) -> [&Value; 2] {
+    if point.is_array() { [&point[0], &point[1]] } else { [&point["x"], &point["y"]] }
 }
 
 fn first_object(text: &str) -> Option<Object> {
@@ -50,7 +66,7 @@ fn balanced_spans(text: &str) -> impl Iterator<Item = &str> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
 
@@ -69,6 +85,12 @@ mod tests {
         ] {
             assert_eq!(found(reply), Some(json!({"a": 1})), "{reply}");
         }
+    }
+
+    #[test]
+    fn a_draft_is_no_answer_but_an_answer_may_quote_the_tag() {
+        assert_eq!(found(r#"maybe {"a":2}</think>no object"#), None);
+        assert_eq!(found(r#"{"a":"</think>"}"#), Some(json!({"a": "</think>"})));
     }
 
     #[test]

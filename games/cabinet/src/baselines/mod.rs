@@ -9,7 +9,7 @@ use crate::order::{FULL_AGGRESSION, Mode, Order, Stance};
 use crate::pilot::Forecasts;
 use crate::rules::Board;
 
-pub const LISTING: [Baseline; 3] = [
+pub const BASELINES: [Baseline; 3] = [
     Baseline {
         name: "bulwark",
         aliases: &[],
@@ -26,7 +26,7 @@ pub const LISTING: [Baseline; 3] = [
         description: "Plays out the coming seconds for many stances, and takes the best.",
     },
 ];
-const POLICIES: [Policy; LISTING.len()] = [bulwark, spinner, champion::stance];
+const POLICIES: [Policy; BASELINES.len()] = [bulwark, spinner, champion::stance];
 
 type Policy = fn(&Outlook, Side) -> Stance;
 

@@ -1,12 +1,14 @@
 //! Reading and checking a config.
 
+mod header;
 mod settings;
 
 use std::ops::{Deref, RangeInclusive};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use cogcade_engine::config::{self, Hosting, Origin, Pacing, millis};
+use cogcade_engine::config::{self, Origin};
+use cogcade_engine::hosting::{Hosting, Pacing, lobby_timeout, millis};
 use cogcade_engine::{BySeat, Object, SEATS, Value, text};
 pub use settings::Rom;
 use settings::Settings;
@@ -16,25 +18,27 @@ use crate::rules::Physics;
 
 /// The limit on each phase of an episode: over eleven hours at the broadcast's rate.
 const MOST_TICKS: i64 = 1_000_000;
-const ANY: RangeInclusive<i64> = i64::MIN..=i64::MAX;
 
 /// The keys for which the game takes more than the published schema offers a league.
-const WIDER_BOUNDS: [(&str, RangeInclusive<i64>); 15] = [
-    ("seed", ANY),
-    ("speed", ANY),
-    ("minPlayers", ANY),
+const WIDER_BOUNDS: [(&str, RangeInclusive<i64>); 7] = [
     ("maxTicks", 1..=MOST_TICKS),
-    ("maxGames", ANY),
     ("startWaitTicks", -MOST_TICKS..=MOST_TICKS),
     ("gameOverTicks", -MOST_TICKS..=MOST_TICKS),
-    ("lobbyJoinTimeoutTicks", ANY),
     ("turnTicks", 1..=MOST_TICKS),
-    ("turnBudgetMs", ANY),
     ("attempt1Ms", 1000..=u32::MAX as i64),
     ("retryMs", 1000..=u32::MAX as i64),
-    ("turnSpacingMs", ANY),
     ("wallClockBudgetSeconds", 1..=u32::MAX as i64),
-    ("maxOutputTokens", ANY),
+];
+/// And those for which it takes whatever their type holds.
+const UNBOUNDED: [&str; 8] = [
+    "seed",
+    "speed",
+    "minPlayers",
+    "maxGames",
+    "lobbyJoinTimeoutTicks",
+    "turnBudgetMs",
+    "turnSpacingMs",
+    "maxOutputTokens",
 ];
 
 static ACCEPTED: LazyLock<Value> = LazyLock::new(|| {
@@ -42,6 +46,9 @@ static ACCEPTED: LazyLock<Value> = LazyLock::new(|| {
     for (key, bounds) in WIDER_BOUNDS {
         schema["properties"][key]["minimum"] = (*bounds.start()).into();
         schema["properties"][key]["maximum"] = (*bounds.end()).into();
+    }
+    for key in UNBOUNDED {
+        schema["properties"][key] = Object::new().into();
     }
     schema
 });
@@ -102,15 +109,10 @@ fn read_rom(json: &Object) -> Result<Rom, String> {
 
 /// Checks what no single key's bounds can.
 fn check_relations(it: &Settings) -> Result<(), String> {
-    let attempts_ms = u64::from(it.attempt1_ms) + u64::from(it.retry_ms);
     Err(if !it.max_ticks.is_multiple_of(it.turn_ticks) {
         format!("maxTicks ({}) must be a multiple of turnTicks ({})", it.max_ticks, it.turn_ticks)
     } else if it.ball_speed_max_milli < it.ball_speed0_milli {
         format!("ballSpeedMaxMilli must be at least ballSpeed0Milli ({})", it.ball_speed0_milli)
-    } else if u64::from(it.turn_budget_ms) < attempts_ms {
-        format!("turnBudgetMs must be at least attempt1Ms + retryMs ({attempts_ms})")
-    } else if it.players.len().max(it.slots.len()) > SEATS {
-        format!("players and slots take at most {SEATS} entries each")
     } else {
         return Ok(());
     })
@@ -122,7 +124,7 @@ impl cogcade_engine::Config for Config {
     fn schema() -> Value {
         let mut schema = config::schema_of::<Settings>();
         let set_by_rom = Rom::ALL.into_iter().flat_map(Rom::preset).map(|(key, _)| key);
-        for key in set_by_rom.chain(["seed".into(), "players".into()]) {
+        for key in set_by_rom.chain(["players".into()]) {
             if let Some(property) = schema["properties"][&key].as_object_mut() {
                 property.shift_remove("default");
             }
@@ -177,7 +179,6 @@ impl cogcade_engine::Config for Config {
     }
 
     fn hosting(&self) -> Hosting {
-        let lobby_ticks = self.lobby_join_timeout_ticks;
         Hosting {
             model: self.model.clone(),
             max_output_tokens: self.max_output_tokens.max(1).cast_unsigned(),
@@ -186,12 +187,12 @@ impl cogcade_engine::Config for Config {
             turn_budget: millis(self.turn_budget_ms),
             turn_spacing: millis(self.turn_spacing_ms),
             wall_clock_budget: Duration::from_secs(self.wall_clock_budget_seconds.into()),
-            lobby_timeout: (lobby_ticks > 0).then(|| config::lobby_ticks(lobby_ticks)),
+            lobby_timeout: lobby_timeout(self.lobby_join_timeout_ticks),
             pacing: if self.fast_mode { Pacing::WhenReady } else { Pacing::RealTime },
         }
     }
 
     fn header(&self) -> String {
-        crate::records::header(self)
+        header::write(self)
     }
 }

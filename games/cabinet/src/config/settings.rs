@@ -6,6 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::geometry::BRICK_ROWS;
+use crate::rules::{MOST_BALLS, MOST_LIVES};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Rom {
@@ -102,13 +105,13 @@ pub struct Settings {
     /// The rule set. It gives the defaults of the keys that have none here.
     pub rom: Rom,
     /// Lives for each cabinet.
-    #[schemars(range(min = 1, max = 12))]
+    #[schemars(range(min = 1, max = MOST_LIVES))]
     pub starting_lives: u32,
     /// Balls in play.
-    #[schemars(range(min = 1, max = 3))]
+    #[schemars(range(min = 1, max = MOST_BALLS))]
     pub ball_count: u8,
     /// Rows of nine bricks before each mouth.
-    #[schemars(range(min = 0, max = 3))]
+    #[schemars(range(min = 0, max = BRICK_ROWS.len()))]
     pub brick_rows: u8,
     /// Whether a bar can catch a ball.
     pub catch_enabled: bool,

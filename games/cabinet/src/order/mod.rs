@@ -1,6 +1,6 @@
 //! Turns: what a seat is asked, what it answers, and how the answer reaches the autopilot.
 
-mod reading;
+mod read;
 mod stance;
 
 use std::borrow::Cow;
@@ -8,11 +8,9 @@ use std::borrow::Cow;
 use cogcade_engine::{
     BySeat, Controls, Decisions, Events, Object, Orders, Rules, Seat, Source, Turn,
 };
-pub use reading::{legalise, read};
+pub use read::{legalise, read};
 use serde::Serialize;
-pub use stance::{
-    Bearing, FULL_AGGRESSION, LONGEST_LEAD, Mode, NOTE_RUNES, Order, SAY_RUNES, Stance,
-};
+pub use stance::{Bearing, FULL_AGGRESSION, LONGEST_LEAD, Mode, Order, SAY_RUNES, Stance};
 
 use crate::baselines::{self, Outlook};
 use crate::geometry::Side;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use cogcade_engine::text::NOTE_RUNES;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +11,6 @@ use crate::rules::BallId;
 
 pub const FULL_AGGRESSION: u8 = u8::MAX;
 pub const LONGEST_LEAD: u8 = 48;
-pub const NOTE_RUNES: usize = 160;
 pub const SAY_RUNES: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::{BRICK_COLUMNS, BRICK_ROWS, BySide, Direction, Point, Side};
 
 pub const MOST_BALLS: usize = 3;
+pub const MOST_LIVES: usize = 12;
 pub const TRAIL_LENGTH: usize = 6;
 
 /// Scores are kept in millionths of a point.

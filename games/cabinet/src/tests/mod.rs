@@ -1,12 +1,14 @@
-//! Tests of the whole game. They are inside the crate so that they can set up any board.
+//! Tests of the whole game. They are inside the crate so that they can set up any state.
 
-mod configs;
+mod baselines;
+mod config;
+mod features;
 mod orders;
+mod pilot;
 mod replays;
 mod rules;
+mod scene;
 mod secrets;
-mod spectacle;
-mod tape;
 mod vectors;
 
 use cogcade_engine::config::Origin;
@@ -65,10 +67,6 @@ fn episode(json: Value, seed: i64, baselines: [usize; 4], options: Options) -> B
     GAME.configure(&object(json)).unwrap().start(seed, &entrants, options)
 }
 
-fn parse(json: &str) -> Value {
-    serde_json::from_str(json).unwrap()
-}
-
 /// A short game with each physical setting anywhere in its range.
 fn random_config(rng: &mut Rng) -> Value {
     let mut within = |low: usize, high: usize| low + rng.draw(high - low + 1);
@@ -87,4 +85,11 @@ fn random_action(game: &Cabinet, seat: Seat, rng: &mut Rng) -> Order {
     let heads = Cabinet::spaces(game.config()).heads;
     let action: Vec<_> = heads.iter().map(|head| rng.draw(head.choices as usize) as u32).collect();
     game.legalise(seat, Cabinet::action_order(&action))
+}
+
+const RED: Seat = Seat::ALL[0];
+
+fn read(game: &Cabinet, seat: Seat, reply: Value) -> (Order, Vec<String>) {
+    let mut repairs = Vec::new();
+    (game.read_order(seat, &object(reply), &mut repairs).unwrap(), repairs)
 }

@@ -2,36 +2,35 @@
 
 use std::collections::HashSet;
 
-use cogcade_engine::{BySeat, Entrant, Options, PolicyKind, Records, Seat, object};
+use cogcade_engine::{Records, Seat, object};
+use cogcade_testkit::{EVERYTHING, Record, Reel, commanders, parse};
 use serde_json::json;
 
-use super::tape::{self, Entry};
 use super::{BULWARK, GAME, SPINNER, episode, random_config, started};
+use crate::INFO;
 use crate::geometry::TRAVEL;
 use crate::order::LONGEST_LEAD;
 use crate::rules::Rng;
 
-const RECORDED: Options =
-    Options { replay: true, analysis: false, broadcast: false, raw: BySeat([false; 4]) };
-
 /// Checks a replay by the original's rules, and that it gives these results.
 fn assert_acceptable(replay: &[u8], results: &str) {
-    let tape = tape::read(replay);
+    let reel = Reel::read(INFO, replay);
     let (mut names, mut last_tick) = (HashSet::new(), 0);
-    for (entry, _) in &tape.entries {
-        match entry {
-            Entry::Join { seat, name, token } => {
-                assert_eq!((seat.index(), token.as_str(), last_tick), (names.len(), "", 0));
-                assert_eq!(tape.config["players"][seat.index()]["name"], *name);
+    for (tick, record) in &reel.records {
+        match record {
+            Record::Join(seat, name) => {
+                assert_eq!((seat.index(), last_tick), (names.len(), 0));
+                assert_eq!(reel.config["players"][seat.index()]["name"], *name);
                 assert!(!name.is_empty() && names.insert(name));
             }
-            Entry::Hash { tick } => assert_eq!(std::mem::replace(&mut last_tick, *tick) + 1, *tick),
-            Entry::Input { .. } | Entry::Chat(_) => {}
+            Record::Hash(_) => assert_eq!(std::mem::replace(&mut last_tick, *tick) + 1, *tick),
+            Record::Chat(_, text) => assert!(parse(text).is_object()),
+            Record::Input(..) | Record::Leave(_) => {}
         }
     }
-    assert_eq!(names.len(), 4);
-    assert!(tape.records("stance").all(|it| it.to_string().chars().count() <= 600));
-    assert_eq!(tape.records("result").next().unwrap()["results"].to_string(), results);
+    assert_eq!(reel.credentials, [0, 1, 2, 3].map(|slot| (slot, String::new())));
+    assert!(reel.records_of("stance").all(|it| it.to_string().chars().count() <= 600));
+    assert_eq!(reel.records_of("result").next().unwrap()["results"].to_string(), results);
     let verdict = GAME.verify(replay).unwrap();
     assert_eq!((verdict.problem, verdict.results.as_str()), (None, results));
 }
@@ -44,7 +43,7 @@ fn any_config_and_roster_gives_a_replay_that_the_original_accepts() {
         let mut json = random_config(rng);
         (json["players"], json["closedRoster"]) = (players.clone(), true.into());
         json["num_agents"] = (1 + rng.draw(4)).into();
-        let mut live = episode(json, seed, [BULWARK, SPINNER, BULWARK, SPINNER], RECORDED);
+        let mut live = episode(json, seed, [BULWARK, SPINNER, BULWARK, SPINNER], EVERYTHING);
         live.advance();
         assert_acceptable(live.replay().unwrap(), &live.state().results());
     }
@@ -54,7 +53,7 @@ fn any_config_and_roster_gives_a_replay_that_the_original_accepts() {
 fn an_episode_stopped_at_any_tick_verifies() {
     let json = json!({ "maxTicks": 4, "turnTicks": 2, "startWaitTicks": 2, "gameOverTicks": 3 });
     for (ticks, is_deadline) in (0..10).flat_map(|ticks| [(ticks, true), (ticks, false)]) {
-        let mut live = episode(json.clone(), 1, [BULWARK; 4], RECORDED);
+        let mut live = episode(json.clone(), 1, [BULWARK; 4], EVERYTHING);
         (0..ticks).for_each(|_| live.step());
         if is_deadline {
             live.stop_for_deadline()
@@ -67,9 +66,8 @@ fn an_episode_stopped_at_any_tick_verifies() {
 
 #[test]
 fn a_note_full_of_escapes_is_cut_to_fit_its_record() {
-    let entrants = BySeat::from_fn(|_| Entrant::deciding(PolicyKind::Llm, "prompt"));
     let setup = GAME.configure(&object(json!({ "maxTicks": 120 }))).unwrap();
-    let mut live = setup.start(1, &entrants, RECORDED);
+    let mut live = setup.start(1, &commanders(), EVERYTHING);
     live.advance();
     let reply = json!({ "note": "\u{1}".repeat(200), "say": "\"".repeat(60) });
     live.submit(Seat::ALL[0], &reply.to_string(), 0).unwrap();
@@ -87,7 +85,7 @@ fn a_recorded_stance_is_brought_into_range() {
 
 #[test]
 fn a_damaged_replay_is_refused_or_played_but_never_panics() {
-    let mut live = episode(json!({ "maxTicks": 240 }), 1, [SPINNER; 4], RECORDED);
+    let mut live = episode(json!({ "maxTicks": 240 }), 1, [SPINNER; 4], EVERYTHING);
     live.advance();
     let (replay, rng) = (live.replay().unwrap(), &mut Rng::new(8));
     let mut refusals = 0;

@@ -1,14 +1,13 @@
-//! The rules' quirks, and the shortcuts that must not change them.
+//! The rules' quirks.
 
-use cogcade_engine::{BySeat, Events, Halt, Orders, Phase, Rules, Seat};
+use cogcade_engine::{BySeat, Events, Halt, Orders, Rules, Seat};
 use serde_json::json;
 
-use super::{adopt, random_action, random_config, started, step};
+use super::started;
 use crate::Cabinet;
-use crate::geometry::{BALL_HALF, BySide, CU, Direction, FACE_DEPTH, NEAR_DEPTH, Side};
-use crate::pilot::Pilot;
+use crate::geometry::{BALL_HALF, CU, Direction, FACE_DEPTH, NEAR_DEPTH, Side};
 use crate::results::EndRule;
-use crate::rules::{BallState, Command, Grip, Rng};
+use crate::rules::{BallState, Command, Grip};
 
 /// A game with one ball, live at this place in RED's frame.
 fn with_ball(mut json: serde_json::Value, along: i32, depth: i32, heading: Side) -> Cabinet {
@@ -78,25 +77,5 @@ fn a_halt_finishes_the_game_with_a_winner() {
         assert!(game.is_finished());
         assert_eq!(game.tick(), tick + extra_ticks);
         assert_eq!(game.wins().values().filter(|&&won| won).count(), 1);
-    }
-}
-
-#[test]
-fn what_the_autopilot_remembers_never_changes_its_commands() {
-    let rng = &mut Rng::new(1);
-    for _ in 0..150 {
-        let mut game = started(random_config(rng));
-        while game.phase() == Phase::Playing {
-            if game.turn().is_some() {
-                let orders = BySeat::from_fn(|seat| Some(random_action(&game, seat, rng)));
-                adopt(&mut game, orders);
-            }
-            let mut fresh = Pilot::new(&game.board);
-            let stances = BySide::from_fn(|side| *game.stance(side).unwrap());
-            Side::ALL.into_iter().for_each(|side| fresh.set_stance(side, stances[side]));
-            let commands = fresh.commands(&game.board);
-            assert_eq!(game.pilot(), game.seating.map(|&side| commands[side]));
-            step(&mut game);
-        }
     }
 }

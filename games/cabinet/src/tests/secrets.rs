@@ -1,7 +1,7 @@
 //! What a seat may not know must not reach it.
 
-use cogcade_engine::{Audience, BySeat, Learning, Orders, Rules, Seat, Spectacle, to_json};
-use cogcade_sprite::Scene;
+use cogcade_engine::{Audience, BySeat, Orders, Seat, to_json};
+use cogcade_testkit::{features, frame};
 use serde_json::json;
 
 use super::{BULWARK, ROMS, adopt, started, step_as};
@@ -9,15 +9,8 @@ use crate::order::{Mode, Order, Stance};
 use crate::rules::Rng;
 use crate::{Cabinet, INFO};
 
-fn frame(game: &Cabinet, audience: Audience) -> Vec<u8> {
-    let mut scene = Scene::default();
-    game.draw(audience, &mut scene);
-    scene.finish().concat()
-}
-
 fn all_shown_to(game: &Cabinet, seat: Seat) -> impl PartialEq + use<> {
-    let mut features = vec![0.0; Cabinet::spaces(game.config()).feature_count()];
-    game.features(seat, &mut features);
+    let features = features(game, seat);
     let texts = [to_json(&game.view(seat)), to_json(&game.outside_view(seat)), game.briefing(seat)];
     let orders: Vec<_> = (0..INFO.baselines.len()).map(|it| game.baseline(it, seat)).collect();
     (texts, features, orders, frame(game, Audience::Seat(seat)), frame(game, Audience::Public))

@@ -1,104 +1,62 @@
 //! Agreement with data from the original game.
 
-use std::path::PathBuf;
-
 use cogcade_engine::{
-    BySeat, Events, Options, Orders, Records, Rules, Seat, Value, object, reply, to_value,
+    BySeat, Config as _, Events, Options, Orders, Records, Rules, Value, object, reply, to_value,
 };
+use cogcade_testkit::{Record, Reel, Vectors, list, parse, seat_in};
 use serde_json::json;
 
-use super::tape::{self, Entry};
-use super::{BULWARK, GAME, ROMS, adopt, config, episode, parse, started};
+use super::{BULWARK, GAME, ROMS, adopt, config, episode, started};
 use crate::geometry::Side;
 use crate::order::{Order, Stance};
 use crate::rules::{BallState, Rng, draw_seating};
 use crate::{Cabinet, INFO};
 
-fn folder() -> PathBuf {
-    concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/vectors/cabinet").into()
-}
-
-fn bytes(name: &str) -> Vec<u8> {
-    std::fs::read(folder().join(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
-}
-
-fn text(name: &str) -> String {
-    String::from_utf8(bytes(name)).unwrap()
-}
-
-fn lines(name: &str) -> Vec<Value> {
-    text(name).lines().map(parse).collect()
-}
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().unwrap()
-}
-
-fn seat(value: &Value) -> Seat {
-    value.as_u64().unwrap().try_into().unwrap()
-}
-
-/// Each name that has a file with this ending, and the replay of that name.
-fn replays(ending: &str) -> Vec<(String, Vec<u8>)> {
-    let files =
-        folder().read_dir().unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
-    let names = files.filter_map(|file| Some(file.strip_suffix(ending)?.to_owned()));
-    let found: Vec<_> =
-        names.map(|name| (name.clone(), bytes(&format!("{name}.replay")))).collect();
-    assert!(!found.is_empty());
-    found
-}
+const VECTORS: Vectors = Vectors("cabinet");
 
 #[test]
 #[ignore = "needs ../shared"]
 fn every_replay_verifies_with_equal_results() {
-    for (name, replay) in replays(".replay") {
+    for (name, replay) in VECTORS.replays(".replay") {
         let verdict = GAME.verify(&replay).unwrap();
         assert_eq!(verdict.problem, None, "{name}");
-        assert_eq!(verdict.results + "\n", text(&format!("{name}.results.json")), "{name}");
+        assert_eq!(verdict.results + "\n", VECTORS.text(&format!("{name}.results.json")), "{name}");
     }
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn a_changed_hash_or_input_is_reported_at_its_tick() {
-    let replay = bytes("warlords-bulwark.replay");
-    let entries = tape::read(&replay).entries;
-    let from_hash = entries.iter().skip_while(|it| !matches!(it.0, Entry::Hash { tick: 1000 }));
-    let from_input = from_hash.clone().skip_while(|it| !matches!(it.0, Entry::Input { .. }));
-    for changed in [from_hash.collect::<Vec<_>>(), from_input.collect()] {
-        let tick = changed.iter().find_map(|it| match it.0 {
-            Entry::Hash { tick } => Some(tick),
-            _ => None,
-        });
-        let mut damaged = replay.clone();
-        damaged[changed[0].1] ^= 1;
-        assert_eq!(GAME.verify(&damaged).unwrap().mismatch, tick);
-    }
+    let reel = Reel::read(INFO, &VECTORS.replay("warlords-bulwark"));
+    assert_eq!(GAME.verify(&reel.with_wrong_hash(1000).bytes()).unwrap().mismatch, Some(1000));
+    let (changed, tick) = reel.with_wrong_input(1000, 1);
+    assert_eq!(GAME.verify(&changed.bytes()).unwrap().mismatch, Some(tick + 1));
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn the_autopilot_and_baselines_give_the_recorded_bytes_and_stances() {
     let (mut bytes_checked, mut stances_checked) = (0, 0);
-    for (name, replay) in replays(".replay") {
-        let tape = tape::read(&replay);
-        let mut game = Cabinet::new(&config(tape.config.clone()).unwrap());
+    for (name, replay) in VECTORS.replays(".replay") {
+        let reel = Reel::read(INFO, &replay);
+        let mut game = Cabinet::new(&config(reel.config.clone().into()).unwrap());
         let mut controls = BySeat([INFO.neutral_control; 4]);
         let mut baselines = BySeat([BULWARK; 4]);
-        for it in tape.records("register") {
-            baselines[seat(&it["seat"])] = INFO.baseline(it["baseline"].as_str().unwrap()).unwrap();
+        for it in reel.records_of("register") {
+            baselines[seat_in(&it["seat"])] =
+                INFO.baseline(it["baseline"].as_str().unwrap()).unwrap();
         }
         // The last step of a stopped game is not one that its autopilot took.
-        let last_hash = tape.entries.iter().rposition(|it| matches!(it.0, Entry::Hash { .. }));
-        for (entry, _) in &tape.entries[..last_hash.unwrap()] {
+        let last_hash = reel.records.iter().rposition(|it| matches!(it.1, Record::Hash(_)));
+        for (_, entry) in &reel.records[..last_hash.unwrap()] {
             let place = format!("{name}, tick {}", game.tick());
             match entry {
-                Entry::Join { seat, name, .. } => game.join(*seat, name).unwrap(),
-                Entry::Input { seat, byte } => controls[*seat] = *byte,
-                Entry::Chat(record) if record["k"] == "stance" => {
+                Record::Join(seat, name) => game.join(*seat, name).unwrap(),
+                Record::Input(seat, byte) => controls[*seat] = *byte,
+                Record::Chat(_, text) if parse(text)["k"] == "stance" => {
+                    let record = parse(text);
                     let order = game.recorded_order(record.as_object().unwrap()).unwrap();
-                    let speaker = seat(&record["seat"]);
+                    let speaker = seat_in(&record["seat"]);
                     if record["source"] != "llm" {
                         let baseline = if record["source"] == "scripted" {
                             baselines[speaker]
@@ -114,8 +72,8 @@ fn the_autopilot_and_baselines_give_the_recorded_bytes_and_stances() {
                     }
                     adopt(&mut game, BySeat::from_fn(|it| (it == speaker).then(|| order.clone())));
                 }
-                Entry::Chat(_) => {}
-                Entry::Hash { .. } => {
+                Record::Chat(..) | Record::Leave(_) => {}
+                Record::Hash(_) => {
                     for (seat, byte) in game.pilot().iter() {
                         if game.stance(game.seating[seat]).is_some() {
                             assert_eq!(*byte, controls[seat], "{place}, seat {seat}");
@@ -133,9 +91,9 @@ fn the_autopilot_and_baselines_give_the_recorded_bytes_and_stances() {
 #[test]
 #[ignore = "needs ../shared"]
 fn headers_are_written_as_the_original_writes_them() {
-    for (name, replay) in replays(".replay") {
-        let mut original = tape::read(&replay).config;
-        let header = crate::records::header(&config(original.clone()).unwrap());
+    for (name, replay) in VECTORS.replays(".replay") {
+        let mut original = Value::from(Reel::read(INFO, &replay).config);
+        let header = config(original.clone()).unwrap().header();
         original["tokens"] = json!(["", "", "", ""]);
         assert_eq!(header, original.to_string(), "{name}");
     }
@@ -144,16 +102,17 @@ fn headers_are_written_as_the_original_writes_them() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_live_game_writes_the_original_records() {
-    let original = tape::read(&bytes("warlords-bulwark.replay"));
-    let (json, options) = (original.config.clone(), Options { replay: true, ..Options::default() });
+    let original = Reel::read(INFO, &VECTORS.replay("warlords-bulwark"));
+    let (json, options) =
+        (original.config.clone().into(), Options { replay: true, ..Options::default() });
     let mut live = episode(json, original.config["seed"].as_i64().unwrap(), [BULWARK; 4], options);
     live.advance();
-    let ours = tape::read(live.replay().unwrap());
+    let ours = Reel::read(INFO, live.replay().unwrap());
     for kind in ["register", "stance"] {
         let without_say =
-            |record: &Value| record.to_string().split("\"say\"").next().unwrap().to_owned();
+            |record: Value| record.to_string().split("\"say\"").next().unwrap().to_owned();
         let [ours, theirs] =
-            [&ours, &original].map(|it| it.records(kind).map(without_say).collect::<Vec<_>>());
+            [&ours, &original].map(|it| it.records_of(kind).map(without_say).collect::<Vec<_>>());
         assert_eq!(ours, theirs);
     }
 }
@@ -161,9 +120,9 @@ fn a_live_game_writes_the_original_records() {
 #[test]
 #[ignore = "needs ../shared"]
 fn events_match() {
-    for (name, replay) in replays(".events.jsonl") {
+    for (name, replay) in VECTORS.replays(".events.jsonl") {
         let ours = GAME.open(&replay).unwrap().events_file();
-        let theirs = text(&format!("{name}.events.jsonl"));
+        let theirs = VECTORS.text(&format!("{name}.events.jsonl"));
         assert_eq!(ours.lines().count(), theirs.lines().count(), "{name}");
         for (ours, theirs) in ours.lines().zip(theirs.lines()) {
             // The summary has two more keys here.
@@ -190,19 +149,19 @@ fn round_scores(value: &mut Value) {
 #[test]
 #[ignore = "needs ../shared"]
 fn views_match() {
-    for mut case in lines("views.jsonl") {
-        let replay = bytes(&format!("{}.replay", case["replay"].as_str().unwrap()));
+    for mut case in VECTORS.lines("views.jsonl") {
+        let replay = VECTORS.replay(case["replay"].as_str().unwrap());
         let mut playback = GAME.open(&replay).unwrap();
         playback.seek(case["tick"].as_u64().unwrap() as u32);
         round_scores(&mut case["view"]);
-        assert_eq!(playback.state().view(seat(&case["seat"])), case["view"].to_string());
+        assert_eq!(playback.state().view(seat_in(&case["seat"])), case["view"].to_string());
     }
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn replies_are_read_alike() {
-    for case in lines("orders.jsonl").iter().filter(|case| case["may_differ"] == false) {
+    for case in VECTORS.lines("orders.jsonl").iter().filter(|case| case["may_differ"] == false) {
         let live = list(&case["live"]);
         let mut game =
             started(json!({ "ballCount": live.len(), "catchEnabled": case["catch_enabled"] }));
@@ -222,7 +181,7 @@ fn replies_are_read_alike() {
         }
         let found = reply::find_object(case["reply"].as_str().unwrap());
         let order =
-            found.and_then(|it| game.read_order(seat(&case["cabinet"]), &it, &mut Vec::new()));
+            found.and_then(|it| game.read_order(seat_in(&case["cabinet"]), &it, &mut Vec::new()));
         let read = order.ok().map(|Order { stance, note, say, .. }| {
             json!({
                 "stance": stance.mode, "target_ball": stance.target_name(),
@@ -237,7 +196,7 @@ fn replies_are_read_alike() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_generator_and_seating_match() {
-    for case in list(&parse(&text("rng.json"))) {
+    for case in list(&VECTORS.json("rng.json")) {
         let mut rng = Rng::new(case["seed"].as_i64().unwrap());
         assert_eq!(json!(draw_seating(&mut rng.clone()).map(|side| side.index())), case["perm"]);
         for output in list(&case["outputs"]) {
@@ -249,7 +208,7 @@ fn the_generator_and_seating_match() {
 #[test]
 #[ignore = "needs ../shared"]
 fn golden_hashes_match() {
-    let golden = parse(&text("golden.json"));
+    let golden = VECTORS.json("golden.json");
     for rom in ROMS {
         let mut json = object(golden["config"].clone());
         json.insert("rom".into(), rom.into());
@@ -266,7 +225,7 @@ fn golden_hashes_match() {
 #[ignore = "needs ../shared"]
 fn baseline_totals_match() {
     const LOBBY_AND_HOLD: f64 = 72.0;
-    for run in list(&parse(&text("baselines.json"))["runs"]) {
+    for run in list(&VECTORS.json("baselines.json")["runs"]) {
         let baselines =
             [0, 1, 2, 3].map(|it| INFO.baseline(run["seats"][it].as_str().unwrap()).unwrap());
         let mut totals = [0; 4];

@@ -12,7 +12,7 @@ use crate::rules::{Sight, World};
 
 const CROWN_RESERVE: u32 = 20;
 
-pub const BASELINES: &[Baseline] = &[
+pub const BASELINES: [Baseline; 4] = [
     Baseline {
         name: "sprawl",
         aliases: &[],

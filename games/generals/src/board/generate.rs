@@ -7,6 +7,7 @@ use cogcade_engine::{BySeat, Seat};
 use super::grid::chebyshev;
 use super::{Board, Cell, CellSet, Grid, Kind, Point, Tile, sized};
 use crate::config::Config;
+use crate::rules::Rng;
 
 const MOST_ATTEMPTS: u32 = 20_000;
 /// The attempts at which the spacing rules are relaxed.
@@ -20,39 +21,11 @@ const TUNNEL_COST: u32 = 1000;
 /// The seat whose quarter is drawn.
 const FIRST: Seat = Seat::ALL[0];
 
-/// PCG32 (XSH-RR 64/32).
-pub struct Pcg {
-    state: u64,
-    increment: u64,
-}
-
-impl Pcg {
-    const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
-
-    pub fn new(seed: i64) -> Pcg {
-        let increment = seed.cast_unsigned() << 1 | 1;
-        let mut pcg = Pcg { state: increment.wrapping_add_signed(seed), increment };
-        pcg.next();
-        pcg
-    }
-
-    fn next(&mut self) -> u32 {
-        let old = self.state;
-        self.state = old.wrapping_mul(Self::MULTIPLIER).wrapping_add(self.increment);
-        (((old >> 18 ^ old) >> 27) as u32).rotate_right((old >> 59) as u32)
-    }
-
-    /// With no choice to make, no number is drawn.
-    pub fn below(&mut self, bound: usize) -> usize {
-        if bound <= 1 { 0 } else { self.next() as usize % bound }
-    }
-}
-
 /// The board, and each seat's crown.
 pub fn generate(config: &Config) -> (Board, BySeat<Cell>) {
     let grid = Grid::new(config.board_w as usize, config.board_h as usize);
     let size = [grid.width / 2, grid.height / 2];
-    let mut rng = Pcg::new(config.seed);
+    let mut rng = Rng::new(config.seed);
     let crown = size.map(|side| 1 + rng.below(side - 2));
     let crowns = grid.mirrors(grid.cell(crown), FIRST);
     let mut draft = Draft {
@@ -87,7 +60,7 @@ struct Draft {
     mountains: CellSet,
     /// Of one quarter.
     size: Point,
-    rng: Pcg,
+    rng: Rng,
 }
 
 impl Draft {
@@ -161,28 +134,5 @@ impl Draft {
         };
         let trace = std::iter::successors(Some(goal), back);
         trace.take_while(|&cell| !reached.contains(cell)).last().unwrap_or(goal)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::tests::vectors;
-
-    #[test]
-    #[ignore = "needs ../shared"]
-    fn the_generator_matches_the_original() {
-        for case in vectors::json("rng.json").as_array().unwrap() {
-            let seed = case["seed"].as_i64().unwrap();
-            let numbers =
-                |key: &str| serde_json::from_value::<Vec<usize>>(case[key].clone()).unwrap();
-            let mut rng = Pcg::new(seed);
-            assert_eq!(case["state"], rng.state.to_string());
-            assert_eq!(case["increment"], rng.increment.to_string());
-            numbers("u32").into_iter().for_each(|output| assert_eq!(rng.next() as usize, output));
-            let mut rng = Pcg::new(seed);
-            let drawn: Vec<_> = numbers("bounds").into_iter().map(|it| rng.below(it)).collect();
-            assert_eq!(drawn, numbers("below"));
-        }
     }
 }

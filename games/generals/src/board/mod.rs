@@ -9,7 +9,7 @@ use std::ops::Index;
 use cogcade_engine::{BySeat, Seat};
 use serde::Serialize;
 
-pub use generate::{Pcg, generate};
+pub use generate::generate;
 pub use grid::{Cell, Grid, Point};
 pub(crate) use set::sized;
 pub use set::{ALL_WORDS, CellSet};

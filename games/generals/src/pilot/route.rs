@@ -121,7 +121,6 @@ impl<'a, const N: usize> Flood<'a, N> {
     #[inline(always)]
     pub fn route_to(&self, goal: Cell) -> Route {
         let width = self.grid.width as isize;
-
         let (mut route, mut cell) = (Route::default(), goal);
         while cell != self.source {
             route.push_front(cell);

@@ -83,8 +83,8 @@ pub struct Sighting {
     pub army: Option<u32>,
 }
 
-/// The world through one seat's fog. The captain, baselines, view, features and a seat's picture
-/// are given this and not the world, and no method here tells what the seat may not know.
+/// The world through one seat's fog. The captain, baselines, view and features are given this and
+/// not the world. The tests of secrets check that nothing under the fog changes what they make.
 #[derive(Clone, Copy)]
 pub struct Sight<'a, const N: usize = ALL_WORDS> {
     world: &'a World,

@@ -1,12 +1,14 @@
 //! An episode's state, and how it steps.
 
 mod fog;
+mod rng;
 mod world;
 
 use cogcade_engine::{BySeat, Controls, Events, Halt, Info, Ledger, Phase, Rules, Seat, Source};
 
 pub use fog::{Sight, Sighting};
-pub use world::{ARMY_CAP, Ending, Fall, Realm, Terms, World};
+pub use rng::Rng;
+pub use world::{ARMY_CAP, EndRule, Fall, Realm, Terms, World};
 
 use crate::board::Holdings;
 use crate::config::Config;
@@ -53,7 +55,7 @@ impl Generals {
 }
 
 impl Rules for Generals {
-    const INFO: &'static Info = &INFO;
+    const INFO: &'static Info = INFO;
     type Config = Config;
     type Results = Results;
 
@@ -99,22 +101,18 @@ impl Rules for Generals {
 
     fn halt(&mut self, halt: Halt, events: &mut Events) {
         self.world.ending = Some(match halt {
-            Halt::WallClock => Ending::WallClock,
-            Halt::HostError => Ending::HostError,
+            Halt::WallClock => EndRule::WallClock,
+            Halt::HostError => EndRule::HostError,
         });
         events::close_game(&self.world, events);
     }
 
     fn hash(&self) -> u64 {
-        hash::hash(&self.world, self.leftovers.as_ref()).into()
+        hash::of(&self.world, self.leftovers.as_ref()).into()
     }
 
     fn scores(&self) -> BySeat<f64> {
         results::scores(&self.world)
-    }
-
-    fn wins(&self) -> BySeat<bool> {
-        results::ranks(&self.world).map(|&rank| rank == 0)
     }
 
     fn results(&self, ledger: &Ledger) -> Results {

@@ -33,7 +33,7 @@ impl Terms {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Ending {
+pub enum EndRule {
     Conquest,
     FullTime,
     WallClock,
@@ -87,7 +87,7 @@ pub struct World {
     pub board: Board,
     pub realms: BySeat<Realm>,
     pub missions: BySeat<Option<Mission>>,
-    pub ending: Option<Ending>,
+    pub ending: Option<EndRule>,
     /// How many times a city has changed hands by attack.
     pub cities_taken: u32,
     /// The neutral cities that have lost defenders, and some that are no longer neutral.
@@ -110,7 +110,6 @@ impl World {
             tally: Tally::default(),
             idle_until: 0,
             plan: Plan::FIRST,
-
             last_move: None,
             memory: Memory::new(&board.grid, home),
         });
@@ -233,7 +232,6 @@ impl World {
         self.realms[seat].tally.crowns_taken += 1;
         self.realms[victim].fall = Some(Fall { turn: self.turn, by: seat });
         self.missions[victim] = None;
-
         let army = self.board.holdings[seat].army - army_before;
         report(self, Happening::Captured { seat, victim, land, army }, events);
     }
@@ -243,7 +241,6 @@ impl World {
     fn look<const N: usize>(&mut self, events: &mut Events) {
         for seat in Seat::ALL {
             let realm = &mut self.realms[seat];
-
             if realm.fall.is_some_and(|fall| fall.turn + 1 < self.turn) {
                 continue;
             }
@@ -263,13 +260,13 @@ impl World {
     }
 
     #[inline(always)]
-    fn ending_by_rule(&self) -> Option<Ending> {
+    fn ending_by_rule(&self) -> Option<EndRule> {
         if self.overfull && self.board.tiles().iter().any(|tile| tile.army > ARMY_CAP) {
-            Some(Ending::SimFault)
+            Some(EndRule::SimFault)
         } else if self.realms.values().filter(|realm| realm.is_alive()).count() == 1 {
-            Some(Ending::Conquest)
+            Some(EndRule::Conquest)
         } else {
-            (self.turn >= self.terms.max_turns).then_some(Ending::FullTime)
+            (self.turn >= self.terms.max_turns).then_some(EndRule::FullTime)
         }
     }
 

@@ -1,27 +1,31 @@
-//! Tests of the whole game. They sit inside the crate because many look beneath the fog.
+//! Tests of the whole game. They are inside the crate so that they can set up any state.
 
-mod captain;
-mod inputs;
+mod baselines;
+mod config;
+mod features;
+mod orders;
+mod pilot;
+mod replays;
+mod rules;
+mod scene;
 mod secrets;
-mod spectators;
-mod strength;
-mod turns;
 pub mod vectors;
 
-use cogcade_engine::config::{Config as _, Origin};
+use cogcade_engine::config::Origin;
 use cogcade_engine::{
-    BySeat, Entrant, Entry, Episode, Events, Learning, Options, Orders, Rules, Seat, Value, entry,
-    object,
+    BySeat, Config as _, Entry, Episode, Events, Learning, Options, Orders, Rules, Seat, Value,
+    entry, object,
 };
+use cogcade_testkit::scripted;
 
-use crate::board::{Board, Cell, Grid, Kind, Pcg, Tile};
-use crate::rules::World;
-use crate::{Config, Generals, INFO, Order};
+use crate::board::{Board, Cell, Grid, Kind, Tile};
+use crate::config::Config;
+use crate::order::Order;
+use crate::rules::{Rng, World};
+use crate::{Generals, INFO};
 
 const RED: Seat = Seat::ALL[0];
 const BLUE: Seat = Seat::ALL[1];
-const RECORDING: Options =
-    Options { replay: true, analysis: true, broadcast: true, raw: BySeat([false; 4]) };
 const GAME: Entry = entry::<Generals>();
 
 fn config(json: Value) -> Config {
@@ -34,15 +38,13 @@ fn variant(id: &str) -> Value {
 
 /// A finished episode between baselines.
 fn play(config: &Value, seed: i64, names: [&str; 4], options: Options) -> Box<dyn Episode> {
-    let entrants = BySeat(names.map(|name| Entrant::scripted(&INFO, INFO.baseline(name).unwrap())));
-    let mut episode =
-        GAME.configure(&object(config.clone())).unwrap().start(seed, &entrants, options);
+    let mut episode = GAME.configure(&object(config.clone())).unwrap().start(
+        seed,
+        &scripted(INFO, names),
+        options,
+    );
     episode.advance();
     episode
-}
-
-fn parse(text: &str) -> Value {
-    serde_json::from_str(text).unwrap()
 }
 
 /// A world at turn 1 on an open 8 by 8 board, with a crown of 1 in each corner and then these cells.
@@ -59,7 +61,7 @@ fn staged(cells: &[([usize; 2], Kind, Option<Seat>, u32)]) -> World {
     World::new(Config::default().terms(), Board::new(grid, &tiles), homes, 1)
 }
 
-fn random_order(config: &Config, rng: &mut Pcg) -> Order {
+fn random_order(config: &Config, rng: &mut Rng) -> Order {
     let heads = Generals::spaces(config).heads;
     let mut action: Vec<_> =
         heads.iter().map(|head| rng.below(head.choices as usize) as u32).collect();
@@ -74,7 +76,7 @@ fn positions() -> impl Iterator<Item = Generals> {
     (0..36).map(move |seed| {
         let [width, height] = sizes[seed % sizes.len()];
         let config = config(serde_json::json!({ "seed": seed, "boardW": width, "boardH": height }));
-        let (mut game, mut rng) = (Generals::new(&config), Pcg::new(config.seed));
+        let (mut game, mut rng) = (Generals::new(&config), Rng::new(config.seed));
         while !game.is_finished() && (game.tick() as usize) < seed * 5 {
             if game.turn().is_some() {
                 Seat::ALL
@@ -85,4 +87,18 @@ fn positions() -> impl Iterator<Item = Generals> {
         }
         game
     })
+}
+
+const PLAN_RECORD: u8 = 2;
+const HASH_RECORD: u8 = 4;
+
+/// Where each record of one kind has its payload.
+fn payloads(replay: &[u8], kind: u8) -> Vec<std::ops::Range<usize>> {
+    const CONFIG_LENGTH_AT: usize = 30;
+    let run = |at: usize| {
+        at + 4..at + 4 + u32::from_be_bytes(replay[at..at + 4].try_into().unwrap()) as usize
+    };
+    let next = |last: &std::ops::Range<usize>| (last.end < replay.len()).then(|| run(last.end + 1));
+    let records = std::iter::successors(Some(run(CONFIG_LENGTH_AT)), next).skip(1);
+    records.filter(|payload| replay[payload.start - 5] == kind).collect()
 }

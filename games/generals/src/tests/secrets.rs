@@ -1,15 +1,15 @@
-//! Nothing under a seat's fog may reach it.
+//! What a seat may not know must not reach it.
 
-use cogcade_engine::{Audience, Events, Learning, Orders, Seat, Spectacle, to_json};
-use cogcade_sprite::Scene;
+use cogcade_engine::{Audience, Events, Orders, Seat, Spectacle, to_json};
+use cogcade_testkit::{features, frame};
 
 use super::{positions, random_order};
-use crate::board::{Board, Cell, Kind, Pcg};
-use crate::rules::{Sight, World};
+use crate::board::{Board, Cell, Kind};
+use crate::rules::{Rng, Sight, World};
 use crate::{Generals, INFO};
 
 /// The same game to this seat, with the same standings, but otherwise as different as can be.
-fn reshuffled(game: &Generals, seat: Seat, rng: &mut Pcg) -> Generals {
+fn reshuffled(game: &Generals, seat: Seat, rng: &mut Rng) -> Generals {
     let (world, sight): (_, Sight) = (&game.world, game.world.sight(seat));
     let mut tiles = world.board.tiles().to_vec();
     let hidden: Vec<_> = (sight.grid().all - sight.visible()).iter().map(Cell::index).collect();
@@ -46,15 +46,8 @@ fn reshuffled(game: &Generals, seat: Seat, rng: &mut Pcg) -> Generals {
     other
 }
 
-fn picture(game: &Generals, audience: Audience) -> Vec<u8> {
-    let mut scene = Scene::default();
-    game.draw(audience, &mut scene);
-    scene.finish().concat()
-}
-
 fn all_that_reaches(game: &Generals, seat: Seat) -> impl PartialEq + use<> {
-    let mut features = vec![0.0; Generals::spaces(&game.config).feature_count()];
-    game.features(seat, &mut features);
+    let features = features(game, seat);
     let baselines = 0..INFO.baselines.len();
     let orders: Vec<_> = baselines.map(|baseline| game.baseline(baseline, seat)).collect();
     let next_move = |mut game: Generals| {
@@ -68,13 +61,13 @@ fn all_that_reaches(game: &Generals, seat: Seat) -> impl PartialEq + use<> {
     };
     let moves: Vec<_> = orders.iter().map(move_under).chain([next_move(game.clone())]).collect();
     let texts = (to_json(&game.view(seat)), game.briefing(seat), game.seat_messages(seat));
-    let pictures = [Audience::Seat(seat), Audience::Public].map(|audience| picture(game, audience));
+    let pictures = [Audience::Seat(seat), Audience::Public].map(|audience| frame(game, audience));
     (texts, features, orders, moves, pictures)
 }
 
 #[test]
 fn what_the_fog_hides_changes_no_view_plan_or_move() {
-    let (mut rng, mut changed_boards) = (Pcg::new(1), 0);
+    let (mut rng, mut changed_boards) = (Rng::new(1), 0);
     for (game, seat) in positions().zip(Seat::ALL.into_iter().cycle()) {
         let other = reshuffled(&game, seat, &mut rng);
         changed_boards += usize::from(other.world.board.tiles() != game.world.board.tiles());

@@ -1,19 +1,19 @@
-//! The original game's own output, read from beside the clone.
+//! Agreement with data from the original game.
 
-use std::io::Read;
-
+use cogcade_engine::seat::seat_or_none;
 use cogcade_engine::{
     Cue, Events, Options, Orders, Records, Rules, Seat, Value, object, reply, to_value,
 };
+use cogcade_testkit::{EVERYTHING, Vectors, parse, seat_in};
 use serde_json::json;
 
-use super::{GAME, RECORDING, config, parse, play, variant};
+use super::{GAME, HASH_RECORD, PLAN_RECORD, config, payloads, play, variant};
 use crate::board::Kind;
 use crate::pilot::Move;
-use crate::results::seat_or_none;
 use crate::rules::{Sight, World};
 use crate::{Generals, view};
 
+pub const VECTORS: Vectors = Vectors("generals");
 const SCRIPTED: [(&str, &str); 6] = [
     ("ties", "sscc"),
     ("ffa-sprawl", "ssss"),
@@ -35,42 +35,6 @@ const OTHERS: [&str; 11] = [
     "short-missions",
     "fallbacks-wall-clock",
 ];
-pub const PLAN_RECORD: u8 = 2;
-const HASH_RECORD: u8 = 4;
-
-fn bytes(name: &str) -> Vec<u8> {
-    let path = format!("{}/../../../shared/vectors/generals/{name}", env!("CARGO_MANIFEST_DIR"));
-    std::fs::read(&path).unwrap_or_else(|error| panic!("{path}: {error}"))
-}
-
-pub fn json(name: &str) -> Value {
-    serde_json::from_slice(&bytes(name)).unwrap()
-}
-
-fn lines(name: &str) -> Vec<Value> {
-    let mut text = bytes(name);
-    if name.ends_with(".gz") {
-        flate2::read::GzDecoder::new(&std::mem::take(&mut text)[..])
-            .read_to_end(&mut text)
-            .unwrap();
-    }
-    String::from_utf8(text).unwrap().lines().map(parse).collect()
-}
-
-fn replay(name: &str) -> Vec<u8> {
-    bytes(&format!("{name}.replay"))
-}
-
-/// Where each record of one kind has its payload.
-pub fn payloads(replay: &[u8], kind: u8) -> Vec<std::ops::Range<usize>> {
-    const CONFIG_LENGTH_AT: usize = 30;
-    let run = |at: usize| {
-        at + 4..at + 4 + u32::from_be_bytes(replay[at..at + 4].try_into().unwrap()) as usize
-    };
-    let next = |last: &std::ops::Range<usize>| (last.end < replay.len()).then(|| run(last.end + 1));
-    let records = std::iter::successors(Some(run(CONFIG_LENGTH_AT)), next).skip(1);
-    records.filter(|payload| replay[payload.start - 5] == kind).collect()
-}
 
 fn header(replay: &[u8]) -> Value {
     GAME.open(replay).unwrap().outline().config.clone().into()
@@ -83,9 +47,13 @@ fn every_replay_verifies_with_equal_results() {
         SCRIPTED.map(|(name, _)| name).into_iter().chain(OTHERS).chain(["quirks/broken-utf8"]);
     let quirky = [("quirks/stale-target", Some("left-over target"))];
     for (name, quirk) in sound.map(|name| (name, None)).chain(quirky) {
-        let verdict = GAME.verify(&replay(name)).unwrap();
+        let verdict = GAME.verify(&VECTORS.replay(name)).unwrap();
         assert_eq!((verdict.problem, verdict.quirk), (None, quirk), "{name}");
-        assert_eq!(verdict.results.as_bytes(), bytes(&format!("{name}.results.json")), "{name}");
+        assert_eq!(
+            verdict.results.as_bytes(),
+            VECTORS.bytes(&format!("{name}.results.json")),
+            "{name}"
+        );
     }
 }
 
@@ -93,11 +61,11 @@ fn every_replay_verifies_with_equal_results() {
 #[ignore = "needs ../shared"]
 fn scripted_replays_are_reproduced_byte_for_byte() {
     for (name, seats) in SCRIPTED {
-        let original = replay(name);
+        let original = VECTORS.replay(name);
         let names =
             std::array::from_fn(|seat| if &seats[seat..=seat] == "s" { "sprawl" } else { "crown" });
         let config = header(&original);
-        let episode = play(&config, config["seed"].as_i64().unwrap(), names, RECORDING);
+        let episode = play(&config, config["seed"].as_i64().unwrap(), names, EVERYTHING);
         assert!(episode.replay() == Some(&original), "{name}");
     }
 }
@@ -105,7 +73,7 @@ fn scripted_replays_are_reproduced_byte_for_byte() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_changed_hash_or_plan_is_reported_at_its_turn() {
-    let original = replay("ffa-sprawl");
+    let original = VECTORS.replay("ffa-sprawl");
     for turn in [0, 57] {
         let mut changed = original.clone();
         changed[payloads(&original, HASH_RECORD)[turn].end - 1] ^= 1;
@@ -145,13 +113,13 @@ fn check_traced_seat(world: &World, seat: Seat, traced: &Value) {
 #[ignore = "needs ../shared"]
 fn moves_missions_and_memory_follow_the_traces() {
     for name in ["ffa-sprawl", "ffa-random", "blitz-random-conquest"] {
-        let (replay, events) = (replay(name), &mut Events::default());
+        let (replay, events) = (VECTORS.replay(name), &mut Events::default());
         let plans = payloads(&replay, PLAN_RECORD)
             .into_iter()
             .map(|it| str::from_utf8(&replay[it]).unwrap());
         let mut plans = plans.peekable();
         let mut game = Generals::new(&config(header(&replay)));
-        for line in lines(&format!("{name}.trace.jsonl.gz")) {
+        for line in VECTORS.lines(&format!("{name}.trace.jsonl.gz")) {
             if line["turn"] != 0 {
                 while let Some(plan) = plans.next_if(|plan| parse(plan)["turn"] == game.tick()) {
                     game.apply(Cue::Plan(plan), events).unwrap();
@@ -178,7 +146,7 @@ fn moves_missions_and_memory_follow_the_traces() {
 #[test]
 #[ignore = "needs ../shared"]
 fn boards_match() {
-    for case in lines("boards.jsonl") {
+    for case in VECTORS.lines("boards.jsonl") {
         let board = World::generate(&config(case.clone())).board;
         let rows = board.tiles().chunks(board.grid.width);
         let rows =
@@ -191,7 +159,7 @@ fn boards_match() {
 #[ignore = "needs ../shared"]
 fn replies_are_read_as_the_original_reads_them() {
     let seat = Seat::ALL[0];
-    for case in lines("orders.jsonl") {
+    for case in VECTORS.lines("orders.jsonl") {
         let (mut game, mut repairs) = (Generals::new(&config(json!({}))), Vec::new());
         if let Some(previous) = case["previous"].as_object() {
             game.install(seat, &game.recorded_order(previous).unwrap());
@@ -214,11 +182,10 @@ fn replies_are_read_as_the_original_reads_them() {
 #[test]
 #[ignore = "needs ../shared"]
 fn views_and_the_original_baselines_match() {
-    for case in lines("views.jsonl") {
-        let mut playback = GAME.open(&bytes(case["replay"].as_str().unwrap())).unwrap();
+    for case in VECTORS.lines("views.jsonl") {
+        let mut playback = GAME.open(&VECTORS.bytes(case["replay"].as_str().unwrap())).unwrap();
         playback.seek(case["turn"].as_u64().unwrap() as u32);
-        let (state, seat) =
-            (playback.state(), serde_json::from_value(case["seat"].clone()).unwrap());
+        let (state, seat) = (playback.state(), seat_in(&case["seat"]));
         let mut view = object(parse(&state.view(seat)));
         view["board"].as_object_mut().unwrap().shift_remove("legend");
         view.shift_remove("smaller_armies");
@@ -237,11 +204,11 @@ fn views_and_the_original_baselines_match() {
 #[ignore = "needs ../shared"]
 fn events_match_but_for_phases_and_chart_keys() {
     for name in ["ffa-random", "fallbacks-wall-clock"] {
-        let file = GAME.open(&replay(name)).unwrap().events_file();
+        let file = GAME.open(&VECTORS.replay(name)).unwrap().events_file();
         let rows = file.lines().map(|line| object(parse(line)));
         let mut rows: Vec<_> = rows.filter(|row| row["type"] != "phase").collect();
         let mut original: Vec<_> =
-            lines(&format!("{name}.events.jsonl")).into_iter().map(object).collect();
+            VECTORS.lines(&format!("{name}.events.jsonl")).into_iter().map(object).collect();
         assert_eq!(rows.pop().unwrap()["ticks"], original.pop().unwrap()["ticks"]);
         assert_eq!(rows.len(), original.len());
         for (mut row, original) in rows.into_iter().zip(original) {
@@ -255,7 +222,7 @@ fn events_match_but_for_phases_and_chart_keys() {
 #[test]
 #[ignore = "needs ../shared"]
 fn baseline_totals_are_exact() {
-    for case in json("baselines.json").as_array().unwrap() {
+    for case in VECTORS.json("baselines.json").as_array().unwrap() {
         let config = variant(case["variant"].as_str().unwrap());
         let names = std::array::from_fn(|seat| case["seats"][seat].as_str().unwrap());
         let (mut turns, mut hashes) = (0, 0);

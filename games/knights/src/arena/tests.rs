@@ -1,14 +1,12 @@
+//! The arena against the original's, and its shortcuts against the plain rules.
+
 use serde_json::{Value, json};
 
 use super::grid::{cells, centre_of};
 use super::march::{March, nodes, steps_to_gate};
 use super::*;
 use crate::rules::rng::Rng;
-
-fn vector(name: &str) -> Value {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/vectors/knights-archers");
-    serde_json::from_slice(&std::fs::read(format!("{folder}/{name}")).unwrap()).unwrap()
-}
+use crate::tests::vectors::VECTORS;
 
 fn pixels() -> impl Iterator<Item = Point> {
     points_between(Point::ZERO, point(WIDTH - 1, HEIGHT - 1))
@@ -17,7 +15,9 @@ fn pixels() -> impl Iterator<Item = Point> {
 #[test]
 #[ignore = "needs ../shared"]
 fn every_layout_has_the_originals_walls() {
-    for (tick, layout) in (0..).step_by(4).zip(vector("map.json")["layouts"].as_array().unwrap()) {
+    for (tick, layout) in
+        (0..).step_by(4).zip(VECTORS.json("map.json")["layouts"].as_array().unwrap())
+    {
         let (walls, mut checksum) = (Walls::at(tick), flate2::Crc::new());
         checksum.update(&pixels().map(|at| u8::from(walls.is_wall(at))).collect::<Vec<_>>());
         assert_eq!(layout["crc32"], format!("{:08x}", checksum.sum()));
@@ -27,7 +27,7 @@ fn every_layout_has_the_originals_walls() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_march_and_the_pilots_cells_are_the_originals() {
-    let (map, walls, march) = (vector("map.json"), Walls::at(0), March::new(40, 1178));
+    let (map, walls, march) = (VECTORS.json("map.json"), Walls::at(0), March::new(40, 1178));
     let nodes = nodes(&walls);
     let steps = steps_to_gate(&nodes, 40);
     let column = |of: &dyn Fn(Point) -> Option<i32>| {
@@ -45,7 +45,7 @@ fn the_march_and_the_pilots_cells_are_the_originals() {
 #[ignore = "needs ../shared"]
 fn each_seed_spawns_where_the_original_does() {
     let march = March::new(40, 1178);
-    for case in vector("rng.json").as_array().unwrap() {
+    for case in VECTORS.json("rng.json").as_array().unwrap() {
         let mut rng = Rng::new(case["seed"].as_i64().unwrap());
         let rows: [i32; 16] = std::array::from_fn(|_| rng.pick(&march.spawn_points).y);
         assert_eq!(case["spawnY"], json!(rows));

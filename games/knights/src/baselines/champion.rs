@@ -46,7 +46,7 @@ const LEAK: i32 = 2;
 const LEAK_DEPTH: i32 = 400;
 
 pub fn order(situation: &Situation) -> Order {
-    let cast = &situation.setup.cast;
+    let cast = &situation.scenario.cast;
     let own = Seat::ALL.into_iter().find(|&seat| cast[seat].alias == situation.view.you.id);
     let own = own.expect("a view belongs to one of the cast");
     let mut rehearsal = Rehearsal::new(situation, own);
@@ -87,12 +87,12 @@ struct Rehearsal {
 }
 
 impl Rehearsal {
-    fn new(Situation { view, setup, tick }: &Situation, own: Seat) -> Rehearsal {
-        let mut battle = Battle::new((*setup).clone());
+    fn new(Situation { view, scenario, tick }: &Situation, own: Seat) -> Rehearsal {
+        let mut battle = Battle::new((*scenario).clone());
         battle.horde.zombies.extend(
             view.zombies
                 .iter()
-                .map(|seen| Zombie { hp: seen.hp, ..Zombie::new(setup, seen.id, seen.pos) }),
+                .map(|seen| Zombie { hp: seen.hp, ..Zombie::new(scenario, seen.id, seen.pos) }),
         );
         battle.horde.spawned = view.pressure.spawned;
         let allies = own.others().zip(view.squad.iter().map(|ally| ally.pos));
@@ -103,12 +103,12 @@ impl Rehearsal {
         }
         battle.horde.survey(&battle.hero_points());
 
-        let spawn_line = point(setup.march.spawn_points[0].x, 0);
-        let posts = setup.cast.map(|part| {
+        let spawn_line = point(scenario.march.spawn_points[0].x, 0);
+        let posts = scenario.cast.map(|part| {
             let posts = if part.role() == Role::Knight { KNIGHT_POSTS } else { ARCHER_POSTS };
             on_map(spawn_line + posts[usize::from(part.alias.rank)])
         });
-        let now = Moment { tick: *tick, elapsed: view.turn * setup.tuning.turn_ticks as u32 };
+        let now = Moment { tick: *tick, elapsed: view.turn * scenario.tuning.turn_ticks as u32 };
         Rehearsal { battle, now, posts, spawns: Rng::new(view.turn.into()), budget: BUDGET }
     }
 
@@ -149,7 +149,7 @@ impl Rehearsal {
         let (mut battle, mut spawns, mut now) =
             (self.battle.clone(), self.spawns.clone(), self.now);
         let (mut pilot, mut buttons) = (Pilot::default(), BySeat([Buttons::default(); 4]));
-        let too_close = battle.setup.tuning.zombie_reach + SAFETY_MARGIN;
+        let too_close = battle.scenario.tuning.zombie_reach + SAFETY_MARGIN;
         let mut cost = 0;
         for ticks_left in (0..HORIZON_TICKS).rev() {
             let work = battle.horde.zombies.len() + plans.0.len();
@@ -170,7 +170,7 @@ impl Rehearsal {
                 cost += NEAR_MISS * (too_close - nearest.isqrt()).min(SAFETY_MARGIN);
             }
         }
-        let line = battle.setup.march.spawn_distance - LEAK_DEPTH;
+        let line = battle.scenario.march.spawn_distance - LEAK_DEPTH;
         let leaks = battle.horde.zombies.iter().map(|it| (line - it.bearings.gate_distance).max(0));
         cost + survivors(&battle) + LEAK * leaks.sum::<i32>()
     }

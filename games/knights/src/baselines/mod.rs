@@ -5,7 +5,7 @@ mod champion;
 use cogcade_engine::info::Baseline;
 
 use crate::arena::Walls;
-use crate::config::{Alias, Role, Setup};
+use crate::config::{Alias, Role, Scenario};
 use crate::geometry::{Point, point, squared};
 use crate::order::{Intent, Order};
 use crate::pilot::toward_gate;
@@ -42,7 +42,7 @@ const REFUGE_X: i32 = 120;
 /// All that a baseline is told.
 pub struct Situation<'a> {
     pub view: View<'a>,
-    pub setup: &'a std::sync::Arc<Setup>,
+    pub scenario: &'a std::sync::Arc<Scenario>,
     /// It shows in how the spinners stand.
     pub tick: u32,
 }
@@ -70,7 +70,7 @@ fn stand(situation: &Situation) -> Order {
 }
 
 fn phalanx(situation: &Situation) -> Order {
-    let (View { you, zombies, .. }, tuning) = (&situation.view, &situation.setup.tuning);
+    let (View { you, zombies, .. }, tuning) = (&situation.view, &situation.scenario.tuning);
     let fall_back = |to| Order::new(Intent::FallBack, to).saying("back");
     // Heroes of odd rank leave the leader to those of even rank.
     let quarry =

@@ -64,21 +64,21 @@ const FIXED_KEYS: [&str; 12] = [
 ];
 
 pub(super) fn write(config: &Config) -> String {
-    let (tuning, options) = (&config.setup.tuning, &*config.options);
-    let mut slots = options.slots.clone();
+    let (tuning, settings) = (&config.scenario.tuning, &*config.settings);
+    let mut slots = settings.slots.clone();
     slots.resize(SEATS, Slot::default());
 
     let mut header = TEMPLATE.clone();
     header.extend(object(json!(tuning)));
-    header.extend(object(json!(options)));
+    header.extend(object(json!(settings)));
     header.extend(object(json!({
         "seed": config.seed, "maxGameTicks": tuning.max_ticks, "slots": slots, "sprayDamage": 3,
         "mapSpec": *MAP_SPEC,
     })));
-    if options.model.is_empty() {
+    if settings.model.is_empty() {
         header.shift_remove("model");
     }
-    if options.players.is_empty() {
+    if settings.players.is_empty() {
         header.shift_remove("players");
     }
     Value::Object(header).to_string()

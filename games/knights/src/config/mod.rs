@@ -6,7 +6,9 @@ mod tuning;
 
 use std::sync::{Arc, LazyLock};
 
-use cogcade_engine::config::{self, Hosting, NAME_RUNES, Origin, Pacing, Player};
+use cogcade_engine::config::{self, NAME_RUNES, Origin, Player};
+use cogcade_engine::hosting::{Hosting, Pacing, lobby_timeout, millis};
+use cogcade_engine::info::DRAW_SEED;
 use cogcade_engine::{BySeat, Object, SEATS, Seat, Value, object};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,8 +24,6 @@ use cast::PALETTE;
 pub use cast::{Alias, Part, Role, Team};
 pub use tuning::Tuning;
 
-/// The seed that the original's variants carry, which asks the server to draw one.
-pub const DRAW_SEED: i64 = 679_961;
 const FEWEST_SPAWN_POINTS: usize = 120;
 /// The original checks few upper bounds, so its replays may go this far beyond the schema's.
 const LARGEST_REPLAY_VALUE: i64 = 1_000_000;
@@ -39,12 +39,12 @@ const ALIASES: [(&str, &str); 3] = [
 #[derive(Clone)]
 pub struct Config {
     seed: i64,
-    pub(crate) options: Arc<Options>,
-    pub(crate) setup: Arc<Setup>,
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) scenario: Arc<Scenario>,
 }
 
 /// The part of a config that every seat may know, ready for the simulation.
-pub struct Setup {
+pub struct Scenario {
     pub tuning: Tuning,
     pub cast: BySeat<Part>,
     pub march: Arc<March>,
@@ -56,7 +56,7 @@ pub struct Setup {
 /// The keys that are not in [`Tuning`].
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Options {
+pub struct Settings {
     /// Decides where zombies enter. Leave it out to draw one.
     seed: i64,
     /// Each seat's name.
@@ -94,9 +94,9 @@ enum Map {
     Arena,
 }
 
-impl Default for Options {
-    fn default() -> Options {
-        Options {
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
             seed: DRAW_SEED,
             players: Vec::new(),
             slots: Vec::new(),
@@ -111,7 +111,7 @@ impl Default for Options {
 }
 
 static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
-    let mut properties = object(config::schema_of::<Options>()["properties"].take());
+    let mut properties = object(config::schema_of::<Settings>()["properties"].take());
     // An empty list stands for an absent one, but is not a value that the schema allows.
     for key in ["players", "slots", "roles"] {
         properties[key].as_object_mut().map(|list| list.shift_remove("default"));
@@ -139,23 +139,28 @@ impl cogcade_engine::Config for Config {
         let given = given.filter(|(key, _)| is_number(key)).chain(aliased);
         numbers.extend(given.map(|(key, value)| (key.to_owned(), value.clone())));
 
-        let (tuning, options): (Tuning, Options) = (config::parse(&numbers)?, config::parse(json)?);
+        let (tuning, settings): (Tuning, Settings) =
+            (config::parse(&numbers)?, config::parse(json)?);
         match origin {
-            Origin::Live => check_live(&numbers, &tuning, &options)?,
+            Origin::Live => check_live(&numbers, &settings)?,
             Origin::Replay => check_replay(&numbers)?,
         }
         if tuning.spawn_max_per_mille < tuning.spawn_start_per_mille {
             return Err("spawnMaxPerMille must be at least spawnStartPerMille".into());
         }
-        let (cast, march) = (options.cast(&tuning)?, march(&tuning)?);
-        let setup = Setup {
+        let (cast, march) = (settings.cast(&tuning)?, march(&tuning)?);
+        let scenario = Scenario {
             cast,
             march,
             perches: Perches::default(),
             wedge_reach2: squared(wedge_reach(&tuning)),
             tuning,
         };
-        Ok(Config { seed: options.seed, options: Arc::new(options), setup: Arc::new(setup) })
+        Ok(Config {
+            seed: settings.seed,
+            settings: Arc::new(settings),
+            scenario: Arc::new(scenario),
+        })
     }
 
     fn seed(&self) -> i64 {
@@ -167,25 +172,24 @@ impl cogcade_engine::Config for Config {
     }
 
     fn names(&self) -> BySeat<String> {
-        BySeat::from_fn(|seat| match self.options.players.get(seat.index()) {
+        BySeat::from_fn(|seat| match self.settings.players.get(seat.index()) {
             Some(player) => player.name.clone(),
             None => stand_in_name(seat),
         })
     }
 
     fn hosting(&self) -> Hosting {
-        let (tuning, lobby_ticks) =
-            (&self.setup.tuning, self.setup.tuning.lobby_join_timeout_ticks);
+        let tuning = &self.scenario.tuning;
         Hosting {
-            model: self.options.model.clone(),
+            model: self.settings.model.clone(),
             max_output_tokens: tuning.max_output_tokens.unsigned_abs(),
-            first_attempt: config::millis(tuning.attempt1_ms),
-            retry: config::millis(tuning.retry_ms),
-            turn_budget: config::millis(tuning.turn_budget_ms),
-            turn_spacing: config::millis(tuning.turn_spacing_ms),
-            wall_clock_budget: config::millis(i64::from(tuning.wall_clock_budget_seconds) * 1000),
-            lobby_timeout: (lobby_ticks > 0).then(|| config::lobby_ticks(lobby_ticks)),
-            pacing: if self.options.fast_mode { Pacing::WhenReady } else { Pacing::RealTime },
+            first_attempt: millis(tuning.attempt1_ms),
+            retry: millis(tuning.retry_ms),
+            turn_budget: millis(tuning.turn_budget_ms),
+            turn_spacing: millis(tuning.turn_spacing_ms),
+            wall_clock_budget: millis(i64::from(tuning.wall_clock_budget_seconds) * 1000),
+            lobby_timeout: lobby_timeout(tuning.lobby_join_timeout_ticks),
+            pacing: if self.settings.fast_mode { Pacing::WhenReady } else { Pacing::RealTime },
         }
     }
 
@@ -199,12 +203,9 @@ pub fn stand_in_name(seat: Seat) -> String {
     format!("player-{seat}")
 }
 
-fn check_live(numbers: &Object, tuning: &Tuning, options: &Options) -> Result<(), String> {
+fn check_live(numbers: &Object, settings: &Settings) -> Result<(), String> {
     config::within_schema(&SCHEMA, numbers)?;
-    if tuning.attempt1_ms + tuning.retry_ms > tuning.turn_budget_ms {
-        return Err("attempt1Ms and retryMs together must not exceed turnBudgetMs".into());
-    }
-    let Options { players, slots, roles, .. } = options;
+    let Settings { players, slots, roles, .. } = settings;
     for (key, count) in [("players", players.len()), ("slots", slots.len()), ("roles", roles.len())]
     {
         if count != 0 && count != SEATS {
@@ -237,7 +238,7 @@ fn check_replay(numbers: &Object) -> Result<(), String> {
     })
 }
 
-impl Options {
+impl Settings {
     fn cast(&self, tuning: &Tuning) -> Result<BySeat<Part>, String> {
         let role_of = |index: usize| {
             let by_default = if index < SEATS / 2 { Role::Knight } else { Role::Archer };

@@ -4,6 +4,7 @@ mod read;
 
 use std::borrow::Cow;
 
+use cogcade_engine::text::NOTE_RUNES;
 use cogcade_engine::{
     BySeat, Controls, Decision, Decisions, Events, Object, Orders, Phase, Seat, Turn,
 };
@@ -18,9 +19,6 @@ use crate::rules::Knights;
 use crate::rules::roll::SHOUT_LENGTH;
 use crate::view::Progress;
 pub use read::read;
-
-/// The longest note, in runes.
-pub const NOTE_RUNES: usize = 160;
 
 /// What one hero is to do until the next turn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -99,7 +97,7 @@ pub struct Directive {
 
 /// What the seats have ordered.
 #[derive(Clone, Debug)]
-pub struct Command {
+pub struct Directives {
     pub plans: BySeat<Plan>,
     pub latest: BySeat<Option<Directive>>,
     pub earlier: BySeat<Option<Directive>>,
@@ -107,9 +105,9 @@ pub struct Command {
     pub progress: BySeat<Progress>,
 }
 
-impl Command {
-    pub fn new(tuning: &Tuning) -> Command {
-        Command {
+impl Directives {
+    pub fn new(tuning: &Tuning) -> Directives {
+        Directives {
             plans: BySeat([Order::new(Intent::Intercept, tuning.gate()).plan(); 4]),
             latest: BySeat::default(),
             earlier: BySeat::default(),
@@ -153,7 +151,7 @@ impl Orders for Knights {
     }
 
     fn briefing(&self, seat: Seat) -> String {
-        crate::briefing::write(self.setup(), seat)
+        crate::briefing::write(self.scenario(), seat)
     }
 
     fn read_order(
@@ -166,16 +164,16 @@ impl Orders for Knights {
     }
 
     fn baseline(&self, baseline: usize, seat: Seat) -> Order {
-        Situation { view: self.view_of(seat), setup: &self.battle.setup, tick: self.tick }
+        Situation { view: self.view_of(seat), scenario: &self.battle.scenario, tick: self.tick }
             .order(baseline)
     }
 
     fn adopt(&mut self, decisions: &Decisions<Order>, events: &mut Events) {
-        self.command.progress = BySeat::from_fn(|seat| Progress::of(&self.battle, seat));
+        self.directives.progress = BySeat::from_fn(|seat| Progress::of(&self.battle, seat));
         for (seat, decision) in decisions.iter() {
             let directive = self.directive(decision);
-            self.command.plans[seat] = decision.order.plan();
-            self.command.earlier[seat] = self.command.latest[seat].replace(directive);
+            self.directives.plans[seat] = decision.order.plan();
+            self.directives.earlier[seat] = self.directives.latest[seat].replace(directive);
             self.announce_order(seat, decision, events);
         }
     }
@@ -183,7 +181,7 @@ impl Orders for Knights {
     #[inline]
     fn pilot(&mut self) -> Controls {
         match self.phase {
-            Phase::Playing => self.pilot.controls(&self.battle, self.tick, &self.command.plans),
+            Phase::Playing => self.pilot.controls(&self.battle, self.tick, &self.directives.plans),
             // The original's replays let go of the buttons only once the next lobby is full.
             Phase::GameOver => self.buttons.map(|buttons| buttons.held),
             Phase::Lobby => Controls::default(),

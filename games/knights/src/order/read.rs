@@ -1,9 +1,11 @@
 //! Making an order of whatever a model replied.
 
-use cogcade_engine::{Object, Value, text};
+use cogcade_engine::reply::{coordinates, quoted};
+use cogcade_engine::text::{self, NOTE_RUNES};
+use cogcade_engine::{Object, Value};
 use serde::Deserialize;
 
-use super::{Intent, NOTE_RUNES, Order};
+use super::{Intent, Order};
 use crate::arena::on_map;
 use crate::geometry::{Point, point};
 use crate::rules::roll::SHOUT_LENGTH;
@@ -11,8 +13,6 @@ use crate::rules::roll::SHOUT_LENGTH;
 const ORDER_KEYS: [&str; 4] = ["intent", "target", "face", "say"];
 /// A larger fraction is taken for nonsense rather than for the edge of the map.
 const LARGEST_FRACTION: f64 = 1e9;
-/// How much of a bad value a repair quotes.
-const QUOTED_RUNES: usize = 40;
 
 /// `gate` stands in for a target that is missing or unusable.
 pub fn read(reply: &Object, gate: Point, repairs: &mut Vec<String>) -> Result<Order, String> {
@@ -21,10 +21,11 @@ pub fn read(reply: &Object, gate: Point, repairs: &mut Vec<String>) -> Result<Or
     if text_of(reply, "note").trim().len() > note.len() {
         reader.repairs.push(format!("note was cut to {NOTE_RUNES} characters"));
     }
+    let intent = reader.intent();
     Ok(Order {
         note: note.into(),
-        intent: reader.intent(),
-        target: reader.point("target", "the gate is used").unwrap_or(gate),
+        intent,
+        target: reader.target(intent).unwrap_or(gate),
         face: reader.point("face", "it is dropped"),
         say: reader.say().into(),
     })
@@ -53,9 +54,10 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn repair(&mut self, key: &str, remedy: &str) {
-        let given = self.entry.get(key).map_or("is missing".into(), |value| {
-            format!("{} is unusable", text::cut(&value.to_string(), QUOTED_RUNES))
-        });
+        let given = self
+            .entry
+            .get(key)
+            .map_or("is missing".into(), |value| format!("{} is unusable", quoted(value)));
         self.repairs.push(format!("{key} {given}; {remedy}"));
     }
 
@@ -68,10 +70,18 @@ impl Reader<'_> {
         })
     }
 
+    fn target(&mut self, intent: Intent) -> Option<Point> {
+        const REMEDY: &str = "the gate is used";
+        let is_needed = matches!(intent, Intent::Hold | Intent::Focus | Intent::FallBack);
+        if is_needed && self.entry.get("target").is_none_or(Value::is_null) {
+            self.repair("target", REMEDY);
+        }
+        self.point("target", REMEDY)
+    }
+
     fn point(&mut self, key: &str, otherwise: &str) -> Option<Point> {
         let value = self.entry.get(key).filter(|value| !value.is_null())?;
-        let [x, y] =
-            if value.is_array() { [&value[0], &value[1]] } else { [&value["x"], &value["y"]] };
+        let [x, y] = coordinates(value);
         let given = coordinate(x).zip(coordinate(y)).map(|(x, y)| point(x, y));
         match given {
             None => self.repair(key, otherwise),
@@ -83,9 +93,7 @@ impl Reader<'_> {
 
     fn say(&mut self) -> String {
         let given = text_of(self.entry, "say");
-        // A shout that began with a brace would read as a control record in the replay.
-        let is_barred = |rune| !(' '..='~').contains(&rune) || matches!(rune, '{' | '}');
-        let say = text::cut(given, SHOUT_LENGTH).replace(is_barred, "").trim().to_owned();
+        let say = text::sayable(given, SHOUT_LENGTH);
         if say != given.trim() {
             self.repair("say", &format!("{say:?} is shouted"));
         }
@@ -93,6 +101,7 @@ impl Reader<'_> {
     }
 }
 
+/// Each game reads numbers as its original does. This one takes a fraction in a string too.
 fn coordinate(value: &Value) -> Option<i32> {
     let number = match value {
         Value::Number(whole) if !whole.is_f64() => return whole.as_f64().map(|it| it as i32),

@@ -38,7 +38,7 @@ impl Marks {
 /// lunge. The floats give what integers would: a product too large to be exact ends off the map.
 #[inline]
 pub fn find_marks(battle: &Battle, marks: &mut Vec<Marks>) {
-    let tuning = &battle.setup.tuning;
+    let tuning = &battle.scenario.tuning;
     let floor = |lanes: f32x4| lanes.fast_trunc_int().round_float();
     let halves = |at: Point| wide::bytemuck::cast([[at.x as i16; 4], [at.y as i16; 4]]);
     marks.clear();
@@ -73,7 +73,7 @@ impl Outlook<'_> {
                 Role::Knight => self.swing_would_land(hero.aim),
                 Role::Archer => {
                     let has_targets =
-                        mark.is_some() || self.battle.setup.tuning.arrow_range > ARCHER_SIGHT;
+                        mark.is_some() || self.battle.scenario.tuning.arrow_range > ARCHER_SIGHT;
                     has_targets && error.abs() <= SHOT_SLACK && self.arrow_might_land(hero.aim)
                 }
             };
@@ -124,16 +124,16 @@ impl Outlook<'_> {
     }
 
     fn swing_would_land(&self, aim: Heading) -> bool {
-        let (setup, horde) = (&self.battle.setup, &self.battle.horde);
-        horde.nearest[self.seat] <= setup.wedge_reach2
+        let (scenario, horde) = (&self.battle.scenario, &self.battle.horde);
+        horde.nearest[self.seat] <= scenario.wedge_reach2
             && horde.zombies.iter().any(|zombie| {
-                in_wedge(&setup.tuning, aim, zombie.at - self.at)
+                in_wedge(&scenario.tuning, aim, zombie.at - self.at)
                     && self.walls.is_clear(self.at, zombie.at)
             })
     }
 
     fn arrow_might_land(&mut self, aim: Heading) -> bool {
-        let (tuning, zombies) = (&self.battle.setup.tuning, &self.battle.horde.zombies);
+        let (tuning, zombies) = (&self.battle.scenario.tuning, &self.battle.horde.zombies);
         let end = on_map(self.at + aim.offset(tuning.arrow_range));
         zombies.iter().enumerate().any(|(index, zombie)| {
             let mark = self.mark(Role::Archer, index);

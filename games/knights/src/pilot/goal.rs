@@ -36,14 +36,14 @@ impl Outlook<'_> {
     /// Where to stand against a zombie.
     #[inline(always)]
     fn station(&mut self, role: Role, intent: Intent, zombie: Point) -> Point {
-        let tuning = &self.battle.setup.tuning;
+        let tuning = &self.battle.scenario.tuning;
         let in_its_way = |distance| toward_gate(tuning, zombie, distance);
         match (intent, role) {
             (Intent::Screen, _) => self.walls.snap(in_its_way(tuning.screen_standoff)),
             (_, Role::Knight) => in_its_way((tuning.knight_reach - REACH_MARGIN).max(1)),
             _ if self.has_shot_at(zombie) => self.at,
             (Intent::Focus, _) => {
-                let perch = self.battle.setup.perches.find(
+                let perch = self.battle.scenario.perches.find(
                     tuning,
                     self.walls,
                     zombie,
@@ -61,12 +61,12 @@ impl Outlook<'_> {
     }
 
     fn has_shot_at(&mut self, zombie: Point) -> bool {
-        self.at.distance2(zombie) <= squared(self.battle.setup.tuning.arrow_range)
+        self.at.distance2(zombie) <= squared(self.battle.scenario.tuning.arrow_range)
             && self.walls.is_clear_of(&mut self.eyes.quarry, self.at, zombie)
     }
 
     fn out_of_danger(&self, mut goal: Point) -> Point {
-        let (tuning, zombies) = (&self.battle.setup.tuning, &self.battle.horde.zombies);
+        let (tuning, zombies) = (&self.battle.scenario.tuning, &self.battle.horde.zombies);
         let danger = tuning.zombie_lunge_px + LUNGE_MARGIN;
         for _ in 0..MOST_RETREATS {
             if zombies.iter().all(|zombie| zombie.at.distance2(goal) > squared(danger)) {

@@ -84,7 +84,7 @@ impl Pilot {
                 (battle.heroes[seat].at, &mut self.eyes[seat], &mut self.legs[seat]);
             let mut outlook = Outlook { battle, walls, marks, eyes, seat, at };
             // Each role gets its own copy of the code, free of the other's branches.
-            controls[seat] = match battle.setup.cast[seat].role() {
+            controls[seat] = match battle.scenario.cast[seat].role() {
                 Role::Knight => outlook.buttons(Role::Knight, plan, legs),
                 Role::Archer => outlook.buttons(Role::Archer, plan, legs),
             };

@@ -8,13 +8,13 @@ use serde_json::json;
 
 use super::*;
 use crate::arena::{HEIGHT, WIDTH, on_map, points_between};
-use crate::config::{Config, Setup};
+use crate::config::{Config, Scenario};
 use crate::geometry::{Heading, point};
 use crate::rules::rng::Rng;
 use crate::rules::{Zombie, in_wedge};
 
-fn setup(config: Value) -> Arc<Setup> {
-    Config::resolve(&object(config), Origin::Replay).unwrap().setup
+fn scenario(config: Value) -> Arc<Scenario> {
+    Config::resolve(&object(config), Origin::Replay).unwrap().scenario
 }
 
 fn floor(walls: &Walls) -> Vec<Point> {
@@ -26,10 +26,10 @@ fn marks_in_floats_are_the_marks_in_integers() {
     let (floor, mut rng, mut marks) = (floor(&Walls::at(0)), Rng::new(1), Vec::new());
     let speeds = [1, 7, 255, 384, 2047, 8191, 999_999];
     for (arrow_speed, zombie_speed) in speeds.into_iter().flat_map(|a| speeds.map(|z| (a, z))) {
-        let setup = setup(json!({ "arrowSpeed": arrow_speed, "zombieSpeed": zombie_speed }));
-        let mut battle = Battle::new(setup.clone());
+        let scenario = scenario(json!({ "arrowSpeed": arrow_speed, "zombieSpeed": zombie_speed }));
+        let mut battle = Battle::new(scenario.clone());
         battle.heroes.iter_mut().for_each(|(_, hero)| hero.at = rng.pick(&floor));
-        battle.horde.zombies.extend((0..64).map(|id| Zombie::new(&setup, id, rng.pick(&floor))));
+        battle.horde.zombies.extend((0..64).map(|id| Zombie::new(&scenario, id, rng.pick(&floor))));
         battle.horde.survey(&battle.hero_points());
         aim::find_marks(&battle, &mut marks);
 
@@ -50,15 +50,15 @@ fn a_remembered_perch_is_the_one_that_a_search_finds() {
     let (mut rng, mut blockers) = (Rng::new(1), PerchBlockers::default());
     let floor = floor(&Walls::extremes()[1]);
     for (range, gate_x) in [(460, 40), (90, 300), (1100, 40)] {
-        let setup = setup(json!({ "archerRange": range, "gateX": gate_x }));
+        let scenario = scenario(json!({ "archerRange": range, "gateX": gate_x }));
         for zombie in (0..1000).map(|_| rng.pick(&floor)) {
-            let gateward = Heading::of(setup.tuning.gate() - zombie);
+            let gateward = Heading::of(scenario.tuning.gate() - zombie);
             let perches =
                 perch::TURNS.map(|turn| on_map(zombie + gateward.turned(turn).offset(range)));
             for walls in (0..64).step_by(4).map(Walls::at) {
                 let serves =
                     |at: &Point| walls.fits(*at) && walls.first_wall(*at, zombie).is_none();
-                let found = setup.perches.find(&setup.tuning, &walls, zombie, &mut blockers);
+                let found = scenario.perches.find(&scenario.tuning, &walls, zombie, &mut blockers);
                 assert_eq!(found, perches.into_iter().find(serves).unwrap_or(zombie));
             }
         }
@@ -68,10 +68,10 @@ fn a_remembered_perch_is_the_one_that_a_search_finds() {
 #[test]
 fn no_wedge_reaches_further_than_its_bound() {
     for (reach, arc) in [(1, 1), (52, 32), (20, 50), (3, 63), (60, 9)] {
-        let setup = setup(json!({ "knightReach": reach, "knightArcBrads": arc }));
+        let scenario = scenario(json!({ "knightReach": reach, "knightArcBrads": arc }));
         let offsets = points_between(point(-130, -130), point(130, 130));
-        for offset in offsets.filter(|it| it.distance2(Point::ZERO) > setup.wedge_reach2) {
-            assert!(!(0..64).any(|aim| in_wedge(&setup.tuning, Heading(aim), offset)));
+        for offset in offsets.filter(|it| it.distance2(Point::ZERO) > scenario.wedge_reach2) {
+            assert!(!(0..64).any(|aim| in_wedge(&scenario.tuning, Heading(aim), offset)));
         }
     }
 }

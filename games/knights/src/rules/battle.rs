@@ -12,12 +12,12 @@ use super::heroes::Hero;
 use super::horde::Horde;
 use super::rng::Rng;
 use crate::arena::Walls;
-use crate::config::Setup;
+use crate::config::Scenario;
 use crate::geometry::{Point, Points};
 
 #[derive(Clone)]
 pub struct Battle {
-    pub setup: Arc<Setup>,
+    pub scenario: Arc<Scenario>,
     pub heroes: BySeat<Hero>,
     pub horde: Horde,
     /// Oldest first.
@@ -90,21 +90,21 @@ pub struct Moment {
 }
 
 impl Battle {
-    pub fn new(setup: Arc<Setup>) -> Battle {
+    pub fn new(scenario: Arc<Scenario>) -> Battle {
         Battle {
-            heroes: BySeat::from_fn(|seat| Hero::joining(&setup, seat)),
-            horde: Horde::new(&setup),
+            heroes: BySeat::from_fn(|seat| Hero::joining(&scenario, seat)),
+            horde: Horde::new(&scenario),
             arrows: Vec::new(),
             casualty: None,
             tallies: BySeat::default(),
             incidents: Vec::new(),
-            setup,
+            scenario,
         }
     }
 
     /// Clears the field and lines the heroes up.
     pub fn begin_wave(&mut self) {
-        self.horde = Horde::new(&self.setup);
+        self.horde = Horde::new(&self.scenario);
         self.arrows.clear();
         self.casualty = None;
         for (seat, hero) in self.heroes.iter_mut() {
@@ -134,7 +134,7 @@ impl Battle {
             self.fly_arrows(&walls);
         }
         let ending = self.advance_horde(now, &walls, rng);
-        let limit = self.setup.tuning.max_ticks as u32;
+        let limit = self.scenario.tuning.max_ticks as u32;
         ending.or((limit > 0 && now.elapsed >= limit).then_some(EndRule::FullTime))
     }
 

@@ -51,8 +51,8 @@ impl Battle {
     }
 
     fn begin_attack(&mut self, seat: Seat) {
-        let (tuning, hero) = (&self.setup.tuning, &mut self.heroes[seat]);
-        match self.setup.cast[seat].role() {
+        let (tuning, hero) = (&self.scenario.tuning, &mut self.heroes[seat]);
+        match self.scenario.cast[seat].role() {
             Role::Knight => {
                 hero.swing = Some(Swing { aim: hero.aim, ticks_left: tuning.swing_ticks });
                 hero.cooldown = tuning.knight_cooldown + tuning.swing_ticks;
@@ -85,13 +85,13 @@ impl Battle {
             self.incidents.push(Incident::Sweep { by: seat, aim: aim.0 });
             for index in 0..self.horde.zombies.len() {
                 let zombie = &mut self.horde.zombies[index];
-                if in_wedge(&self.setup.tuning, aim, zombie.at - knight)
+                if in_wedge(&self.scenario.tuning, aim, zombie.at - knight)
                     && zombie.is_alive()
                     && zombie.struck_by & mark == 0
                     && walls.is_clear(knight, zombie.at)
                 {
                     zombie.struck_by |= mark;
-                    self.wound(index, seat, self.setup.tuning.knight_damage);
+                    self.wound(index, seat, self.scenario.tuning.knight_damage);
                 }
             }
             let rest = Swing { aim, ticks_left: ticks_left - 1 };
@@ -101,7 +101,7 @@ impl Battle {
 
     #[inline]
     pub(super) fn fly_arrows(&mut self, walls: &Walls) {
-        let Tuning { arrow_hit_radius, arrow_damage, .. } = self.setup.tuning;
+        let Tuning { arrow_hit_radius, arrow_damage, .. } = self.scenario.tuning;
         let mut arrows = std::mem::take(&mut self.arrows);
         arrows.retain_mut(|arrow| {
             let from = arrow.units.pixel();

@@ -8,7 +8,7 @@ use wide::f32x4;
 use super::battle::Battle;
 use super::buttons::Buttons;
 use crate::arena::{BODY, WIDTH, Walls};
-use crate::config::{Part, Setup, Team};
+use crate::config::{Part, Scenario, Team};
 use crate::geometry::{Axis, Heading, Point, Points, UNITS_PER_PIXEL, point};
 
 /// A knight's top speed on each axis, in units a tick.
@@ -48,9 +48,9 @@ pub struct Swing {
 
 impl Hero {
     /// A hero in the lobby, where each team stands two abreast at its own end.
-    pub fn joining(setup: &Setup, seat: Seat) -> Hero {
-        let team = setup.cast[seat].team;
-        let earlier = &setup.cast.0[..seat.index()];
+    pub fn joining(scenario: &Scenario, seat: Seat) -> Hero {
+        let team = scenario.cast[seat].team;
+        let earlier = &scenario.cast.0[..seat.index()];
         let place = earlier.iter().filter(|other| other.team == team).count() as i32;
         let at = team.base() + point(if place % 2 == 0 { -6 } else { 6 }, 36 * (place / 2 - 1));
         let aim = if team == Team::Red { Heading::EAST } else { Heading::WEST };
@@ -114,7 +114,7 @@ impl Battle {
             if input.is(Point::ZERO) & hero.velocity.is(Point::ZERO) {
                 continue;
             }
-            hero.accelerate(input, &self.setup.cast[seat]);
+            hero.accelerate(input, &self.scenario.cast[seat]);
 
             let (start, velocity, stride) = (hero.at, hero.velocity, hero.carry.to_pixels());
             let reach = stride.span(Point::ZERO);

@@ -7,7 +7,7 @@ use super::battle::{Battle, EndRule, Incident, Moment};
 use super::rng::Rng;
 use crate::arena::Walls;
 use crate::arena::march::Bearings;
-use crate::config::Setup;
+use crate::config::Scenario;
 use crate::geometry::{Point, Points, point, squared, whole};
 
 pub const MOST_ZOMBIES: usize = 64;
@@ -63,13 +63,13 @@ pub fn ranked(measure: i32, index: usize) -> usize {
 }
 
 impl Horde {
-    pub fn new(setup: &Setup) -> Horde {
+    pub fn new(scenario: &Scenario) -> Horde {
         Horde {
             zombies: Vec::new(),
             spawned: 0,
             killed: 0,
             spawn_credit: 0,
-            closest_call: setup.march.spawn_distance,
+            closest_call: scenario.march.spawn_distance,
             closest_call_tick: None,
             alarm_tick: None,
             leader: 0,
@@ -99,14 +99,14 @@ impl Horde {
 }
 
 impl Zombie {
-    pub fn new(setup: &Setup, id: u32, at: Point) -> Zombie {
+    pub fn new(scenario: &Scenario, id: u32, at: Point) -> Zombie {
         Zombie {
             id,
             units: at.to_units(),
             at,
-            bearings: setup.march.bearings(at),
+            bearings: scenario.march.bearings(at),
             distances2: BySeat::default(),
-            hp: setup.tuning.zombie_hp,
+            hp: scenario.tuning.zombie_hp,
             lunging_at: None,
             stuck_ticks: 0,
             veer_ticks: 0,
@@ -119,14 +119,14 @@ impl Zombie {
     }
 
     #[inline]
-    fn place(&mut self, setup: &Setup, units: Point) {
+    fn place(&mut self, scenario: &Scenario, units: Point) {
         (self.units, self.at) = (units, units.pixel());
-        self.bearings = setup.march.bearings(self.at);
+        self.bearings = scenario.march.bearings(self.at);
     }
 
     #[inline]
-    fn walk(&mut self, setup: &Setup, heroes: &Points, walls: &Walls) {
-        let (tuning, start) = (&setup.tuning, self.at);
+    fn walk(&mut self, scenario: &Scenario, heroes: &Points, walls: &Walls) {
+        let (tuning, start) = (&scenario.tuning, self.at);
         let distances = heroes.distances2(start);
         let is_lured =
             distances.simd_le(f32x4::splat(squared(tuning.zombie_lunge_px) as f32)).any();
@@ -153,7 +153,7 @@ impl Zombie {
             stride =
                 halves.into_iter().find(|&it| it != Point::ZERO && fits(it)).unwrap_or_default();
         }
-        self.place(setup, self.units + stride);
+        self.place(scenario, self.units + stride);
 
         self.stuck_ticks = (self.stuck_ticks + 1) * i32::from(self.at.is(start));
         if self.stuck_ticks >= tuning.zombie_stuck_ticks && self.veer_ticks == 0 {
@@ -168,7 +168,7 @@ impl Battle {
     pub(super) fn free_zombies(&mut self, tick: u32, walls: &Walls) {
         if Walls::turn_on(tick) || self.horde.has_newcomers {
             for zombie in self.horde.zombies.iter_mut().filter(|zombie| !walls.fits(zombie.at)) {
-                zombie.place(&self.setup, walls.snap(zombie.at).to_units());
+                zombie.place(&self.scenario, walls.snap(zombie.at).to_units());
             }
         }
     }
@@ -182,7 +182,7 @@ impl Battle {
         rng: &mut Rng,
     ) -> Option<EndRule> {
         // Those that died on this tick still count against the cap.
-        let cap = MOST_ZOMBIES.min(self.setup.tuning.spawn_cap_alive as usize);
+        let cap = MOST_ZOMBIES.min(self.scenario.tuning.spawn_cap_alive as usize);
         let room = cap.saturating_sub(self.horde.zombies.len());
         // With no incident there was no hit, and so no death.
         if !self.incidents.is_empty() {
@@ -190,14 +190,14 @@ impl Battle {
         }
         let heroes = self.hero_points();
         for zombie in &mut self.horde.zombies {
-            zombie.walk(&self.setup, &heroes, walls);
+            zombie.walk(&self.scenario, &heroes, walls);
         }
         self.spawn(now, room, rng);
         self.horde.survey(&heroes);
         self.bite();
         self.note_closest_call(now.tick);
 
-        let gate_x = self.setup.tuning.gate_x;
+        let gate_x = self.scenario.tuning.gate_x;
         if let Some(zombie) = self.horde.zombies.iter().find(|zombie| zombie.at.x <= gate_x) {
             self.incidents.push(Incident::Breach { zombie: zombie.id, at: zombie.at });
             return Some(EndRule::Breach);
@@ -207,13 +207,13 @@ impl Battle {
 
     #[inline]
     fn spawn(&mut self, now: Moment, room: usize, rng: &mut Rng) {
-        let (setup, horde) = (&*self.setup, &mut self.horde);
-        let credit = horde.spawn_credit + setup.tuning.spawn_rate(now.elapsed);
+        let (scenario, horde) = (&*self.scenario, &mut self.horde);
+        let credit = horde.spawn_credit + scenario.tuning.spawn_rate(now.elapsed);
         horde.spawn_credit = credit % SPAWN_COST;
         horde.has_newcomers = credit >= SPAWN_COST;
         for _ in 0..room.min((credit / SPAWN_COST) as usize) {
-            let at = rng.pick(&setup.march.spawn_points);
-            horde.zombies.push(Zombie::new(setup, horde.spawned, at));
+            let at = rng.pick(&scenario.march.spawn_points);
+            horde.zombies.push(Zombie::new(scenario, horde.spawned, at));
             horde.spawned += 1;
         }
     }
@@ -221,7 +221,7 @@ impl Battle {
     /// Fells each hero that a zombie can reach, through walls too.
     #[inline]
     fn bite(&mut self) {
-        let reach2 = squared(self.setup.tuning.zombie_reach);
+        let reach2 = squared(self.scenario.tuning.zombie_reach);
         if self.horde.nearest.values().all(|&nearest| nearest > reach2) {
             return;
         }
@@ -245,7 +245,7 @@ impl Battle {
         }
         (horde.closest_call, horde.closest_call_tick) = (bearings.gate_distance, Some(tick));
         let is_news = horde.alarm_tick.is_none_or(|last| tick - last >= TICKS_BETWEEN_CLOSE_CALLS);
-        if horde.closest_call < self.setup.tuning.close_call_px && is_news {
+        if horde.closest_call < self.scenario.tuning.close_call_px && is_news {
             horde.alarm_tick = Some(tick);
             self.incidents.push(Incident::CloseCall { zombie: id, at });
         }

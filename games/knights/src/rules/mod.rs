@@ -11,9 +11,9 @@ pub mod roll;
 use cogcade_engine::Config as _;
 use cogcade_engine::{BySeat, Controls, Events, Halt, Info, Ledger, Phase, Rules, Seat};
 
-use crate::config::{Config, Setup, Team, Tuning};
+use crate::config::{Config, Scenario, Team, Tuning};
 use crate::events::Chronicle;
-use crate::order::Command;
+use crate::order::Directives;
 use crate::pilot::Pilot;
 use crate::results::Results;
 pub use battle::{Battle, EndRule, Incident, Moment};
@@ -23,8 +23,6 @@ pub use heroes::Hero;
 pub use horde::{MOST_ZOMBIES, SPAWN_COST, Zombie, ranked};
 use rng::Rng;
 use roll::Roll;
-
-pub const TICKS_PER_SECOND: u32 = 24;
 
 /// One episode of knights-archers.
 #[derive(Clone)]
@@ -50,7 +48,7 @@ pub struct Knights {
     /// The waves that have ended.
     pub(crate) waves: Vec<Wave>,
     pub(crate) halted: Option<Halt>,
-    pub(crate) command: Command,
+    pub(crate) directives: Directives,
     pub(crate) pilot: Pilot,
     pub(crate) chronicle: Chronicle,
 }
@@ -65,7 +63,7 @@ pub struct Wave {
 }
 
 impl Rules for Knights {
-    const INFO: &'static Info = &crate::INFO;
+    const INFO: &'static Info = crate::INFO;
     type Config = Config;
     type Results = Results;
 
@@ -79,13 +77,13 @@ impl Rules for Knights {
             pause: 0,
             wave_start: None,
             has_fought: false,
-            battle: Battle::new(config.setup.clone()),
+            battle: Battle::new(config.scenario.clone()),
             buttons: BySeat::default(),
             roll: Roll::default(),
             wave_number: 1,
             waves: Vec::new(),
             halted: None,
-            command: Command::new(&config.setup.tuning),
+            directives: Directives::new(&config.scenario.tuning),
             pilot: Pilot::default(),
             chronicle: Chronicle::default(),
         }
@@ -159,29 +157,34 @@ impl Rules for Knights {
     }
 
     fn results(&self, ledger: &Ledger) -> Results {
-        Results::of(self, ledger)
+        Results::new(self, ledger)
     }
 }
 
 impl Knights {
     #[inline]
-    pub(crate) fn setup(&self) -> &Setup {
-        &self.battle.setup
+    pub(crate) fn scenario(&self) -> &Scenario {
+        &self.battle.scenario
     }
 
     #[inline]
     pub(crate) fn tuning(&self) -> &Tuning {
-        &self.setup().tuning
+        &self.scenario().tuning
     }
 
     pub(crate) fn is_foggy(&self) -> bool {
-        self.config.options.fog_of_war
+        self.config.settings.fog_of_war
     }
 
     /// Ticks since the wave began.
     #[inline]
     pub(crate) fn elapsed(&self) -> u32 {
         self.wave_start.map_or(0, |start| self.tick - start)
+    }
+
+    /// The wave's clock, which stops when the wave does.
+    pub(crate) fn fought_ticks(&self) -> u32 {
+        self.ended_wave().map_or(self.elapsed(), |wave| wave.ticks)
     }
 
     /// How the present wave went, from its end until the next lobby opens.
@@ -232,7 +235,8 @@ impl Knights {
         (self.phase, self.pause) = (Phase::GameOver, self.tuning().game_over_ticks);
         for seat in self.roll.seats() {
             // The original's two-team ancestor is always told that red won.
-            self.roll.credit(seat, if self.setup().cast[seat].team == Team::Red { 1 } else { -1 });
+            self.roll
+                .credit(seat, if self.scenario().cast[seat].team == Team::Red { 1 } else { -1 });
         }
     }
 
@@ -243,7 +247,7 @@ impl Knights {
             (self.phase, self.wave_start, self.countdown) = (Phase::Lobby, None, 0);
             self.wave_number += 1;
             self.roll.dismiss();
-            self.battle.heroes = BySeat::from_fn(|seat| Hero::joining(self.setup(), seat));
+            self.battle.heroes = BySeat::from_fn(|seat| Hero::joining(self.scenario(), seat));
             self.announce_phase(events);
         }
     }

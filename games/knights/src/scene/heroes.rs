@@ -26,7 +26,7 @@ impl Stage<'_> {
             return;
         }
         let (game, index, colour) = (self.game, seat.index() as u16, colour_of(seat));
-        let (hero, part) = (&game.battle.heroes[seat], game.setup().cast[seat]);
+        let (hero, part) = (&game.battle.heroes[seat], game.scenario().cast[seat]);
         let (team, role, (aim, number)) =
             (part.team.name(), part.role(), rounded(hero.aim, HEADINGS));
 
@@ -60,7 +60,7 @@ impl Stage<'_> {
             self.weapon(seat);
         }
         // Other seats are never told an order's target.
-        let plan = game.command.plans[seat];
+        let plan = game.directives.plans[seat];
         if self.audience == Audience::Spectator
             && game.phase == Phase::Playing
             && plan.intent == Intent::Hold
@@ -71,7 +71,7 @@ impl Stage<'_> {
     }
 
     fn weapon(&mut self, seat: Seat) {
-        let (hero, part) = (&self.game.battle.heroes[seat], self.game.setup().cast[seat]);
+        let (hero, part) = (&self.game.battle.heroes[seat], self.game.scenario().cast[seat]);
         let (index, (aim, number)) = (seat.index() as u16, rounded(hero.aim, HEADINGS));
         let name = if part.role() == Role::Knight { "mace" } else { "bow" };
         let id = sprite::WEAPON + with_flags(index * HEADINGS + number, [hero.is_ready()]);
@@ -92,7 +92,7 @@ impl Stage<'_> {
                 _ => above(heroes[shout.seat].at, SHOUT_RISE),
             };
             let (index, team) =
-                (shout.seat.index(), self.game.setup().cast[shout.seat].team.name());
+                (shout.seat.index(), self.game.scenario().cast[shout.seat].team.name());
             let label = format_args!("{team} shout {}: {}", GREEK[index], shout.text);
             let paint = || effects::speech(&shout.text, colour_of(shout.seat));
             let look = Look(sprite::SHOUT + index as u16, label, paint);

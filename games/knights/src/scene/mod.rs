@@ -3,10 +3,12 @@
 
 mod heroes;
 mod ids;
+mod wounds;
 
 use std::fmt::Display;
 
-use cogcade_engine::{Audience, Phase, Seat};
+use cogcade_engine::info::TICKS_PER_SECOND;
+use cogcade_engine::{Audience, Ledger, Object, Phase, Seat, Spectacle, Standing, Timeline};
 use cogcade_sprite::{Colour, Image, Scene};
 
 use crate::arena::shapes::{SPIN_FRAMES, spinners};
@@ -14,14 +16,13 @@ use crate::arena::{HEIGHT, WIDTH, Walls, YARD_X, mirrored};
 use crate::art::figures::{self, Gait};
 use crate::art::{HERO_COLOURS, effects, map};
 use crate::geometry::{Heading, Point, point};
+use crate::order::{Intent, Order};
 use crate::rules::{Incident, Knights, Zombie};
 use ids::{Depth, object, sprite};
 
 const ZOMBIE_HEADINGS: u16 = 16;
 const ARROW_HEADINGS: u16 = 64;
 const TICKS_PER_STRIDE: u32 = 7;
-const STAIN_VARIETIES: usize = 6;
-const SPARK_TICKS: u32 = 6;
 
 struct Stage<'a> {
     game: &'a Knights,
@@ -32,21 +33,70 @@ struct Stage<'a> {
 /// A sprite: its id, its label, and how to paint it the first time.
 struct Look<L, P>(u16, L, P);
 
-pub fn draw(game: &Knights, audience: Audience, scene: &mut Scene) {
-    scene.viewport(WIDTH as u16, HEIGHT as u16);
-    let mut stage = Stage { game, audience, scene };
-    stage.arena();
-    // Between waves the last horde lingers in the state, but has left the field.
-    if game.wave_start.is_some() {
-        game.battle.horde.zombies.iter().for_each(|zombie| stage.zombie(zombie));
-        stage.arrows();
+impl Spectacle for Knights {
+    fn draw(&self, audience: Audience, scene: &mut Scene) {
+        scene.viewport(WIDTH as u16, HEIGHT as u16);
+        let mut stage = Stage { game: self, audience, scene };
+        stage.arena();
+        // Between waves the last horde lingers in the state, but has left the field.
+        if self.wave_start.is_some() {
+            self.battle.horde.zombies.iter().for_each(|zombie| stage.zombie(zombie));
+            stage.arrows();
+        }
+        self.roll.seats().for_each(|seat| stage.hero(seat));
+        stage.shouts();
+        match audience {
+            Audience::Seat(seat) => stage.readouts(seat),
+            _ if self.wave_start.is_some() => stage.wounds(),
+            _ => {}
+        }
     }
-    game.roll.seats().for_each(|seat| stage.hero(seat));
-    stage.shouts();
-    match audience {
-        Audience::Seat(seat) => stage.readouts(seat),
-        _ if game.wave_start.is_some() => stage.wounds(),
-        _ => {}
+
+    fn timeline(&self) -> Timeline {
+        let play_ticks = self.tuning().max_ticks as u32;
+        let countdown = if self.phase == Phase::Lobby { self.countdown as u32 } else { 0 };
+        Timeline {
+            play_ticks,
+            ticks_left: play_ticks.saturating_sub(self.fought_ticks()),
+            lobby_seconds: countdown.div_ceil(TICKS_PER_SECOND),
+            ..Timeline::default()
+        }
+    }
+
+    fn standing(&self, seat: Seat) -> Standing {
+        let (part, tally) = (self.scenario().cast[seat], self.battle.tallies[seat]);
+        let stats = [("kills", tally.kills), ("hits", tally.hits), ("shots", tally.shots)];
+        Standing {
+            place: seat.index(),
+            alias: part.alias.to_string(),
+            team: part.team.name(),
+            role: part.role().name(),
+            colour: HERO_COLOURS[seat],
+            alive: !self.battle.heroes[seat].fallen,
+            stats: stats.map(|(name, count)| (name, count.into())).into(),
+        }
+    }
+
+    fn describe(order: &Order) -> (String, String) {
+        let Point { x, y } = order.target;
+        let summary = match order.intent {
+            Intent::Intercept => "intercept the leader".into(),
+            Intent::Hold => format!("hold at {x}, {y}"),
+            Intent::Screen => "screen the leader".into(),
+            Intent::Focus => format!("focus near {x}, {y}"),
+            Intent::FallBack => "fall back".into(),
+            Intent::Regroup => "regroup".into(),
+        };
+        (summary, order.note.to_string())
+    }
+
+    fn lead(&self) -> Vec<i64> {
+        let kills = self.tuning().score_per_mille(self.battle.team_kills(), 0) / 10;
+        vec![kills, if self.wave_start.is_some() { self.pressure().leader_pct.into() } else { 0 }]
+    }
+
+    fn chrome(&self, ledger: &Ledger, _shown: Option<&Knights>) -> Object {
+        crate::chrome::of(self, ledger)
     }
 }
 
@@ -89,7 +139,7 @@ impl Stage<'_> {
             self.put(object::BACKGROUND, middle, Depth::Background, floor);
         }
 
-        let breach = point(game.setup().march.spawn_points[0].x, middle.y);
+        let breach = point(game.scenario().march.spawn_points[0].x, middle.y);
         self.put(
             object::BREACH,
             breach,
@@ -137,37 +187,14 @@ impl Stage<'_> {
         }
     }
 
-    fn wounds(&mut self) {
-        let chronicle = &self.game.chronicle;
-        for (serial, wound) in (0..chronicle.wound_count).rev().zip(chronicle.wounds.iter().rev()) {
-            if wound.is_fatal {
-                let variety = (serial % STAIN_VARIETIES) as u16;
-                let look =
-                    Look(sprite::STAIN + variety, "remains", || effects::stain(variety.into()));
-                self.put(object::STAIN + in_cycle(serial), wound.at, Depth::Stain, look);
-            }
-            let age = self.game.tick - wound.tick;
-            if age < SPARK_TICKS {
-                let id = sprite::SPARK + (wound.by.index() as u32 * SPARK_TICKS + age) as u16;
-                let paint = || effects::spark(colour_of(wound.by), age as f32 / SPARK_TICKS as f32);
-                self.put(
-                    object::SPARK + in_cycle(serial),
-                    wound.at,
-                    Depth::Spark,
-                    Look(id, "hit", paint),
-                );
-            }
-        }
-    }
-
     /// Invisible objects whose labels tell a seat about the map and itself, in the words of the
     /// original's capture-the-flag ancestor.
     fn readouts(&mut self, seat: Seat) {
         let (battle, tuning, team) =
-            (&self.game.battle, self.game.tuning(), self.game.setup().cast[seat].team);
+            (&self.game.battle, self.game.tuning(), self.game.scenario().cast[seat].team);
         let (hero, far) = (&battle.heroes[seat], point(WIDTH - 1, HEIGHT - 1));
         let mates =
-            || battle.heroes.iter().filter(|&(mate, _)| battle.setup.cast[mate].team == team);
+            || battle.heroes.iter().filter(|&(mate, _)| battle.scenario.cast[mate].team == team);
         let kills: u32 = mates().map(|(_, mate)| mate.wave_kills).sum();
         let deaths = mates().filter(|(_, mate)| mate.fallen).count();
         let (hp, lives) =

@@ -3,8 +3,8 @@
 use cogcade_engine::{BySeat, Seat};
 
 use super::style::Style;
-use crate::board::{Board, Cell, CellSet, Kind, Pcg, Tile};
-use crate::rules::{Sight, World};
+use crate::board::{Board, Cell, CellSet, Kind, Tile};
+use crate::rules::{Rng, Sight, World};
 
 /// One cell in so many of those unseen in every quarter is taken for a mountain.
 const MOUNTAIN_ODDS: usize = 6;
@@ -18,7 +18,7 @@ pub struct Guess {
     pub styles: BySeat<Style>,
 }
 
-pub fn guess<const N: usize>(sight: Sight<N>, rng: &mut Pcg) -> Guess {
+pub fn guess<const N: usize>(sight: Sight<N>, rng: &mut Rng) -> Guess {
     let homes = sight.homes();
     let styles = BySeat::from_fn(|seat| Style::guess(sight.idle_until(seat), sight.turn(), rng));
     let mut draft = Draft::terrain(sight, &homes, rng);
@@ -54,7 +54,7 @@ struct Draft<'a, const N: usize> {
 
 impl<'a, const N: usize> Draft<'a, N> {
     /// What is in sight, and elsewhere the terrain of whichever mirror image has been seen.
-    fn terrain(sight: Sight<'a, N>, homes: &BySeat<Cell>, rng: &mut Pcg) -> Self {
+    fn terrain(sight: Sight<'a, N>, homes: &BySeat<Cell>, rng: &mut Rng) -> Self {
         let (grid, first) = (sight.grid(), Seat::ALL[0]);
         let mut draft = Draft {
             sight,
@@ -88,7 +88,7 @@ impl<'a, const N: usize> Draft<'a, N> {
     }
 
     /// Gives each rival the land, cities and army that the standings show and the seat cannot see.
-    fn settle(&mut self, homes: &BySeat<Cell>, styles: &BySeat<Style>, rng: &mut Pcg) {
+    fn settle(&mut self, homes: &BySeat<Cell>, styles: &BySeat<Style>, rng: &mut Rng) {
         let sight = self.sight;
         let mut estates = BySeat([CellSet::<N>::EMPTY; 4]);
         for (seat, &home) in homes.iter().filter(|(_, home)| !sight.visible().contains(**home)) {
@@ -114,7 +114,7 @@ impl<'a, const N: usize> Draft<'a, N> {
     }
 
     /// Grows the estates side by side, a ring at a time, over remembered land first.
-    fn spread(&mut self, estates: &mut BySeat<CellSet<N>>, mut owed: BySeat<usize>, rng: &mut Pcg) {
+    fn spread(&mut self, estates: &mut BySeat<CellSet<N>>, mut owed: BySeat<usize>, rng: &mut Rng) {
         let sight = self.sight;
         while !self.free.is_empty() && owed.values().any(|&count| count > 0) {
             for rival in sight.living_rivals() {
@@ -140,7 +140,7 @@ impl<'a, const N: usize> Draft<'a, N> {
         home: Cell,
         estate: CellSet<N>,
         style: Style,
-        rng: &mut Pcg,
+        rng: &mut Rng,
     ) {
         let sight = self.sight;
         let shown: u32 =

@@ -9,10 +9,10 @@ use cogcade_engine::{Events, SEATS, Seat};
 use guess::{Guess, guess};
 use habit::habit;
 
-use crate::board::{Holdings, Pcg};
+use crate::board::Holdings;
 use crate::order::{CityPolicy, Intent, Plan};
 use crate::results;
-use crate::rules::{Sight, World};
+use crate::rules::{Rng, Sight, World};
 
 /// The play-outs of one decision, times the board's area.
 const EFFORT: usize = 16_000;
@@ -39,7 +39,7 @@ struct Candidate {
 }
 
 pub fn champion<const N: usize>(sight: Sight<N>) -> Plan {
-    let mut rng = Pcg::new(sight.turn().into());
+    let mut rng = Rng::new(sight.turn().into());
     let mut candidates = candidates(sight);
     let rounds = candidates.len().next_power_of_two().ilog2() as usize;
     let play_outs_a_round = EFFORT / sight.grid().area() / rounds;

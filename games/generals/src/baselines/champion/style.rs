@@ -2,9 +2,8 @@
 
 use crate::baselines::rush::{MUSTER_TURNS, rush};
 use crate::baselines::{CROWN_RESERVE, crown, sprawl};
-use crate::board::Pcg;
 use crate::order::Plan;
-use crate::rules::Sight;
+use crate::rules::{Rng, Sight};
 
 /// One guess in so many ignores the evidence, since a rival may be no baseline at all.
 const DOUBT: usize = 8;
@@ -25,7 +24,7 @@ impl Style {
         Style::ALL[((idle_until / MUSTER_TURNS) as usize).min(Style::Crown as usize)]
     }
 
-    pub fn guess(idle_until: u32, turn: u32, rng: &mut Pcg) -> Style {
+    pub fn guess(idle_until: u32, turn: u32, rng: &mut Rng) -> Style {
         let likeliest = Style::after(idle_until);
         let possible = match rng.below(DOUBT) {
             0 => &Style::ALL[..],

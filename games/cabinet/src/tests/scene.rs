@@ -1,7 +1,8 @@
-//! Frames and chrome.
+//! Pictures, chrome and events.
 
-use cogcade_engine::{Audience, BySeat, Options, Seat, Spectacle};
+use cogcade_engine::{Audience, BySeat, Options, Seat};
 use cogcade_sprite::{Scene, Screen};
+use cogcade_testkit::screen;
 use serde_json::json;
 
 use super::{SPINNER, adopt, episode, random_config, started, step};
@@ -25,12 +26,8 @@ fn objects_have_their_labels_ids_and_boxes() {
     let stance = Stance { mode: Mode::Aim, aim_at: Some(Side::Blue), ..Stance::DEFAULT };
     let order = Order { say: "mine".into(), ..stance.into() };
     adopt(&mut game, BySeat([Some(order), None, None, None]));
-    let [seat, spectator] = [Audience::Seat(Seat::ALL[0]), Audience::Spectator].map(|audience| {
-        let (mut scene, mut screen) = (Scene::default(), Screen::default());
-        game.draw(audience, &mut scene);
-        screen.apply(&scene.finish().concat()).unwrap();
-        screen
-    });
+    let [seat, spectator] =
+        [Audience::Seat(Seat::ALL[0]), Audience::Spectator].map(|audience| screen(&game, audience));
 
     for (label, expected) in [
         ("board band 9", (49, [0, 900], (1000, 100))),

@@ -1,15 +1,15 @@
 //! Combat, endings and bookkeeping.
 
-use cogcade_engine::{BySeat, Events, Learning, Orders, Seat, to_value};
+use cogcade_engine::{BySeat, Events, Seat};
+use cogcade_testkit::{EVERYTHING, parse};
 use serde_json::json;
 
-use super::{BLUE, GAME, RECORDING, RED, parse, play, positions, staged};
-use crate::Generals;
+use super::{BLUE, GAME, RED, play, positions, staged};
 use crate::board::Kind::{City, Crown, Plain};
 use crate::board::{Board, Cell, Tile};
 use crate::order::Plan;
 use crate::results::scores;
-use crate::rules::{ARMY_CAP, Ending, Fall, World};
+use crate::rules::{ARMY_CAP, EndRule, Fall, World};
 
 /// Plays a turn in which red attacks a cell and the others stand still.
 fn after_attack(mut world: World, target: usize) -> World {
@@ -55,12 +55,12 @@ fn merging_past_the_cap_is_a_fault_except_where_growth_trims_it() {
         )
         .ending
     };
-    assert_eq!((merged(Plain), merged(City)), (Some(Ending::SimFault), None));
+    assert_eq!((merged(Plain), merged(City)), (Some(EndRule::SimFault), None));
 }
 
 #[test]
 fn an_oversized_garrison_ends_the_first_turn_in_a_replay_that_verifies() {
-    let episode = play(&json!({ "cityArmy": ARMY_CAP + 1 }), 1, ["sprawl"; 4], RECORDING);
+    let episode = play(&json!({ "cityArmy": ARMY_CAP + 1 }), 1, ["sprawl"; 4], EVERYTHING);
     let results = parse(&episode.state().results());
     assert_eq!(json!([results["endRule"], results["turnsPlayed"]]), json!(["sim_fault", 1]));
     let verdict = GAME.verify(episode.replay().unwrap()).unwrap();
@@ -74,20 +74,4 @@ fn sets_and_totals_always_equal_what_the_tiles_say() {
     for board in positions().map(|game| game.world.board) {
         assert_eq!(derived(&board), derived(&Board::new(board.grid.clone(), board.tiles())));
     }
-}
-
-#[test]
-fn features_follow_from_the_view_and_stay_in_range() {
-    let mut crowded_views = 0;
-    for game in positions() {
-        for seat in Seat::ALL {
-            let mut written = vec![f32::NAN; Generals::spaces(&game.config).feature_count()];
-            game.features(seat, &mut written);
-            let view = to_value(&game.view(seat));
-            assert_eq!(written, Generals::view_features(&view).unwrap());
-            assert!(written.iter().all(|value| (-1.0..=1.0).contains(value)));
-            crowded_views += usize::from(view["armies_omitted"] != 0);
-        }
-    }
-    assert!(crowded_views > 0);
 }

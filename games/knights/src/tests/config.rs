@@ -1,13 +1,14 @@
 //! Reading configs.
 
 use cogcade_engine::{Seat, Value, object};
+use cogcade_testkit::parse;
 use serde_json::json;
 
-use crate::{GAME, json, squad, start};
+use super::{GAME, squad, start};
 
 fn resolved(changes: Value) -> Result<Value, String> {
     let setup = GAME.configure(&GAME.variant_config(None, &object(changes))?)?;
-    Ok(json(&setup.resolved(1)))
+    Ok(parse(&setup.resolved(1)))
 }
 
 #[test]

@@ -1,37 +1,30 @@
-//! knights-archers, through the engine and its public traits.
+//! Tests of the whole game. They are inside the crate so that they can set up any state.
 
-mod champion;
+mod baselines;
 mod config;
-mod hostile;
-mod picture;
-mod reel;
+mod features;
+mod orders;
+mod replays;
 mod rules;
-mod seats;
-mod vectors;
+mod scene;
+mod secrets;
+pub mod vectors;
 
-use cogcade_engine::{
-    BySeat, Entrant, Entry, Episode, Options, PolicyKind, Seat, Value, entry, object,
-};
-use cogcade_knights::{INFO, Knights};
+use cogcade_engine::{BySeat, Entrant, Entry, Episode, Options, Seat, Value, entry, object};
+use cogcade_testkit::{EVERYTHING, parse, scripted};
+
+use crate::{INFO, Knights};
 
 const GAME: Entry = entry::<Knights>();
 
-fn json(text: &str) -> Value {
-    serde_json::from_str(text).unwrap()
-}
-
 fn squad(baseline: &str) -> BySeat<Entrant> {
-    BySeat::from_fn(|_| Entrant::scripted(&INFO, INFO.baseline(baseline).unwrap()))
+    scripted(INFO, [baseline; 4])
 }
 
 /// An episode of the default variant with some keys changed, which keeps its replay.
 fn start(changes: Value, seed: i64, entrants: &BySeat<Entrant>) -> Box<dyn Episode> {
     let setup = GAME.configure(&GAME.variant_config(None, &object(changes)).unwrap()).unwrap();
-    setup.start(
-        seed,
-        entrants,
-        Options { replay: true, analysis: true, broadcast: true, ..Options::default() },
-    )
+    setup.start(seed, entrants, EVERYTHING)
 }
 
 fn play(variant: &str, baseline: &str, seed: i64) -> Box<dyn Episode> {
@@ -40,11 +33,6 @@ fn play(variant: &str, baseline: &str, seed: i64) -> Box<dyn Episode> {
         GAME.configure(&config).unwrap().start(seed, &squad(baseline), Options::default());
     episode.advance();
     episode
-}
-
-/// Four seats whose orders the test submits.
-fn commanders() -> BySeat<Entrant> {
-    BySeat::from_fn(|_| Entrant::deciding(PolicyKind::Llm, "test"))
 }
 
 /// Plays to the end with one reply for every seat on every turn.
@@ -56,7 +44,7 @@ fn finish_with(episode: &mut dyn Episode, reply: &Value) -> Value {
         }
         episode.advance();
     }
-    json(&episode.state().results())
+    parse(&episode.state().results())
 }
 
 fn step_to(episode: &mut dyn Episode, tick: u32) {
@@ -64,4 +52,11 @@ fn step_to(episode: &mut dyn Episode, tick: u32) {
         assert!(!episode.state().is_finished(), "it ended before tick {tick}");
         episode.step();
     }
+}
+
+fn features_in(episode: &dyn Episode, seat: Seat) -> Vec<f32> {
+    let setup = GAME.configure(&GAME.variant_config(None, &Default::default()).unwrap()).unwrap();
+    let mut features = vec![f32::NAN; setup.spaces().feature_count()];
+    episode.state().features(seat, &mut features);
+    features
 }

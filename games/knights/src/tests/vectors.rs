@@ -1,18 +1,18 @@
-//! The original game's own replays and cases.
-
-use std::io::Read;
+//! Agreement with data from the original game.
 
 use cogcade_engine::config::Origin;
 use cogcade_engine::{
-    BySeat, Config as _, Cue, Decision, Decisions, Events, Orders, Phase, Records, Rules, Seat,
-    Source, Value, object, to_value,
+    BySeat, Config as _, Cue, Decision, Decisions, Events, Orders, Phase, Records, Rules, Source,
+    Value, object, to_value,
 };
-use cogcade_knights::{Config, INFO, Knights};
+use cogcade_testkit::{Record, Reel, Vectors, commanders, parse, seat_in};
 use serde_json::json;
 
-use crate::reel::{Record, Reel};
-use crate::{GAME, commanders, json, play, squad, start};
+use super::{GAME, play, squad, start};
+use crate::config::Config;
+use crate::{INFO, Knights};
 
+pub const VECTORS: Vectors = Vectors("knights-archers");
 /// Those whose masks came from the pilot.
 const PILOTED: [&str; 8] = [
     "cert-phalanx",
@@ -26,54 +26,30 @@ const PILOTED: [&str; 8] = [
 ];
 const OTHERS: [&str; 4] = ["masks-random", "masks-diamonds", "masks-tuned", "irregular/deadline"];
 
-fn file(name: &str) -> Vec<u8> {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/vectors/knights-archers");
-    std::fs::read(format!("{folder}/{name}")).unwrap_or_else(|error| panic!("{name}: {error}"))
-}
-
-fn text(name: &str) -> String {
-    String::from_utf8(file(name)).unwrap()
-}
-
-fn replay(name: &str) -> Vec<u8> {
-    file(&format!("{name}.replay"))
-}
-
-fn seat_of(case: &Value) -> Seat {
-    serde_json::from_value(case["seat"].clone()).unwrap()
-}
-
 #[test]
 #[ignore = "needs ../shared"]
 fn every_replay_verifies_with_equal_results() {
     for name in PILOTED.into_iter().chain(OTHERS) {
-        let verdict = GAME.verify(&replay(name)).unwrap();
+        let verdict = GAME.verify(&VECTORS.replay(name)).unwrap();
         assert_eq!(verdict.problem, None, "{name}");
-        assert_eq!(verdict.results + "\n", text(&format!("{name}.results.json")), "{name}");
+        assert_eq!(verdict.results + "\n", VECTORS.text(&format!("{name}.results.json")), "{name}");
     }
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn a_changed_hash_or_input_is_reported_at_its_tick() {
-    let original = Reel::read(&replay("default-phalanx"));
-    let mut reel = original.clone();
-    let hash = reel.records.iter_mut().find(|it| matches!(it, (777, Record::Hash(_)))).unwrap();
-    hash.1 = Record::Hash(0);
-    assert_eq!(GAME.verify(&reel.bytes()).unwrap().mismatch, Some(777));
-
-    let mut reel = original;
-    let input = reel.records.iter_mut().find(|it| matches!(it, (500.., Record::Input(..))));
-    let Some(&mut (tick, Record::Input(_, ref mut mask))) = input else { panic!("no input") };
-    *mask ^= 64;
-    assert_eq!(GAME.verify(&reel.bytes()).unwrap().mismatch, Some(tick + 1));
+    let reel = Reel::read(INFO, &VECTORS.replay("default-phalanx"));
+    assert_eq!(GAME.verify(&reel.with_wrong_hash(777).bytes()).unwrap().mismatch, Some(777));
+    let (changed, tick) = reel.with_wrong_input(500, 64);
+    assert_eq!(GAME.verify(&changed.bytes()).unwrap().mismatch, Some(tick + 1));
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn the_pilot_and_the_baselines_explain_the_recorded_play() {
     for name in PILOTED {
-        let (reel, events) = (Reel::read(&replay(name)), &mut Events::default());
+        let (reel, events) = (Reel::read(INFO, &VECTORS.replay(name)), &mut Events::default());
         let mut game = Knights::new(&Config::resolve(&reel.config, Origin::Replay).unwrap());
         let (mut masks, mut baselines) = (BySeat::default(), BySeat([0; 4]));
         let mut decisions = Decisions::default();
@@ -82,7 +58,7 @@ fn the_pilot_and_the_baselines_explain_the_recorded_play() {
                 Record::Join(seat, name) => game.join(seat, &name).unwrap(),
                 Record::Input(seat, mask) => masks[seat] = mask,
                 Record::Chat(seat, chat) if chat.starts_with('{') => {
-                    let record = json(&chat);
+                    let record = parse(&chat);
                     if record["k"] == "register" {
                         baselines[seat] =
                             INFO.baseline(record["baseline"].as_str().unwrap()).unwrap();
@@ -125,16 +101,16 @@ fn the_pilot_and_the_baselines_explain_the_recorded_play() {
 #[ignore = "needs ../shared"]
 fn our_replay_is_the_originals_but_for_tokens_date_and_map() {
     for (name, baseline) in [("tough-phalanx", "phalanx"), ("short-stand", "stand")] {
-        let mut original = Reel::read(&replay(name));
+        let mut original = Reel::read(INFO, &VECTORS.replay(name));
         let changes = ["maxGames", "zombieHp"].map(|key| (key, original.config[key].clone()));
         let changes = Value::from_iter(changes);
         let mut episode =
             start(changes, original.config["seed"].as_i64().unwrap(), &squad(baseline));
         episode.advance();
-        let ours = Reel::read(episode.replay().unwrap());
+        let ours = Reel::read(INFO, episode.replay().unwrap());
 
         original.config["tokens"] = json!(["", "", "", ""]);
-        original.config.insert("mapSpec".into(), json(&text("arena.mapspec.json")));
+        original.config.insert("mapSpec".into(), VECTORS.json("arena.mapspec.json"));
         assert_eq!(json!(ours.config).to_string(), json!(original.config).to_string());
         ours.records.iter().zip(&original.records).for_each(|(a, b)| assert_eq!(a, b, "{name}"));
         assert_eq!(ours.records.len(), original.records.len());
@@ -144,16 +120,19 @@ fn our_replay_is_the_originals_but_for_tokens_date_and_map() {
 #[test]
 #[ignore = "needs ../shared"]
 fn replies_give_the_originals_orders_and_records() {
-    for case in text("orders.jsonl").lines().map(json) {
+    for case in VECTORS.lines("orders.jsonl") {
         let (mut episode, seat) =
-            (start(json!({ "startWaitTicks": 0 }), 1, &commanders()), seat_of(&case));
+            (start(json!({ "startWaitTicks": 0 }), 1, &commanders()), seat_in(&case["seat"]));
         episode.advance();
         let order = episode.submit(seat, case["reply"].as_str().unwrap(), 0).map(|it| it.order);
         assert_eq!(order.as_ref().ok(), case.get("order"), "{}", case["case"]);
         if let Some(record) = case["record"].as_str() {
             episode.step();
             let expected = (1, Record::Chat(seat, record.into()));
-            assert!(Reel::read(episode.replay().unwrap()).records.contains(&expected), "{record}");
+            assert!(
+                Reel::read(INFO, episode.replay().unwrap()).records.contains(&expected),
+                "{record}"
+            );
         }
     }
 }
@@ -161,21 +140,21 @@ fn replies_give_the_originals_orders_and_records() {
 #[test]
 #[ignore = "needs ../shared"]
 fn views_match() {
-    for case in text("views.jsonl").lines().map(json) {
-        let mut playback = GAME.open(&file(case["replay"].as_str().unwrap())).unwrap();
+    for case in VECTORS.lines("views.jsonl") {
+        let mut playback = GAME.open(&VECTORS.bytes(case["replay"].as_str().unwrap())).unwrap();
         playback.seek(case["tick"].as_u64().unwrap() as u32);
-        assert_eq!(playback.state().view(seat_of(&case)), case["view"].to_string());
+        assert_eq!(playback.state().view(seat_in(&case["seat"])), case["view"].to_string());
     }
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn baselines_reach_the_originals_totals_on_every_seed() {
-    for case in json(&text("baselines.json")).as_array().unwrap() {
+    for case in VECTORS.json("baselines.json").as_array().unwrap() {
         let (by_seed, name) = (&case["bySeed"], |key: &str| case[key].as_str().unwrap());
         for (index, seed) in by_seed["seed"].as_array().unwrap().iter().enumerate() {
             let episode = play(name("variant"), name("policy"), seed.as_i64().unwrap());
-            let mut ours = object(json(&episode.state().results()));
+            let mut ours = object(parse(&episode.state().results()));
             ours.insert("finalHash".into(), format!("{:016x}", episode.state().hash()).into());
             for (key, expected) in by_seed.as_object().unwrap() {
                 assert_eq!(ours[key], expected[index], "{key} of {} {seed}", name("variant"));
@@ -189,12 +168,9 @@ fn baselines_reach_the_originals_totals_on_every_seed() {
 #[ignore = "needs ../shared"]
 fn events_follow_the_traces() {
     for name in ["cert-phalanx", "masks-diamonds"] {
-        let mut trace = String::new();
-        let packed = file(&format!("{name}.trace.jsonl.gz"));
-        flate2::read::GzDecoder::new(&packed[..]).read_to_string(&mut trace).unwrap();
-        let mut playback = GAME.open(&replay(name)).unwrap();
+        let mut playback = GAME.open(&VECTORS.replay(name)).unwrap();
         let mut before = json!({ "phase": 0 });
-        for after in trace.lines().map(json) {
+        for after in VECTORS.lines(&format!("{name}.trace.jsonl.gz")) {
             let events = playback.play(1).into_iter().map(|event| to_value(&event));
             let events: Vec<Value> = events.collect();
             let has = |kind: &str| events.iter().any(|event| event["k"] == kind);

@@ -1,17 +1,18 @@
 //! Replays that no honest writer made.
 
 use cogcade_engine::{Seat, Verdict};
+use cogcade_testkit::{Record, Reel, parse};
 use serde_json::json;
 
-use crate::reel::{Record, Reel};
-use crate::{GAME, squad, start};
+use super::{GAME, squad, start};
+use crate::INFO;
 
 fn short_reel() -> Reel {
     let changes =
         json!({ "maxTicks": 400, "startWaitTicks": 0, "maxGames": 1, "zombieSpawnX": 500 });
     let mut episode = start(changes, 3, &squad("phalanx"));
     episode.advance();
-    Reel::read(episode.replay().unwrap())
+    Reel::read(INFO, episode.replay().unwrap())
 }
 
 /// Verifies the short replay with some more records, just before those of a tick.
@@ -106,6 +107,6 @@ fn a_button_pressed_and_released_within_a_step_still_counts() {
     reel.records.retain(|it| matches!(it.1, Record::Join(..)));
     reel.records.extend([32, 0].map(|mask| (5, Record::Input(seat, mask))));
     reel.records.push((9, Record::Hash(0)));
-    let results = crate::json(&GAME.verify(&reel.bytes()).unwrap().results);
+    let results = parse(&GAME.verify(&reel.bytes()).unwrap().results);
     assert_eq!(results["shots"], json!([0, 0, 1, 0]));
 }

@@ -1,17 +1,11 @@
 //! The labels and geometry that programs read from frames.
 
 use cogcade_engine::{Audience, Seat, State, Value};
-use cogcade_sprite::{Scene, Screen};
+use cogcade_sprite::Screen;
+use cogcade_testkit::{parse, screen};
 use serde_json::json;
 
-use crate::{json, squad, start, step_to};
-
-fn screen(state: &dyn State, audience: Audience) -> Screen {
-    let (mut scene, mut screen) = (Scene::default(), Screen::default());
-    state.draw(audience, &mut scene);
-    screen.apply(&scene.finish().concat()).unwrap();
-    screen
-}
+use super::{squad, start, step_to};
 
 /// The centres of the 72 by 72 figures with a label that starts so.
 fn figures(screen: &Screen, label: &str) -> Vec<Value> {
@@ -25,7 +19,7 @@ fn a_seats_frame_shows_what_its_view_lists() {
     assert_eq!(screen(episode.state(), Audience::Seat(seat)).labelled("map").count(), 0);
     step_to(&mut *episode, 510);
     let (screen, view) =
-        (screen(episode.state(), Audience::Seat(seat)), json(&episode.state().view(seat)));
+        (screen(episode.state(), Audience::Seat(seat)), parse(&episode.state().view(seat)));
 
     assert_eq!(
         screen.labelled("map").map(|it| (it.id, it.x, it.y)).collect::<Vec<_>>(),

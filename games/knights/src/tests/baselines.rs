@@ -1,15 +1,16 @@
 //! The champion's strength, on seeds that it was not tuned on.
 
+use cogcade_testkit::parse;
 use serde_json::json;
 
-use crate::{json, play, squad, start};
+use super::{GAME, play, squad, start};
 
 #[test]
 fn the_champion_beats_phalanx_in_every_variant() {
     for (variant, target) in [("default", 0.9_f64), ("horde-hard", 0.9), ("horde-tough", 0.6)] {
         let mean = |baseline| {
             let results = (20_001..=20_004)
-                .map(|seed| json(&play(variant, baseline, seed).state().results()));
+                .map(|seed| parse(&play(variant, baseline, seed).state().results()));
             results.map(|it| it["teamScore"].as_f64().unwrap()).sum::<f64>() / 4.0
         };
         assert!(mean("champion") > target.max(mean("phalanx")), "{variant}");
@@ -25,7 +26,7 @@ fn the_champion_plays_odd_configs_to_a_replay_that_verifies() {
     ] {
         let mut episode = start(changes.clone(), 1, &squad("champion"));
         episode.advance();
-        assert_eq!(json(&episode.state().results())["reason"], "complete", "{changes}");
-        assert_eq!(crate::GAME.verify(episode.replay().unwrap()).unwrap().problem, None);
+        assert_eq!(parse(&episode.state().results())["reason"], "complete", "{changes}");
+        assert_eq!(GAME.verify(episode.replay().unwrap()).unwrap().problem, None);
     }
 }

@@ -1,9 +1,10 @@
 //! Reading configs.
 
 use cogcade_engine::{Config as _, Value, object};
+use cogcade_testkit::parse;
 use serde_json::json;
 
-use super::{GAME, config, parse};
+use super::{GAME, config};
 use crate::INFO;
 
 #[test]
@@ -33,7 +34,7 @@ fn a_bad_config_is_refused_with_its_key() {
         ("players", json!([{}, {}, {}, {}, {}])),
         ("slots", json!("RED")),
     ] {
-        let error = config(json!({ key: value })).unwrap_err();
+        let error = GAME.configure(&object(json!({ key: value }))).err().unwrap();
         assert!(error.contains(key), "{key} = {value}: {error}");
     }
 }

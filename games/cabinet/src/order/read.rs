@@ -1,10 +1,10 @@
 //! Making an order out of whatever a model wrote.
 
-use cogcade_engine::{Object, Value, text};
+use cogcade_engine::reply::quoted;
+use cogcade_engine::text::{self, NOTE_RUNES};
+use cogcade_engine::{Object, Value};
 
-use super::stance::{
-    Bearing, FULL_AGGRESSION, LONGEST_LEAD, Mode, NOTE_RUNES, Order, SAY_RUNES, Stance,
-};
+use super::stance::{Bearing, FULL_AGGRESSION, LONGEST_LEAD, Mode, Order, SAY_RUNES, Stance};
 use crate::geometry::{CU, Side, TRAVEL, in_cu};
 use crate::rules::{BallId, Board};
 
@@ -21,8 +21,6 @@ const ORDINALS: [&str; 3] = ["first", "second", "third"];
 /// A number beyond this is noise rather than a setting.
 const LARGEST_NUMBER: f64 = 1e9;
 const PERCENT: f64 = 100.0;
-/// How much of a refused value a repair quotes.
-const QUOTED_RUNES: usize = 40;
 
 /// Reads a reply without regard to the board. A reply that omits its stance or post keeps the
 /// previous one.
@@ -43,7 +41,7 @@ pub fn read(reply: &Object, previous: &Stance, repairs: &mut Vec<String>) -> Res
         let stances = Mode::ALL.map(Mode::name).join(", ");
         return Err(format!("the object has no usable field; \"stance\" takes one of {stances}"));
     }
-    let say = reader.text("say").map(displayable).unwrap_or_default();
+    let say = reader.text("say").map(|it| text::sayable(it, SAY_RUNES)).unwrap_or_default();
     Ok(Order { stance, bearing, note: note.trim_end().to_owned(), say: say.into() })
 }
 
@@ -63,12 +61,6 @@ pub fn legalise(order: Order, board: &Board, side: Side, mut repair: impl FnMut(
         repair("aim_at: that is no rival still in the game, so it became none");
     }
     Order { stance, bearing: None, ..order }
-}
-
-/// What the board's font can show of a taunt.
-fn displayable(say: &str) -> String {
-    let is_shown = |rune: &char| matches!(rune, ' '..='~') && !matches!(rune, '{' | '}');
-    text::cut(say, SAY_RUNES).chars().filter(is_shown).collect::<String>().trim().to_owned()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -133,8 +125,8 @@ impl<'a> Reader<'a> {
     }
 
     fn repair(&mut self, key: &str, problem: &str) {
-        let given = self.field(key).map(Value::to_string).unwrap_or_default();
-        self.repairs.push(format!("{key}: {} {problem}", text::cut(&given, QUOTED_RUNES)));
+        let given = self.field(key).map(quoted).unwrap_or_default();
+        self.repairs.push(format!("{key}: {given} {problem}"));
     }
 
     fn mode(&mut self) -> Option<Mode> {
@@ -175,6 +167,7 @@ impl<'a> Reader<'a> {
         self.choice("aim_at", "rival", find).unwrap_or_default()
     }
 
+    /// Each game reads numbers as its original does. This one takes flags and percentages too.
     fn number(&mut self, key: &str) -> Option<f64> {
         let number = match self.field(key)? {
             Value::Null => return None,

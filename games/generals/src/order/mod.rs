@@ -1,9 +1,11 @@
-//! Orders, and how a reply becomes one.
+//! Orders, and the turns on which they are given.
 
-use cogcade_engine::{Decisions, Events, Object, Orders, Seat, Turn, Value, text};
+mod read;
+
+use cogcade_engine::text::NOTE_RUNES;
+use cogcade_engine::{Decisions, Events, Object, Orders, Seat, Turn};
+pub use read::{clamp, clean_note, named};
 use schemars::JsonSchema;
-use serde::de::IntoDeserializer;
-use serde::de::value::{Error as NameError, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
 use crate::art::CELL_PIXELS;
@@ -14,9 +16,6 @@ use crate::{baselines, briefing, events};
 
 pub const MAX_RESERVE: u32 = 999;
 pub const MAX_SCOUTS: u32 = 3;
-pub const NOTE_RUNES: usize = 160;
-/// How much of an unusable value a repair quotes.
-const QUOTED_RUNES: usize = 40;
 
 /// What the captain does when he is neither scouting nor taking a city.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -127,91 +126,10 @@ impl Order {
         }
         format!("{words}, cities {}, scouts {}", name_of(self.cities), self.scouts)
     }
-
-    /// Changes the keys that a reply has.
-    fn amend(&mut self, reply: &Object, repairs: &mut Vec<String>) {
-        let mut repair = |key: &str, outcome: &str| {
-            let given = reply[key].to_string();
-            repairs.push(format!("{key}: {} {outcome}", text::cut(&given, QUOTED_RUNES)));
-        };
-        if let Some(value) = reply.get("intent") {
-            match value.as_str().and_then(named) {
-                Some(intent) => self.intent = intent,
-                None => repair("intent", "is not an intent, so the last one stands"),
-            }
-        }
-        if let Some(value) = reply.get("target") {
-            self.target = point(value);
-            if self.target.is_none() && !value.is_null() {
-                repair("target", "is not [x, y], so there is no target");
-            }
-        }
-        let counts =
-            [("reserve", &mut self.reserve, MAX_RESERVE), ("scouts", &mut self.scouts, MAX_SCOUTS)];
-        for (key, count, most) in counts {
-            match reply.get(key).map(number) {
-                None => {}
-                Some(None) => repair(key, "is not a number, so the last one stands"),
-                Some(Some(given)) => {
-                    *count = clamp(given, most);
-                    if given != i64::from(*count) {
-                        repair(key, &format!("is outside 0 to {most}, so it is {count}"));
-                    }
-                }
-            }
-        }
-        if let Some(value) = reply.get("cities") {
-            self.cities = value.as_str().and_then(named).unwrap_or_else(|| {
-                repair("cities", "is not never, cheap or always, so it is cheap");
-                CityPolicy::Cheap
-            });
-        }
-        self.note = reply.get("note").and_then(Value::as_str).map(clean_note).unwrap_or_default();
-    }
 }
 
 fn name_of(variant: impl Serialize) -> String {
     cogcade_engine::to_value(&variant).as_str().unwrap_or_default().to_owned()
-}
-
-/// The variant of this name, whatever its case and padding.
-pub fn named<T: for<'de> Deserialize<'de>>(name: &str) -> Option<T> {
-    let exactly = |name: &str| {
-        let name: StrDeserializer<NameError> = name.into_deserializer();
-        T::deserialize(name).ok()
-    };
-    exactly(name).or_else(|| exactly(&name.trim().to_ascii_lowercase()))
-}
-
-pub fn clamp(count: i64, most: u32) -> u32 {
-    count.clamp(0, most.into()) as u32
-}
-
-/// An integer, a fraction cut towards zero, or digits in a string.
-fn number(value: &Value) -> Option<i64> {
-    match value {
-        Value::Number(number) => number.as_i64().or_else(|| {
-            let fits = |fraction: &f64| fraction.abs() < i64::MAX as f64;
-            number.as_f64().filter(fits).map(|fraction| fraction as i64)
-        }),
-        Value::String(text) => {
-            let text = text.trim();
-            let opens_with_digit = !text.trim_start_matches(['+', '-']).starts_with('_');
-            text.replace('_', "").parse().ok().filter(|_| opens_with_digit)
-        }
-        _ => None,
-    }
-}
-
-fn point(value: &Value) -> Option<[i64; 2]> {
-    let [x, y] = if value.is_array() { [&value[0], &value[1]] } else { [&value["x"], &value["y"]] };
-    Some([number(x)?, number(y)?])
-}
-
-/// Each run of control characters becomes one space.
-pub fn clean_note(note: &str) -> String {
-    let pieces = note.split(|rune: char| rune.is_ascii_control()).filter(|piece| !piece.is_empty());
-    text::cut(pieces.collect::<Vec<_>>().join(" ").trim(), NOTE_RUNES).to_owned()
 }
 
 impl Orders for Generals {
@@ -236,7 +154,7 @@ impl Orders for Generals {
     }
 
     fn briefing(&self, seat: Seat) -> String {
-        briefing::briefing(self.world.sight(seat))
+        briefing::write(self.world.sight(seat))
     }
 
     fn read_order(
@@ -246,9 +164,7 @@ impl Orders for Generals {
         repairs: &mut Vec<String>,
     ) -> Result<Order, String> {
         let sight: Sight = self.world.sight(seat);
-        let mut order = sight.plan().order(sight.grid());
-        order.amend(reply, repairs);
-        Ok(order)
+        Ok(read::read(reply, sight.plan().order(sight.grid()), repairs))
     }
 
     #[inline]

@@ -1,9 +1,10 @@
-//! Rules and quirks that need no vectors.
+//! The rules' quirks.
 
 use cogcade_engine::{BySeat, Options, Phase, Seat};
+use cogcade_testkit::{commanders, parse};
 use serde_json::json;
 
-use crate::{GAME, commanders, finish_with, json, squad, start, step_to};
+use super::{GAME, finish_with, squad, start, step_to};
 
 #[test]
 fn waves_are_separated_by_a_pause_and_a_countdown() {
@@ -33,8 +34,8 @@ fn holding_attack_does_not_repeat_it() {
         episode.set_control(Seat::ALL[2], &[2, 1, 2, 0]);
         episode.step();
     }
-    assert_eq!(json(&episode.state().results())["shots"], json!([1, 2, 0, 0]));
-    let you = &json(&episode.state().view(Seat::ALL[2]))["you"];
+    assert_eq!(parse(&episode.state().results())["shots"], json!([1, 2, 0, 0]));
+    let you = &parse(&episode.state().view(Seat::ALL[2]))["you"];
     assert_eq!(you["aim"], 44 * 5);
     assert!(you["pos"][0].as_i64() > Some(186) && you["pos"][1].as_i64() < Some(449));
 }
@@ -68,7 +69,7 @@ fn a_stop_in_any_phase_verifies_and_logs_a_wave() {
 
             let verdict = GAME.verify(episode.replay().unwrap()).unwrap();
             assert_eq!((verdict.problem, &verdict.results), (None, &episode.state().results()));
-            let results = json(&verdict.results);
+            let results = parse(&verdict.results);
             assert_eq!(results["games"], if is_fault { 1 } else { logged });
             assert_eq!(results["endRule"], if is_fault { "host_error" } else { "wall_clock" });
         }

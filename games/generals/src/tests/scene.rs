@@ -1,31 +1,23 @@
-//! Events, chrome, pictures and the seat's messages.
+//! Pictures, chrome, events and the seat's messages.
 
 use std::collections::BTreeSet;
 
-use cogcade_engine::{
-    Audience, BySeat, Cause, Entrant, PolicyKind, Rules, Seat, Spectacle, Value, object,
-};
-use cogcade_sprite::{Scene, Screen};
+use cogcade_engine::{Audience, BySeat, Cause, Entrant, PolicyKind, Rules, Seat, Value, object};
+use cogcade_testkit::{EVERYTHING, screen};
 use serde_json::json;
 
-use super::{GAME, RECORDING, RED, play, positions, variant};
+use super::{GAME, RED, play, positions, variant};
 use crate::board::Kind;
-use crate::{Config, Generals, INFO};
-
-fn screen(game: &Generals, audience: Audience) -> Screen {
-    let (mut scene, mut screen) = (Scene::default(), Screen::default());
-    game.draw(audience, &mut scene);
-    screen.apply(&scene.finish().concat()).unwrap();
-    screen
-}
+use crate::config::Config;
+use crate::{Generals, INFO};
 
 #[test]
 fn all_twelve_events_are_the_same_live_and_in_playback() {
-    let mut entrants = BySeat::from_fn(|seat| Entrant::scripted(&INFO, seat.index() % 2));
+    let mut entrants = BySeat::from_fn(|seat| Entrant::scripted(INFO, seat.index() % 2));
     entrants[RED] = Entrant::deciding(PolicyKind::Llm, "silent");
     let (setup, mut kinds) = (GAME.configure(&object(variant("ffa"))).unwrap(), BTreeSet::new());
     for seed in 1..4 {
-        let mut episode = setup.start(seed, &entrants, RECORDING);
+        let mut episode = setup.start(seed, &entrants, EVERYTHING);
         while !episode.state().is_finished() {
             if episode.owes(RED) {
                 episode.note_failure(RED, 1, Cause::Timeout, "too slow");
@@ -44,7 +36,7 @@ fn all_twelve_events_are_the_same_live_and_in_playback() {
 
 #[test]
 fn a_captures_beat_seeks_to_the_first_picture_of_it() {
-    let episode = play(&variant("ffa"), 1, ["rush", "sprawl", "sprawl", "sprawl"], RECORDING);
+    let episode = play(&variant("ffa"), 1, ["rush", "sprawl", "sprawl", "sprawl"], EVERYTHING);
     let mut playback = GAME.open(episode.replay().unwrap()).unwrap();
     let beats = playback.outline().beats.clone();
     let capture = beats.iter().find(|beat| beat.kind == "generalcaptured").unwrap();
@@ -56,7 +48,7 @@ fn a_captures_beat_seeks_to_the_first_picture_of_it() {
 
 #[test]
 fn cell_deltas_add_up_to_the_whole_board() {
-    let episode = play(&variant("blitz"), 3, ["sprawl"; 4], RECORDING);
+    let episode = play(&variant("blitz"), 3, ["sprawl"; 4], EVERYTHING);
     let mut playback = GAME.open(episode.replay().unwrap()).unwrap();
     let mut cells = playback.state().chrome(None)["cells"].clone();
     while !playback.is_at_end() {
@@ -111,7 +103,7 @@ fn a_seat_sees_its_own_corner_and_the_public_only_fog() {
 
 #[test]
 fn a_fallen_seat_still_gets_its_messages() {
-    let episode = play(&variant("ffa"), 1, ["rush", "sprawl", "sprawl", "sprawl"], RECORDING);
+    let episode = play(&variant("ffa"), 1, ["rush", "sprawl", "sprawl", "sprawl"], EVERYTHING);
     let state = episode.state();
     assert!(!state.is_active(Seat::ALL[2]));
     let expected: (Value, Value) = (

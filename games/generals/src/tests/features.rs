@@ -1,0 +1,41 @@
+//! The view as numbers.
+
+use cogcade_engine::{Learning, Orders, Rules, Seat, to_value};
+use cogcade_testkit::features;
+use serde_json::json;
+
+use super::{RED, positions};
+use crate::Generals;
+use crate::config::Config;
+
+#[test]
+fn a_malformed_view_has_no_features() {
+    let view = to_value(&Generals::new(&Config::default()).view(RED));
+    let damage = [
+        ("/you", json!("PINK-alpha")),
+        ("/of", json!(0)),
+        ("/board/w", json!(4000)),
+        ("/board/sight/0", json!("+")),
+        ("/armies/0/cell", json!([16, 0])),
+    ];
+    for (pointer, value) in damage {
+        let mut damaged = view.clone();
+        *damaged.pointer_mut(pointer).unwrap() = value;
+        assert!(Generals::view_features(&damaged).is_err(), "{pointer}");
+    }
+}
+
+#[test]
+fn features_follow_from_the_view_and_stay_in_range() {
+    let mut crowded_views = 0;
+    for game in positions() {
+        for seat in Seat::ALL {
+            let written = features(&game, seat);
+            let view = to_value(&game.view(seat));
+            assert_eq!(written, Generals::view_features(&view).unwrap());
+            assert!(written.iter().all(|value| (-1.0..=1.0).contains(value)));
+            crowded_views += usize::from(view["armies_omitted"] != 0);
+        }
+    }
+    assert!(crowded_views > 0);
+}
