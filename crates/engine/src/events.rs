@@ -38,7 +38,7 @@ impl Events {
         }
     }
 
-    pub fn take_broadcast(&mut self) -> Vec<Event> {
+    pub(crate) fn take_broadcast(&mut self) -> Vec<Event> {
         self.broadcast.as_mut().map(std::mem::take).unwrap_or_default()
     }
 

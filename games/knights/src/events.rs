@@ -16,7 +16,7 @@ use crate::rules::{EndRule, Incident, Knights};
 const SPAWN_SPACING: u32 = 12;
 const LUNGE_SPACING: u32 = 24;
 /// How many wounds the picture remembers.
-pub const MOST_WOUNDS: usize = 96;
+const MOST_WOUNDS: usize = 96;
 
 /// What this wave's spectators have been shown. It is kept even with nobody watching, so that a
 /// seek gives the same events and picture as playing through.

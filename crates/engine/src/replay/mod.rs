@@ -19,7 +19,7 @@ use crate::seat::Seat;
 /// The largest replay, in bytes, before or after inflating.
 pub const MAX_REPLAY_BYTES: usize = 64 << 20;
 /// The last tick that a replay may have.
-pub const MAX_TICKS: u32 = 4_000_000;
+const MAX_TICKS: u32 = 4_000_000;
 /// The longest config in a header, in bytes. The timed container gives it a 16-bit length.
 pub(crate) const MAX_HEADER_BYTES: usize = u16::MAX as usize;
 const FORMAT_VERSION: u16 = 1;

@@ -105,7 +105,7 @@ impl Cabinet {
         i64::from(self.lobby.joined) >= self.config.min_players
     }
 
-    pub(crate) fn countdown_ticks(&self) -> u32 {
+    fn countdown_ticks(&self) -> u32 {
         self.config.start_wait_ticks.max(1).cast_unsigned()
     }
 

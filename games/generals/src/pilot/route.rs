@@ -6,7 +6,7 @@ use crate::board::{Cell, CellSet, Grid};
 use crate::rules::Sight;
 
 /// What a raid pays on top for a cell beside a rival that could stop it.
-pub const RAID_TOLL: usize = 8;
+const RAID_TOLL: usize = 8;
 
 /// The first few cells of a route, each stored as its index plus one, the next one lowest.
 #[derive(Clone, Copy, Debug, Default)]

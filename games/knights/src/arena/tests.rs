@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::grid::{cells, centre_of};
 use super::march::{March, nodes, steps_to_gate};
 use super::*;
-use crate::rules::rng::Rng;
+use crate::rules::Rng;
 use crate::tests::vectors::VECTORS;
 
 fn pixels() -> impl Iterator<Item = Point> {

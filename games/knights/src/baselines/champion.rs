@@ -13,8 +13,7 @@ use crate::geometry::{Heading, Point, point, squared};
 use crate::order::{Intent, Order, Plan};
 use crate::pilot::Pilot;
 use crate::rules::buttons::Buttons;
-use crate::rules::rng::Rng;
-use crate::rules::{Battle, EndRule, Hero, Moment, Zombie};
+use crate::rules::{Battle, EndRule, Hero, Moment, Rng, Zombie};
 
 /// Champions know each other by this note.
 const NOTE: &str = "hold the line";

@@ -10,8 +10,7 @@ use super::*;
 use crate::arena::{HEIGHT, WIDTH, on_map, points_between};
 use crate::config::{Config, Scenario};
 use crate::geometry::{Heading, point};
-use crate::rules::rng::Rng;
-use crate::rules::{Zombie, in_wedge};
+use crate::rules::{Rng, Zombie, in_wedge};
 
 fn scenario(config: Value) -> Arc<Scenario> {
     Config::resolve(&object(config), Origin::Replay).unwrap().scenario

@@ -5,7 +5,7 @@ pub mod buttons;
 mod combat;
 pub mod heroes;
 mod horde;
-pub mod rng;
+mod rng;
 pub mod roll;
 
 use cogcade_engine::Config as _;
@@ -21,7 +21,7 @@ use buttons::Buttons;
 pub use combat::{in_wedge, wedge_reach};
 pub use heroes::Hero;
 pub use horde::{MOST_ZOMBIES, SPAWN_COST, Zombie, ranked};
-use rng::Rng;
+pub use rng::Rng;
 use roll::Roll;
 
 /// One episode of knights-archers.
