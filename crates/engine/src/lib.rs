@@ -19,6 +19,7 @@ mod episode;
 pub mod events;
 pub mod game;
 pub mod hash;
+pub mod hosting;
 pub mod info;
 pub mod ledger;
 pub mod playback;

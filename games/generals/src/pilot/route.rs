@@ -6,7 +6,7 @@ use crate::board::{Cell, CellSet, Grid};
 use crate::rules::Sight;
 
 /// What a raid pays on top for a cell beside a rival that could stop it.
-pub const RAID_TOLL: usize = 8;
+const RAID_TOLL: usize = 8;
 
 /// The first few cells of a route, each stored as its index plus one, the next one lowest.
 #[derive(Clone, Copy, Debug, Default)]
@@ -121,7 +121,6 @@ impl<'a, const N: usize> Flood<'a, N> {
     #[inline(always)]
     pub fn route_to(&self, goal: Cell) -> Route {
         let width = self.grid.width as isize;
-
         let (mut route, mut cell) = (Route::default(), goal);
         while cell != self.source {
             route.push_front(cell);
