@@ -7,8 +7,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use crate::hosting::without_host_keys;
-pub use crate::hosting::{Hosting, Pacing};
+use crate::hosting::Hosting;
 use crate::seat::BySeat;
 use crate::{Object, Value};
 

@@ -108,7 +108,7 @@ impl<G: Game> AnyGame for Erased<G> {
         if to_json(config).len() > MAX_CONFIG_BYTES {
             return Err(format!("the config is over the limit of {} KiB", MAX_CONFIG_BYTES / 1024));
         }
-        let config = G::Config::resolve(&config::without_host_keys(config.clone()), Origin::Live)?;
+        let config = G::Config::resolve(&hosting::without_host_keys(config.clone()), Origin::Live)?;
         if config.names().values().any(|name| name.chars().count() > NAME_RUNES) {
             return Err(format!("a name in players is over the limit of {NAME_RUNES} characters"));
         }

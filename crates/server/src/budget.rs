@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cogcade_engine::config::Hosting;
+use cogcade_engine::hosting::Hosting;
 use cogcade_engine::{Cause, Episode, PolicyKind, Seat};
 use cogcade_seats::model::Client;
 use tokio::time::{Instant, sleep_until};

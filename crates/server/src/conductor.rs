@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use cogcade_engine::config::Pacing;
+use cogcade_engine::hosting::Pacing;
 use cogcade_engine::{Entry, Episode, PolicyKind, Seat, Source, text};
 use cogcade_seats::{Commanders, Exchange, take_turn};
 use futures_util::FutureExt;

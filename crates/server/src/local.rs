@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use bytes::Bytes;
-use cogcade_engine::config::Pacing;
+use cogcade_engine::hosting::Pacing;
 use cogcade_engine::{BySeat, Options, Playback};
 use cogcade_seats::{Arena, Match, Outsider, Played, Policy};
 use tokio::time::sleep;

@@ -3,9 +3,9 @@
 use super::Outline;
 use super::reel::Reel;
 use super::verify::{conclude, verify};
-use crate::config::without_host_keys;
 use crate::events::Events;
 use crate::game::{Game, Phase};
+use crate::hosting::without_host_keys;
 use crate::replay::{Gist, Record, Replay};
 
 /// A seek re-simulates at most this many ticks, unless the replay is very long.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use cogcade_engine::Cause;
-use cogcade_engine::config::Hosting;
+use cogcade_engine::hosting::Hosting;
 use tokio::time::{Instant, sleep};
 
 use super::client::Client;

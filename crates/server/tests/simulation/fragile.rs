@@ -11,7 +11,7 @@ pub const PANICS_IN_VIEW: i64 = 2;
 pub const PANICS_IN_DRAW: i64 = 3;
 
 #[derive(Clone)]
-pub struct Fragile(Auction, Option<Halt>);
+pub struct Fragile(Auction);
 
 impl Fragile {
     fn breaks(&self, place: i64) -> bool {
@@ -36,9 +36,10 @@ impl Rules for Fragile {
         fn phase(&self) -> Phase;
         fn hash(&self) -> u64;
         fn scores(&self) -> BySeat<f64>;
+        fn results(&self, ledger: &Ledger) -> Object;
     }
     fn new(settings: &Settings) -> Self {
-        Fragile(Auction::new(settings), None)
+        Fragile(Auction::new(settings))
     }
     fn step(&mut self, controls: Controls, events: &mut Events) {
         let breaks = self.breaks(PANICS_IN_STEP);
@@ -46,15 +47,7 @@ impl Rules for Fragile {
         assert!(!breaks, "broke with the state already changed");
     }
     fn halt(&mut self, halt: Halt, events: &mut Events) {
-        self.1 = Some(halt);
         self.0.halt(halt, events);
-    }
-    fn results(&self, ledger: &Ledger) -> Object {
-        let mut results = self.0.results(ledger);
-        results.extend(
-            (self.1 == Some(Halt::HostError)).then(|| ("endRule".into(), "host_error".into())),
-        );
-        results
     }
 }
 
