@@ -57,10 +57,12 @@ impl Point {
         offset.x * offset.x + offset.y * offset.y
     }
 
-    /// The Euclidean distance, rounded down.
-    pub(crate) fn distance(self, other: Point) -> i32 {
+    /// This offset's length, rounded down, or 1 if it has none.
+    pub(crate) fn divisor(self) -> i32 {
+        let length2 = self.distance2(Point::ZERO);
+        let lanes = i32x4::from_array([length2 + i32::from(length2 == 0), 0, 0, 0]);
         // A correctly rounded root is exact across the map on every platform, and beats `isqrt`.
-        f32x4::splat(self.distance2(other) as f32).sqrt().fast_trunc_int().to_array()[0]
+        lanes.round_float().sqrt().fast_trunc_int().to_array()[0]
     }
 
     /// The distance along the longer axis.
@@ -70,7 +72,7 @@ impl Point {
 
     /// This offset, stretched to a length.
     pub(crate) fn scaled_to(self, length: i32) -> Point {
-        let own = self.distance(Point::ZERO).max(1);
+        let own = self.divisor();
         self.map(|part| part * length / own)
     }
 
@@ -153,8 +155,9 @@ pub struct Points {
 impl Points {
     #[inline]
     pub fn new(points: BySeat<Point>) -> Points {
-        let lanes = |axis: Axis| i32x4::from_array(points.0.map(|at| at[axis])).round_float();
-        Points { x: lanes(Axis::X), y: lanes(Axis::Y) }
+        let [a, b, c, d] = points.0;
+        let lanes = |lanes| i32x4::from_array(lanes).round_float();
+        Points { x: lanes([a.x, b.x, c.x, d.x]), y: lanes([a.y, b.y, c.y, d.y]) }
     }
 
     /// The distance from each to one point, along the longer axis.

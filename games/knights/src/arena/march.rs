@@ -91,7 +91,7 @@ impl March {
         };
         Bearings {
             onward,
-            onward_length: onward.distance(Point::ZERO).max(1),
+            onward_length: onward.divisor(),
             gate_distance: gate_distance.into(),
         }
     }

@@ -140,7 +140,9 @@ impl Battle {
 
     #[inline]
     pub fn hero_points(&self) -> Points {
-        Points::new(self.heroes.map(|hero| hero.at))
+        // With `map` the points go through memory, in pieces that stall the load.
+        let [a, b, c, d] = &self.heroes.0;
+        Points::new(BySeat([a.at, b.at, c.at, d.at]))
     }
 
     pub fn team_kills(&self) -> u32 {
