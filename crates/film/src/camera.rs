@@ -1,57 +1,70 @@
-//! Rendering a replay's ticks at a chosen size.
+//! Pictures of one state after another, at a chosen size.
 
 use std::ops::Range;
 
-use cogcade_engine::{Audience, Playback};
-use cogcade_sprite::{Picture, Scene, Screen};
+use cogcade_engine::{Audience, State};
+use cogcade_sprite::{Area, Picture, Raster, Scene, Screen};
 
-pub(crate) struct Camera {
-    playback: Box<dyn Playback>,
+/// It follows one episode, and is quickest when little has changed since its last picture.
+pub struct Camera {
     scene: Scene,
     screen: Screen,
+    raster: Raster,
     width: usize,
+    shrunk: Picture,
 }
 
 impl Camera {
-    pub fn new(playback: Box<dyn Playback>, width: usize) -> Camera {
-        Camera { playback, scene: Scene::default(), screen: Screen::default(), width: width.max(1) }
+    /// A board is never enlarged, so `width` may be more than is used.
+    pub fn new(width: usize) -> Camera {
+        let (scene, screen, raster, shrunk) = Default::default();
+        Camera { scene, screen, raster, shrunk, width: width.max(1) }
     }
 
-    pub fn shoot(&mut self, tick: u32) -> Result<Picture, String> {
-        self.playback.seek(tick);
-        self.playback.state().draw(Audience::Spectator, &mut self.scene);
-        let rendered =
-            self.screen.apply(&self.scene.finish().concat()).and_then(|()| self.screen.render());
-        let picture = rendered.map_err(|error| error.to_string())?;
-        Ok(if self.width < picture.width { shrink(&picture, self.width) } else { picture })
+    pub fn shoot(&mut self, state: &dyn State) -> Result<&Picture, String> {
+        state.draw(Audience::Spectator, &mut self.scene);
+        let applied = self.screen.apply(&self.scene.finish().concat());
+        let changed = applied.and_then(|()| self.raster.update(&self.screen));
+        let changed = changed.map_err(|error| error.to_string())?;
+        let (whole, width) = (self.raster.picture(), self.width);
+        if whole.width <= width {
+            return Ok(whole);
+        }
+        let height = (whole.height * width / whole.width).max(1);
+        if self.shrunk.height != height {
+            self.shrunk = Picture { width, height, rgb: vec![0; width * height * 3] };
+        }
+        changed.iter().for_each(|area| shrink(whole, area, &mut self.shrunk));
+        Ok(&self.shrunk)
     }
 }
 
-/// Each new pixel is the mean of those that it covers.
-fn shrink(picture: &Picture, width: usize) -> Picture {
-    let height = (picture.height * width / picture.width).max(1);
-    let spans = |from: usize, to: usize| {
-        (0..to).map(move |index| index * from / to..(index + 1) * from / to)
-    };
-    let columns: Vec<Range<usize>> = spans(picture.width, width).collect();
-    let (row_bytes, mut rgb) = (picture.width * 3, Vec::with_capacity(width * height * 3));
-    let mut column_sums = vec![0u32; row_bytes];
-    for rows in spans(picture.height, height) {
-        column_sums.fill(0);
-        for row in picture.rgb[rows.start * row_bytes..rows.end * row_bytes].chunks(row_bytes) {
-            column_sums.iter_mut().zip(row).for_each(|(sum, &value)| *sum += u32::from(value));
+/// Makes each small pixel that touches an area the mean of the large ones that it covers.
+fn shrink(large: &Picture, area: &Area, small: &mut Picture) {
+    let columns = spans(&area.columns, large.width, small.width);
+    let (Some(first), Some(last)) = (columns.first(), columns.last()) else { return };
+    let (left, right) = (first.1.start, last.1.end);
+    let mut sums = vec![0u32; (right - left) * 3];
+    for (y, rows) in spans(&area.rows, large.height, small.height) {
+        sums.fill(0);
+        for row in rows.clone() {
+            let values = &large.rgb[(row * large.width + left) * 3..];
+            sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += u32::from(value));
         }
-        for span in &columns {
-            let covered = &column_sums.as_chunks::<3>().0[span.clone()];
-            let area = (covered.len() * rows.len()) as u32;
-            rgb.extend(
-                [0, 1, 2].map(|channel| {
-                    (covered.iter().map(|it| it[channel]).sum::<u32>() / area) as u8
-                }),
-            );
+        for (x, span) in &columns {
+            let covered = &sums.as_chunks::<3>().0[span.start - left..span.end - left];
+            let total = covered.iter().fold([0; 3], |all, it| [0, 1, 2].map(|at| all[at] + it[at]));
+            let count = (covered.len() * rows.len()) as u32;
+            small.rgb.as_chunks_mut().0[y * small.width + x] = total.map(|it| (it / count) as u8);
         }
     }
-    Picture { width, height, rgb }
+}
+
+/// Along one axis, each small pixel that touches `pixels`, with the large ones that it covers.
+fn spans(pixels: &Range<usize>, large: usize, small: usize) -> Vec<(usize, Range<usize>)> {
+    let holder = |pixel: usize| ((pixel + 1) * small - 1) / large;
+    let touching = holder(pixels.start)..=holder(pixels.end - 1);
+    touching.map(|index| (index, index * large / small..(index + 1) * large / small)).collect()
 }
 
 #[cfg(test)]
@@ -61,6 +74,9 @@ mod tests {
     #[test]
     fn shrinking_averages() {
         let rgb = [[0, 0, 0], [100, 0, 8], [9, 9, 9], [9, 9, 9]].repeat(2).concat();
-        assert_eq!(shrink(&Picture { width: 4, height: 2, rgb }, 2).rgb, [50, 0, 4, 9, 9, 9]);
+        let mut small = Picture { width: 2, height: 1, rgb: vec![0; 6] };
+        let touching_both = Area { columns: 1..3, rows: 1..2 };
+        shrink(&Picture { width: 4, height: 2, rgb }, &touching_both, &mut small);
+        assert_eq!(small.rgb, [50, 0, 4, 9, 9, 9]);
     }
 }

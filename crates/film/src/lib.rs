@@ -6,7 +6,7 @@ mod palette;
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use camera::Camera;
+pub use camera::Camera;
 use cogcade_engine::Playback;
 use palette::{Palette, UNCHANGED};
 
@@ -19,9 +19,11 @@ const FRAME_DELAY: u16 = 8;
 const LAST_FRAME_DELAY: u16 = 150;
 const PALETTE_SAMPLES: usize = 6;
 
-/// A PNG of one tick. A board is never enlarged, so `width` may be more than is used.
-pub fn png(playback: Box<dyn Playback>, tick: u32, width: usize) -> Result<Vec<u8>, String> {
-    let picture = Camera::new(playback, width).shoot(tick)?;
+/// A PNG of one tick. `width` is as for a [`Camera`].
+pub fn png(mut playback: Box<dyn Playback>, tick: u32, width: usize) -> Result<Vec<u8>, String> {
+    playback.seek(tick);
+    let mut camera = Camera::new(width);
+    let picture = camera.shoot(playback.state())?;
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, picture.width as u32, picture.height as u32);
     encoder.set_color(png::ColorType::Rgb);
@@ -34,7 +36,7 @@ pub fn png(playback: Box<dyn Playback>, tick: u32, width: usize) -> Result<Vec<u
 /// A looping GIF of some ticks, at a multiple of the broadcast's speed. `progress` is told the
 /// frames done and their total.
 pub fn gif(
-    playback: Box<dyn Playback>,
+    mut playback: Box<dyn Playback>,
     ticks: RangeInclusive<u32>,
     speed: Option<u32>,
     width: usize,
@@ -52,9 +54,13 @@ pub fn gif(
     }
     let shots: Vec<_> = (first..last).step_by(stride as usize).chain([last]).collect();
 
-    let mut camera = Camera::new(playback, width);
+    let mut camera = Camera::new(width);
+    let mut shoot = |tick| {
+        playback.seek(tick);
+        camera.shoot(playback.state()).cloned()
+    };
     let sampled = shots.iter().rev().step_by(shots.len().div_ceil(PALETTE_SAMPLES));
-    let samples = sampled.map(|&tick| camera.shoot(tick)).collect::<Result<Vec<_>, _>>()?;
+    let samples = sampled.map(|&tick| shoot(tick)).collect::<Result<Vec<_>, _>>()?;
     let mut palette = Palette::of(&samples);
     let (width, height) = (samples[0].width as u16, samples[0].height as u16);
 
@@ -64,7 +70,7 @@ pub fn gif(
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     let mut shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
     for (done, &tick) in shots.iter().enumerate() {
-        let picture = camera.shoot(tick)?;
+        let picture = shoot(tick)?;
         // Pixels that stay the same are left transparent, which is what keeps the file small.
         let changes = picture.rgb.as_chunks().0.iter().zip(&mut shown).map(|(&rgb, shown)| {
             let index = palette.index(rgb);

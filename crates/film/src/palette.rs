@@ -1,7 +1,5 @@
 //! One palette for a whole animation, so that still parts of the board do not shimmer.
 
-use std::collections::BTreeMap;
-
 use cogcade_sprite::Picture;
 use color_quant::NeuQuant;
 
@@ -22,14 +20,15 @@ fn coarse(rgb: [u8; 3]) -> usize {
 
 impl Palette {
     pub fn of(samples: &[Picture]) -> Palette {
-        let mut counts = BTreeMap::new();
+        let mut counts = vec![([0; 3], 0u32); 1 << (3 * BITS)];
         for &rgb in samples.iter().flat_map(|picture| picture.rgb.as_chunks().0) {
-            counts.entry(coarse(rgb)).or_insert((rgb, 0usize)).1 += 1;
+            let (first, count) = &mut counts[coarse(rgb)];
+            (*first, *count) = (if *count == 0 { rgb } else { *first }, *count + 1);
         }
         // By the root of its area, or the backdrop would crowd out the small things that matter.
         let weighted = counts
-            .into_values()
-            .flat_map(|([r, g, b], count)| [r, g, b, 255].repeat(count.isqrt()));
+            .into_iter()
+            .flat_map(|([r, g, b], count)| [r, g, b, 255].repeat(count.isqrt() as usize));
         let quantiser =
             NeuQuant::new(SAMPLE_EVERY, UNCHANGED.into(), &weighted.collect::<Vec<_>>().repeat(4));
         Palette { quantiser, nearest: vec![UNCHANGED; 1 << (3 * BITS)] }

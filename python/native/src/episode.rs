@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use cogcade_engine::{Audience, BySeat, Cause, Seat, State};
+use cogcade_engine::{BySeat, Cause, Seat, State};
+use cogcade_film::Camera;
 use cogcade_seats::prompt;
-use cogcade_sprite::{Scene, Screen};
 use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -20,8 +20,7 @@ pub struct Episode {
     run: Run,
     /// Why a seat's first reply of this turn could not be used.
     complaints: BySeat<Option<String>>,
-    scene: Scene,
-    screen: Screen,
+    camera: Camera,
 }
 
 fn seat(index: u64) -> PyResult<Seat> {
@@ -44,8 +43,7 @@ impl Episode {
     #[new]
     fn new(lineup: Py<Lineup>, seed: i64) -> Episode {
         let run = Run::start(lineup.get(), seed, true);
-        let (complaints, scene, screen) = Default::default();
-        Episode { lineup, run, complaints, scene, screen }
+        Episode { lineup, run, complaints: BySeat::default(), camera: Camera::new(usize::MAX) }
     }
 
     #[getter]
@@ -134,11 +132,9 @@ impl Episode {
     }
 
     fn render<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<u8>>> {
-        self.run.episode.state().draw(Audience::Spectator, &mut self.scene);
         let picture =
-            self.screen.apply(&self.scene.finish().concat()).and_then(|()| self.screen.render());
-        let picture = picture.map_err(|why| PyRuntimeError::new_err(why.to_string()))?;
-        PyArray1::from_vec(py, picture.rgb).reshape([picture.height, picture.width, 3])
+            self.camera.shoot(self.run.episode.state()).map_err(PyRuntimeError::new_err)?;
+        PyArray1::from_slice(py, &picture.rgb).reshape([picture.height, picture.width, 3])
     }
 
     fn save_replay(&self, path: PathBuf) -> PyResult<()> {

@@ -1,7 +1,7 @@
 use cogcade_engine::Value;
 use cogcade_engine::broadcast::{Broadcast, Transport, Viewer};
 use cogcade_engine::{Audience, Options};
-use cogcade_sprite::{MAX_PART_BYTES, Screen};
+use cogcade_sprite::{MAX_PART_BYTES, Raster, Screen};
 use cogcade_testkit::{EVERYTHING, parse};
 use serde_json::json;
 
@@ -58,6 +58,18 @@ impl Watcher {
             self.screen.apply(&part).unwrap();
         }
         parse(self.screen.chrome().unwrap())
+    }
+}
+
+#[test]
+fn a_picture_that_is_kept_up_is_the_one_painted_afresh() {
+    for case in cases(0) {
+        let (mut watcher, mut raster) = (Watcher::of(&case), Raster::default());
+        for command in ["", ".", "p", "e", ","] {
+            watcher.after(command);
+            raster.update(&watcher.screen).unwrap();
+            assert!(*raster.picture() == watcher.screen.render().unwrap(), "{command}: {case}");
+        }
     }
 }
 

@@ -89,11 +89,7 @@ impl March {
             Way::West => point(-CELL, 0),
             Way::Nowhere => Point::ZERO,
         };
-        Bearings {
-            onward,
-            onward_length: onward.divisor(),
-            gate_distance: gate_distance.into(),
-        }
+        Bearings { onward, onward_length: onward.divisor(), gate_distance: gate_distance.into() }
     }
 }
 
