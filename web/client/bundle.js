@@ -8,7 +8,8 @@ import { reasonOf, showNotice } from "./notice.js";
 /** @import { Show } from "./show.js" */
 
 const GZIP_FIRST_BYTE = 0x1f;
-const ZLIB_FIRST_BYTE = 0x78;
+/** The low half of the first byte, whatever the window's size. */
+const ZLIB_METHOD = 8;
 /** After a longer stall, such as a hidden tab, play goes on from where it stopped. */
 const MOST_FRAMES_AT_ONCE = 4;
 
@@ -123,7 +124,7 @@ export class Projector {
       const engine = new Engine(await WebAssembly.instantiate(games));
       const file = await readUpTo(stream, engine.maxReplayBytes);
       if (showing !== this.#showing) return;
-      const compressed = [GZIP_FIRST_BYTE, ZLIB_FIRST_BYTE].includes(file[0]);
+      const compressed = file[0] === GZIP_FIRST_BYTE || (file[0] & 0x0f) === ZLIB_METHOD;
       tellHost("phase", { phase: "replay_fetch_end", bytes: file.length, compressed });
       engine.open(file);
       tellHost("phase", { phase: "replay_parsed" });

@@ -1,7 +1,7 @@
 // Each game's replay, from a server and from the static viewer.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { createServer, request } from "node:http";
 import { connect } from "node:net";
 import { after, test } from "node:test";
@@ -88,6 +88,21 @@ test("each viewer has a playhead, which links and keys move", async (t) => {
   await other.evaluate(() => (location.hash = "t=160"));
   await web.atTick(other, 160);
   assert.deepEqual(await web.picture(other), await web.picture(one));
+});
+
+test("a card says which policy holds which colour", async (t) => {
+  const replay = await web.record(t, "generals", "--seat", "sprawl", "--seat", "crown");
+  const page = await web.visit(t, browser, (await web.start(t, "replay", "view", replay)).url);
+  assert.match(await page.locator('.seat:has([title="crown"])').innerText(), /BLUE/);
+});
+
+test("a served replay that does not verify carries a warning", async (t) => {
+  const replay = await web.record(t, "generals");
+  const bytes = await readFile(replay);
+  bytes[bytes.lastIndexOf('"scores":[') + '"scores":['.length] = "7".charCodeAt(0);
+  await writeFile(replay, bytes);
+  const page = await web.visit(t, browser, (await web.start(t, "replay", "view", replay)).url);
+  await page.locator("#warning", { hasText: "recorded scores" }).waitFor();
 });
 
 test("a seat's fog hides all but the cells around its own", async (t) => {

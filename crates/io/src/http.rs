@@ -2,25 +2,30 @@
 
 use std::error::Error;
 use std::net::IpAddr;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use async_trait::async_trait;
 use reqwest::redirect::Policy;
-use reqwest::{Client, ClientBuilder, Request, Response, Url};
+use reqwest::{Client, Method, Request, Response, Url};
 
-fn builder() -> ClientBuilder {
-    // A redirect must not carry a key to another host.
-    let same_origin = Policy::custom(|hop| {
+const MOST_REDIRECTS: usize = 10;
+
+/// By whether they read, and whether they go round the proxy.
+static CLIENTS: [[OnceLock<reqwest::Result<Client>>; 2]; 2] =
+    [const { [const { OnceLock::new() }; 2] }; 2];
+
+fn client(reads: bool, is_direct: bool) -> reqwest::Result<Client> {
+    // Only a read carries no key, and has no body that a redirect could drop.
+    let redirects = Policy::custom(move |hop| {
         let stays = hop.previous().first().is_some_and(|it| it.origin() == hop.url().origin());
-        if stays && hop.previous().len() < 10 { hop.follow() } else { hop.stop() }
+        let is_safe = reads || stays && matches!(hop.status().as_u16(), 307 | 308);
+        if is_safe && hop.previous().len() < MOST_REDIRECTS { hop.follow() } else { hop.stop() }
     });
-    Client::builder()
-        .user_agent(concat!("cogcade/", env!("CARGO_PKG_VERSION")))
-        .redirect(same_origin)
+    let builder = Client::builder().user_agent(concat!("cogcade/", env!("CARGO_PKG_VERSION")));
+    // A referer would hand a signed URL to the next host.
+    let builder = builder.redirect(redirects).referer(false);
+    if is_direct { builder.no_proxy() } else { builder }.build()
 }
-
-static PROXIED: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| builder().build());
-static DIRECT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| builder().no_proxy().build());
 
 fn is_loopback(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
@@ -39,7 +44,9 @@ pub struct Network;
 #[async_trait]
 impl Transport for Network {
     async fn send(&self, request: Request) -> Result<Response, String> {
-        let client = if is_loopback(request.url()) { &DIRECT } else { &PROXIED };
+        let (reads, is_direct) = (request.method() == Method::GET, is_loopback(request.url()));
+        let slot = &CLIENTS[usize::from(reads)][usize::from(is_direct)];
+        let client = slot.get_or_init(|| client(reads, is_direct));
         let client = client.as_ref().map_err(|error| format!("cannot set up HTTP: {error}"))?;
         client.execute(request).await.map_err(describe)
     }

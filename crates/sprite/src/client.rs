@@ -57,7 +57,8 @@ mod tests {
     #[test]
     fn inputs_are_skipped_and_junk_ends_the_message() {
         let inputs = [POINTER, 1, 0, 2, 0, HELD_BUTTONS, 9, POINTER, 1, 0, 2, 0, 0, READY];
-        let bytes = [&inputs[..], &chat("é").unwrap(), &[0x42, READY]].concat();
+        let others = [BUTTON, 1, 1, DEBUG_DRAWING, 1, 0, 0, 0, READY, OMIT_PIXELS];
+        let bytes = [&inputs[..], &others, &chat("é").unwrap(), &[0x42, READY]].concat();
         let read: Vec<_> = requests(&bytes).filter(|it| *it != Request::Ignored).collect();
         assert_eq!(read, [Request::Ready, Request::Chat("é".into())]);
     }

@@ -21,6 +21,7 @@ pub fn of(game: &Cabinet, ledger: &Ledger) -> Object {
     let mut chrome = object(json!({
         // Elsewhere this key is the board's scale; this game's viewers expect its ball count.
         "bs": config.ball_count,
+        "pov": -1,
         "boardW": BOARD_PIXELS, "boardH": BOARD_PIXELS,
         "turn": game.turn_number(), "turns": config.turns(), "turnTicks": config.turn_ticks,
         "cab": {

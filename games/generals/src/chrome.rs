@@ -39,6 +39,7 @@ pub fn of(game: &Generals, ledger: &Ledger, shown: Option<&Generals>) -> Object 
         "turns": world.terms.max_turns,
         "growthIn": world.growth_in(),
         "growthEvery": world.terms.growth_period,
+        "pov": -1,
         "w": board.grid.width,
         "h": board.grid.height,
         "cells": changed_cells(board, shown.map(|shown| &shown.world.board)),

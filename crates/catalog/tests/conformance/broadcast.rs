@@ -1,8 +1,9 @@
 use cogcade_engine::Value;
 use cogcade_engine::broadcast::{Broadcast, Transport, Viewer};
-use cogcade_engine::{Audience, Options};
+use cogcade_engine::events::Weight;
+use cogcade_engine::{Audience, Event, Options};
 use cogcade_sprite::{MAX_PART_BYTES, Raster, Screen};
-use cogcade_testkit::{EVERYTHING, parse};
+use cogcade_testkit::{EVERYTHING, list, parse};
 use serde_json::json;
 
 use crate::support::{Case, cases};
@@ -99,7 +100,7 @@ fn a_replay_plays_to_its_end_holds_and_loops() {
         let mut chrome = watcher.after("6");
         while chrome.get("hold").is_none() {
             assert_chrome(&chrome, &case);
-            assert!(chrome.get("lead").is_none());
+            assert!(["lead", "beats", "lulls"].iter().all(|key| chrome.get(key).is_none()));
             chrome = watcher.after("");
         }
         assert_eq!((&chrome["t"], &chrome["finished"]), (&chrome["mx"], &json!(true)), "{case}");
@@ -125,9 +126,31 @@ fn commands_steer_the_playhead() {
     }
     assert_eq!(watcher.after("f4+p")["t"], start + 8);
     assert_eq!(watcher.after("5")["sp"], 0.5);
-    assert_eq!(watcher.after("v:2")["pov"], 2);
-    assert_eq!(watcher.after("v:-1")["pov"], -1);
     assert_eq!(watcher.after("r")["lp"], false);
+    watcher.after("1eb");
+    assert_eq!(watcher.after("p")["t"], end);
+    let stopped = watcher.after("");
+    assert_eq!(json!([stopped["t"], stopped["pl"], stopped["hold"]]), json!([end, false, null]));
+}
+
+#[test]
+fn a_flood_of_events_is_thinned_to_fit_and_the_lightest_go_first() {
+    let episode = cases(0)[0].start(Options::default());
+    let sent = |every_nth_is_a_beat: u32| {
+        let event = |tick: u32| {
+            let is_beat = tick % every_nth_is_a_beat == every_nth_is_a_beat - 1;
+            let weight = if is_beat { Weight::Beat } else { Weight::Minor };
+            Event { weight, ..Event::new(tick, "flood", json!({})) }
+        };
+        let (state, events) = (episode.state(), (0..5000).map(event).collect::<Vec<_>>());
+        let transport = Transport::live(state, None);
+        let frame = Broadcast::new(Audience::Spectator).frame(state, transport, &events);
+        let mut screen = Screen::default();
+        screen.apply(&frame.concat()).unwrap();
+        let events = parse(screen.chrome().unwrap())["events"].take();
+        (list(&events).len(), list(&events).last().unwrap()["t"].clone())
+    };
+    assert_eq!([sent(100), sent(1)], [(50, json!(4999)), (2501, json!(4999))]);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use cogcade_engine::text::NOTE_RUNES;
-use cogcade_engine::{Entrant, Options, Seat, Value};
+use cogcade_engine::{Cause, Entrant, Options, Seat, Value};
 use cogcade_testkit::EVERYTHING;
 use fastrand::Rng;
 use serde_json::json;
@@ -33,6 +33,19 @@ fn any_text_is_recorded_within_its_limit() {
             );
             assert_fits(&case.game.order_schema(), &order.given.order);
         }
+    }
+}
+
+#[test]
+fn the_detail_of_a_failure_is_cut_to_200_runes() {
+    for case in cases(0) {
+        let mut episode = case.start(EVERYTHING);
+        episode.advance();
+        episode.note_failure(Seat::ALL[0], 1, Cause::ParseError, &"é".repeat(300));
+        episode.step();
+        episode.stop_for_deadline();
+        let playback = case.game.open(episode.replay().unwrap()).unwrap();
+        assert_eq!(playback.outline().failures[0].detail, "é".repeat(200), "{case}");
     }
 }
 

@@ -68,6 +68,15 @@ fn only_a_lost_replay_or_lost_results_fail_the_episode() {
 }
 
 #[test]
+fn an_upload_that_a_redirect_would_empty_is_a_failure() {
+    let store = Scripted::start(|_, count| (if count == 0 { 303 } else { 200 }, "/done".into()));
+    let sandbox = Sandbox::new();
+    let mut command = serve_command(&sandbox, "generals", &config("generals", no_lobby()));
+    let ran = run(command.env("COGAME_RESULTS_URI", &store.url).env("COGCADE_GRACE_SECONDS", "0"));
+    assert!(ran.status == 1 && ran.err.contains("303"), "{}", ran.err);
+}
+
+#[test]
 fn a_deadline_or_a_fault_still_exits_with_zero() {
     for (changes, reason) in [
         (json!({ "wallClockBudgetSeconds": 1 }), "deadline"),

@@ -65,6 +65,7 @@ fn two_prompts_and_two_baselines_play_a_whole_episode() {
                 .iter()
                 .all(|it| !published.contains(it))
         );
+        assert!(published.contains(r#""policy":"bold""#));
         assert_eq!(hosted.sandbox.run("replay events out/replay").ok().as_bytes(), files[2]);
         assert_eq!(
             parsed(str::from_utf8(&files[3]).unwrap()).is_object(),

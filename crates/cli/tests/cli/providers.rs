@@ -64,3 +64,17 @@ fn the_platforms_error_category_decides_what_each_seat_does_next() {
     assert!(log.contains("model_denied c-17"), "{log}");
     assert_eq!(requests[0].json()["model"], "the/leagues");
 }
+
+#[test]
+fn a_key_is_fetched_through_a_redirect_but_never_sent_through_one() {
+    let (vault, elsewhere) = (Scripted::serving(b"the-key\n".into()), Scripted::model());
+    let redirect_to = |url: String| Scripted::start(move |_, _| (307, url.clone()));
+    let (door, model) = (redirect_to(vault.url.clone()), redirect_to(elsewhere.url.clone()));
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.txt", "win");
+    let mut command = sandbox.command("play generals --set maxTurns=8 --seat prompt:mine.txt");
+    command.env("ANTHROPIC_API_KEY_URI", format!("{}/?signature", door.url));
+    run(command.env("ANTHROPIC_BASE_URL", &model.url)).ok();
+    assert_eq!(model.requests()[0].header("x-api-key"), Some("the-key"));
+    assert!(elsewhere.requests().is_empty() && vault.requests()[0].header("referer").is_none());
+}

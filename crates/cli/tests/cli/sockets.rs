@@ -107,6 +107,7 @@ fn junk_inputs_and_drops_change_nothing_and_frames_hold_no_secret() {
         assert!(noisy.screen.labels().any(|it| it == label), "{game}");
         let (results, _) = hosted.finish();
         assert!(frames >= results["finalTick"].as_u64().unwrap());
+        assert!(!String::from_utf8_lossy(&hosted.sandbox.read("out/replay")).contains("hello"));
         assert_eq!(
             hosted.sandbox.run(&format!("play {game} --config config.json --json")).json(),
             [results]

@@ -32,7 +32,7 @@ fn a_first_frame_has_a_map_layer_sound_sprites_and_its_games_chrome() {
         ),
         ("knights", "horde heroes", Some("wavestart closecall casualty breach waveover")),
     ] {
-        let ((_hosted, mut viewer), mut frame) = (replay_mode(game), Vec::new());
+        let ((hosted, mut viewer), mut frame) = (replay_mode(game), Vec::new());
         while viewer.screen.chrome().is_none() {
             frame.extend(viewer.next().unwrap().into_data());
         }
@@ -54,6 +54,11 @@ fn a_first_frame_has_a_map_layer_sound_sprites_and_its_games_chrome() {
         let opening =
             json!([chrome["sp"], chrome["lp"], chrome["sk"], chrome["en"], chrome["pov"]]);
         assert_eq!(opening, json!([1, true, true, true, -1]));
+        viewer.chat("v:2");
+        viewer.chat("P");
+        let followed = viewer.chrome(|it| it["pl"] == false)["pov"].take();
+        assert_eq!(followed, if game == "knights" { 2 } else { -1 });
+        assert_eq!(hosted.socket("/global?slot=0&token=t").err(), Some(403));
         for beat in chrome["beats"].as_array().unwrap() {
             let is_listed = |kinds: &str| kinds.split(' ').any(|kind| beat["k"] == kind);
             assert!(beat_kinds.is_none_or(is_listed), "{beat}");

@@ -4,7 +4,7 @@ use cogcade_sprite::MAX_LABEL_BYTES;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::events::Event;
+use crate::events::{Event, Weight};
 use crate::info::Info;
 use crate::ledger::Ledger;
 use crate::playback::Outline;
@@ -162,7 +162,7 @@ fn scoreboard_row(state: &dyn State, audience: Audience, seat: Seat) -> Value {
     row
 }
 
-/// Adds the lists, thinned until the whole fits a sprite's label.
+/// Adds the lists, thinned until the whole fits a sprite's label. The lightest events go first.
 pub(super) fn encode(
     chrome: &mut Object,
     state: &dyn State,
@@ -171,7 +171,6 @@ pub(super) fn encode(
 ) -> String {
     let offset = state.timeline().offset;
     let shifted = |event: &Event| to_value(&Event { tick: event.tick + offset, ..event.clone() });
-    chrome["events"] = events.iter().map(shifted).collect();
     if let Some(Outline { beats, lead, lulls, verdict, .. }) = outline {
         let row =
             |(tick, values): &(u32, Vec<i64>)| [&[i64::from(tick + offset)], &values[..]].concat();
@@ -184,12 +183,18 @@ pub(super) fn encode(
             lulls.iter().map(|(a, b)| json!([a + offset, b + offset])).collect(),
         );
     }
-    loop {
-        let json = to_json(chrome);
-        if json.len() <= MAX_LABEL_BYTES || !thin_longest_list(chrome) {
+    for least in [Weight::Minor, Weight::Notable, Weight::Beat] {
+        chrome["events"] = events.iter().filter(|it| it.weight >= least).map(shifted).collect();
+        if let Some(json) = fitting(chrome) {
             return json;
         }
     }
+    while fitting(chrome).is_none() && thin_longest_list(chrome) {}
+    to_json(chrome)
+}
+
+fn fitting(chrome: &Object) -> Option<String> {
+    Some(to_json(chrome)).filter(|json| json.len() <= MAX_LABEL_BYTES)
 }
 
 /// Drops every second entry but the last. False if no list is left to thin.

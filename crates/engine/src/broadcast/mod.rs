@@ -54,10 +54,19 @@ impl Broadcast {
 
     /// The last frame whole, for a viewer who is new or has fallen behind. `None` before the first.
     pub fn snapshot(&self) -> Option<Frame> {
+        self.restate(self.scene.snapshot(), &[])
+    }
+
+    /// A frame that changes nothing, and tells a viewer who had fallen behind what it missed.
+    pub fn recap(&self, events: &[Event]) -> Option<Frame> {
+        let has_news = self.audience == Audience::Spectator && !events.is_empty();
+        has_news.then(|| self.restate(Frame::default(), events))?
+    }
+
+    fn restate(&self, mut frame: Frame, events: &[Event]) -> Option<Frame> {
         let (state, transport) = self.shown.as_ref()?;
-        let mut frame = self.scene.snapshot();
         let mut chrome = chrome::restate(&**state, self.audience, *transport, None);
-        frame.push(&Message::chrome(&chrome::encode(&mut chrome, &**state, &[], None)));
+        frame.push(&Message::chrome(&chrome::encode(&mut chrome, &**state, events, None)));
         Some(frame)
     }
 }

@@ -73,3 +73,16 @@ impl Outline {
             .collect();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lull_is_long_enough_once_its_margins_are_taken_off() {
+        let mut outline = Outline::default();
+        outline.verdict.ticks = 481;
+        outline.find_lulls(vec![241], &Lulls { margin: 48, shortest: 144 });
+        assert_eq!(outline.lulls, [(49, 192)]);
+    }
+}

@@ -8,11 +8,10 @@ use cogcade_engine::{Audience, Event, Info, Phase, Seat, State};
 use tokio::time::Instant;
 
 use super::Refusal;
+use super::news::News;
 use super::outbox::{Outbox, Packet, packets};
 
 pub const MAX_VIEWERS: usize = 512;
-/// The most events that wait for one frame.
-const PENDING_EVENTS: usize = 4096;
 
 /// What a connection has come to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +31,8 @@ struct Viewer {
     outbox: Outbox,
     /// The audience whose every frame this viewer has had since its last whole one.
     following: Option<Audience>,
+    /// How many events had happened by its last frame.
+    heard: usize,
 }
 
 /// Frames for one audience, made once however many watch.
@@ -54,12 +55,12 @@ pub(crate) struct Gallery {
     shown: Option<(Box<dyn State>, Instant)>,
     moment: u64,
     first_tick: Option<u32>,
-    events: Vec<Event>,
+    news: News,
 }
 
 impl Gallery {
     pub fn new(info: &'static Info) -> Gallery {
-        let (viewers, channels, events) = (Vec::new(), Vec::new(), Vec::new());
+        let (viewers, channels, news) = Default::default();
         Gallery {
             info,
             viewers,
@@ -68,7 +69,7 @@ impl Gallery {
             shown: None,
             moment: 0,
             first_tick: None,
-            events,
+            news,
         }
     }
 
@@ -86,7 +87,7 @@ impl Gallery {
         if self.shown.is_none() && admission != Admission::Rewards {
             outbox.send_all(&packets(waiting_frame(self.info)));
         }
-        self.viewers.push(Viewer { admission, outbox, following: None });
+        self.viewers.push(Viewer { admission, outbox, following: None, heard: self.news.shown });
         self.send_frame(self.viewers.len() - 1);
         Ok(())
     }
@@ -96,7 +97,7 @@ impl Gallery {
         if state.phase() == Phase::Playing {
             self.first_tick.get_or_insert(state.tick());
         }
-        self.events.extend(events.into_iter().take(PENDING_EVENTS - self.events.len()));
+        self.news.add(events);
         self.send_rewards(state);
         // A little under a frame's time, so that jitter does not cost a paced episode frames.
         let least_gap = Duration::from_millis(750) / self.info.ticks_per_second;
@@ -115,8 +116,8 @@ impl Gallery {
         self.viewers.retain(|viewer| !viewer.outbox.is_closed());
         self.shown = Some((state.snapshot(), Instant::now()));
         self.moment += 1;
+        self.news.begin_frame();
         (0..self.viewers.len()).for_each(|viewer| self.send_frame(viewer));
-        self.events.clear();
     }
 
     /// Sends the present frame to viewers who were too slow for it, and can take it now.
@@ -165,17 +166,20 @@ impl Gallery {
         let channel = &mut self.channels[index];
         if channel.moment != self.moment {
             let transport = Transport::live(&**state, self.first_tick);
-            channel.changes = packets(channel.broadcast.frame(&**state, transport, &self.events));
+            let events = self.news.since(self.news.shown_before);
+            channel.changes = packets(channel.broadcast.frame(&**state, transport, events));
             (channel.moment, channel.whole) = (self.moment, None);
         }
-        let frame = if followed == Some(audience) {
-            &channel.changes
+        let heard = std::mem::replace(&mut viewer.heard, self.news.shown);
+        let is_sent = if followed == Some(audience) {
+            viewer.outbox.send_all(&channel.changes)
         } else {
-            channel.whole.get_or_insert_with(|| {
-                channel.broadcast.snapshot().map(packets).unwrap_or_default()
-            })
+            let Channel { broadcast, whole, .. } = channel;
+            let whole = whole.get_or_insert_with(|| broadcast.snapshot().map_or(vec![], packets));
+            let recap = broadcast.recap(self.news.since(heard)).map_or(vec![], packets);
+            viewer.outbox.send_all(whole) && viewer.outbox.send_all(&recap)
         };
-        viewer.following = viewer.outbox.send_all(frame).then_some(audience);
+        viewer.following = is_sent.then_some(audience);
     }
 
     fn send_rewards(&self, state: &dyn State) {
@@ -207,5 +211,40 @@ impl Viewer {
     /// A seat's queue also holds its decisions, so it may never be empty.
     fn is_seat(&self) -> bool {
         matches!(self.admission, Admission::Seat(_))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cogcade_engine::{BySeat, Entrant, Object, Options, Value};
+    use cogcade_sprite::Screen;
+
+    use super::super::outbox::channel;
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_viewer_who_misses_frames_still_hears_each_event_once() {
+        let game = cogcade_catalog::by_name("knights").unwrap();
+        let entrants = BySeat::from_fn(|_| Entrant::scripted(game.info(), 0));
+        let options = Options { broadcast: true, ..Options::default() };
+        let mut episode = game.configure(&Object::new()).unwrap().start(1, &entrants, options);
+        let (mut gallery, (outbox, mut outgoing)) = (Gallery::new(game.info()), channel());
+        gallery.admit(Admission::Trusted, outbox).unwrap();
+        let (mut screen, mut frames, mut happened, mut heard) = (Screen::default(), 0, 0, 0);
+        for tick in 1..=600 {
+            episode.step();
+            let events = episode.take_events();
+            happened += events.len();
+            gallery.note_tick(episode.state(), events);
+            gallery.show(episode.state());
+            while tick >= 500 && !outgoing.is_empty() {
+                let Some(Packet::Binary(frame)) = outgoing.next().await else { panic!() };
+                screen.apply(&frame).unwrap();
+                let chrome: Value = screen.chrome().unwrap().parse().unwrap();
+                (frames, heard) = (frames + 1, heard + chrome["events"].as_array().unwrap().len());
+            }
+        }
+        assert!(frames < 200 && happened > 5, "{frames} {happened}");
+        assert_eq!(heard, happened);
     }
 }

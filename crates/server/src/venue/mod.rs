@@ -1,6 +1,7 @@
 //! What seats and viewers connect to.
 
 mod gallery;
+mod news;
 mod outbox;
 mod room;
 mod seat_link;

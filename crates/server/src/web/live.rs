@@ -1,22 +1,20 @@
 //! The routes of a live episode.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::ws::Message;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::extract::{Query, State, WebSocketUpgrade};
+use axum::extract::{State, WebSocketUpgrade};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use cogcade_engine::Seat;
 
 use super::socket::{SEAT_MESSAGE_BYTES, VIEWER_MESSAGE_BYTES, limited, pump};
-use super::{json, pages, replay_data};
+use super::{Parameters, json, pages, refuse_players, replay_data};
 use crate::venue::{Admission, Refusal, Venue};
 
 type At = State<Arc<Venue>>;
-type Parameters = Query<HashMap<String, String>>;
 type Upgrade = Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
 
 pub(crate) fn live(venue: Arc<Venue>) -> Router {
@@ -59,9 +57,8 @@ async fn global(
     query: Parameters,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
+    refuse_players(&query)?;
     let admission = match query.get("spectator").or(query.get("token")) {
-        // A player that has mixed up its addresses should hear of it.
-        _ if query.contains_key("slot") => return Err(Refusal::BadCredentials),
         Some(token) if venue.is_spectator_token(token) => Admission::Trusted,
         Some(_) => return Err(Refusal::BadCredentials),
         None => Admission::Anyone,

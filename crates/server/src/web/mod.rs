@@ -6,9 +6,11 @@ mod pages;
 mod socket;
 mod theatre;
 
+use std::collections::HashMap;
 use std::net::SocketAddr;
 
 use axum::Router;
+use axum::extract::Query;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -53,6 +55,13 @@ pub(crate) fn stop_signal() -> impl Future<Output = ()> {
 #[cfg(not(unix))]
 pub(crate) async fn stop_signal() {
     tokio::signal::ctrl_c().await.expect("Ctrl-C can be handled");
+}
+
+type Parameters = Query<HashMap<String, String>>;
+
+/// A player that has mixed up its addresses should hear of it.
+fn refuse_players(query: &Parameters) -> Result<(), Refusal> {
+    if query.contains_key("slot") { Err(Refusal::BadCredentials) } else { Ok(()) }
 }
 
 fn json(body: &'static str) -> Response {

@@ -15,8 +15,8 @@ use cogcade_sprite::client::{Request, requests};
 use tokio::sync::Semaphore;
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::replay_data;
 use super::socket::{VIEWER_MESSAGE_BYTES, limited, pump};
+use super::{Parameters, refuse_players, replay_data};
 use crate::venue::{MAX_VIEWERS, Refusal, channel, packets};
 
 /// A seek costs real work, so commands past this many in a frame are dropped.
@@ -47,8 +47,10 @@ pub(crate) fn replay(theatre: Theatre) -> Router {
 
 async fn admit(
     theatre: State<Arc<Theatre>>,
+    query: Parameters,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
+    refuse_players(&query)?;
     let place = theatre.places.clone().try_acquire_owned().map_err(|_| Refusal::Full)?;
     let viewer = Viewer::new(theatre.playback.duplicate());
     Ok(limited(upgrade, VIEWER_MESSAGE_BYTES).on_upgrade(async |socket| {

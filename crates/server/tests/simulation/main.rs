@@ -264,10 +264,8 @@ fn the_budget_guard_switches_models_off_and_the_deadline_stops_the_game() {
     let account = &ledger.seats[Seat::ALL[0]];
     assert!(results["reason"] == "complete" && account.llm_turns > 0);
     assert_eq!(account.fallback_causes, vec![Cause::BudgetGuard; 24 - account.llm_turns as usize]);
-    assert_eq!(
-        String::from_utf8_lossy(&artifacts.replay).matches(r#""k":"budget_guard""#).count(),
-        1
-    );
+    let record = format!(r#"{{"k":"budget_guard","turn":{},"remaining_s":"#, account.llm_turns);
+    assert_eq!(String::from_utf8_lossy(&artifacts.replay).matches(&record).count(), 1);
 
     let Hosted { results, took, .. } =
         Scenario::plain(cabinet, changes, (Role::Baseline, Habit::NeverReady)).host(0);

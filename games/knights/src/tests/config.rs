@@ -55,3 +55,11 @@ fn a_header_holds_no_token() {
     config.insert("tokens".into(), json!(["secret0", "secret1", "secret2", "secret3"]));
     assert!(!GAME.configure(&config).unwrap().resolved(1).contains("secret"));
 }
+
+#[test]
+fn no_variant_has_fog() {
+    for variant in GAME.info().variants {
+        let config = GAME.variant_config(Some(variant.id), &Default::default()).unwrap();
+        assert_eq!(parse(&GAME.configure(&config).unwrap().resolved(1))["fogOfWar"], false);
+    }
+}

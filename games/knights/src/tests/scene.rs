@@ -69,3 +69,26 @@ fn fog_hides_heroes_behind_walls() {
     step_to(&mut *episode, 510);
     assert!(others(episode.state()) < 3);
 }
+
+#[test]
+fn a_seat_sees_every_arrow_that_a_spectator_does() {
+    let mut episode = start(json!({}), 1, &squad("phalanx"));
+    let most = (0..600).step_by(5).map(|tick| {
+        step_to(&mut *episode, tick);
+        let [seen, all] = [Audience::Seat(Seat::ALL[0]), Audience::Spectator]
+            .map(|audience| screen(episode.state(), audience).labelled("arrow").count());
+        assert_eq!(seen, all);
+        all
+    });
+    assert!(most.max() > Some(0));
+}
+
+#[test]
+fn the_lobby_counts_down_in_whole_seconds() {
+    let mut episode = start(json!({ "startWaitTicks": 26, "maxTicks": 300 }), 1, &squad("stand"));
+    for (tick, seconds) in [(1, 2), (2, 1), (26, 0)] {
+        step_to(&mut *episode, tick);
+        let timeline = episode.state().timeline();
+        assert_eq!((timeline.lobby_seconds, timeline.play_ticks), (seconds, 300));
+    }
+}

@@ -23,7 +23,8 @@ pub struct Scripted {
 }
 
 impl Scripted {
-    /// `answer` gets each request and the number of those before it, on a thread of its own.
+    /// `answer` gets each request and the number of those before it, on a thread of its own. The body
+    /// of a redirect is its address.
     pub fn start(answer: impl Fn(&Request, usize) -> Answer + Send + Sync + 'static) -> Scripted {
         Scripted::with_bytes(move |request, count| {
             let (status, body) = answer(request, count);
@@ -59,7 +60,11 @@ impl Scripted {
                     let headers =
                         ["retry-after-ms: 20", "connection: close"].map(|it| it.parse().unwrap());
                     let [retry, close]: [Header; 2] = headers;
-                    let response = Response::from_data(body).with_status_code(status);
+                    let location = Header::from_bytes("location", &*body);
+                    let mut response = Response::from_data(&*body).with_status_code(status);
+                    if (300..400).contains(&status) {
+                        response.add_header(location.unwrap());
+                    }
                     // The caller may have given up waiting.
                     let _ = incoming.respond(response.with_header(retry).with_header(close));
                 });
