@@ -25,6 +25,7 @@ def knights(view: Json) -> Json:
 
 for line in sys.stdin:
     decision = json.loads(line)
-    decide = {"cabinet": cabinet, "generals": generals, "knights": knights}[decision["game"]]
-    answer = {"type": "action", "id": decision["id"], "action": decide(decision["view"])}
-    print(json.dumps(answer), flush=True)
+    decide = {"cabinet": cabinet, "generals": generals, "knights": knights}.get(decision["game"])
+    # Every game's rules end with an example of an order.
+    order = decide(decision["view"]) if decide else decision["system"].strip().splitlines()[-1]
+    print(json.dumps({"type": "action", "id": decision["id"], "action": order}), flush=True)

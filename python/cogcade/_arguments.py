@@ -38,6 +38,8 @@ def to_json(value: object) -> str:
 
 
 def configure(game: str, variant: str | None, config: Config) -> _native.Game:
+    if config is not None and not isinstance(config, Mapping):
+        raise TypeError(f"config is a dict of config keys, not {config!r}")
     return _native.Game(game, variant, to_json(dict(config or {})))
 
 

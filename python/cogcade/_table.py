@@ -1,6 +1,7 @@
 """What the environments of one episode have in common."""
 
 import json
+import warnings
 from collections.abc import Collection, Mapping
 from typing import Any, TypeAlias, TypeVar
 
@@ -62,7 +63,10 @@ class Table:
 
     def render(self) -> NDArray[np.uint8] | None:
         """The spectators' picture, with `render_mode="rgb_array"`."""
-        return self._episode.render() if self.render_mode else None
+        if self.render_mode is None:
+            warnings.warn('there is no picture without render_mode="rgb_array"', stacklevel=2)
+            return None
+        return self._episode.render()
 
     def save_replay(self, path: Path) -> None:
         """Writes the finished episode's replay."""

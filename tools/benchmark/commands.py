@@ -3,12 +3,13 @@
 import shlex
 import shutil
 import sys
+from collections import defaultdict
 
 from harness import ROOT, Bench, Input, Timed, rate, row
 
 PLAY_TARGETS = {"cabinet": 14e6, "generals": 2.2e6, "knights": 2.1e6}
 VERIFY_TARGETS = {"cabinet": 9e6, "generals": 0.6e6, "knights": 2.4e6}
-EPISODES = {"cabinet": 3000, "generals": 6000, "knights": 1000}
+EPISODES = defaultdict(lambda: 1000, cabinet=3000, generals=6000)
 REPLAYS, MANY_REPLAYS = 1000, 10_000
 
 
@@ -17,7 +18,7 @@ def count(on: Input, usual: int) -> int:
 
 
 def tick_row(job: str, on: Input, run: Timed, targets: dict[str, float]) -> None:
-    target = rate(targets[on.game], "ticks") if on.is_default and targets else ""
+    target = rate(targets[on.game], "ticks") if on.is_default and on.game in targets else ""
     row(job, on, rate(run.ticks() / run.cpu_seconds, "ticks"), target, run.peak_mb)
 
 

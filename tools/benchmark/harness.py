@@ -31,7 +31,7 @@ class Input:
         return f"{self.game} {'large' if self.is_large else self.variant}"
 
     def changes(self) -> dict[str, int]:
-        return LARGE.get(self.game, {}) if self.is_large else {}
+        return LARGE[self.game] if self.is_large else {}
 
     def arguments(self) -> list[str]:
         settings = [f"--set={key}={value}" for key, value in self.changes().items()]
@@ -88,7 +88,8 @@ class Bench:
         for game in self.games():
             first = game["variants"][0]
             yield from (Input(game["game"], it, it == first) for it in game["variants"])
-            yield Input(game["game"], first, is_large=True)
+            if game["game"] in LARGE:
+                yield Input(game["game"], first, is_large=True)
 
     def play(self, on: Input, episodes: int, *more: object) -> list[object]:
         common = ["--seed", self.seed, "--episodes", episodes, "--json"]

@@ -45,6 +45,7 @@
  * @property {string} [problem] Why the replay does not verify; in its first frame only.
  * @property {Seat[]} seats
  * @property {GameEvent[]} events
+ * @property {{tick: number, wave: number | null, turn: number | null}} [at] As commands number them.
  * @property {boolean} [finished]
  * @property {boolean} [restricted]
  * @property {number} [hold] Seconds until the replay starts again.

@@ -71,13 +71,15 @@ export class Transport {
 
   /** @param {Chrome} chrome */
   render(chrome) {
-    const { en, t, st, mx, pl, sp, lp, sk, seats } = chrome;
+    const { en, t, st, mx, pl, sp, lp, sk, seats, at } = chrome;
     setShown(byId("footer"), seats.length > 0);
     for (const id of ["transport", "scrub", "beats"]) setShown(byId(id), en);
     byId("future").style.left = percent(shareAt(chrome, t));
     if (!en) return;
     if (!this.#drag) Object.assign(this.#scrub, { min: st, max: mx, value: t });
-    setText(byId("position"), `${timeAt(chrome, t)} / ${timeAt(chrome, mx)} · tick ${t}`);
+    const counts = Object.entries(at ?? {}).filter(([, count]) => count !== null);
+    const time = `${timeAt(chrome, t)} / ${timeAt(chrome, mx)}`;
+    setText(byId("position"), [time, ...counts.map((named) => named.join(" "))].join(" · "));
     const action = pl ? "Pause" : "Play";
     if (byId("play").ariaLabel !== action) byId("play").ariaLabel = action;
     setPressed(byId("loop"), lp);

@@ -71,6 +71,7 @@ test("each viewer has a playhead, which links and keys move", async (t) => {
     [100, 70].map((tick) => web.visit(t, browser, `${url}#t=${tick}`)),
   );
   await web.atTick(one, 100);
+  assert.match(await one.locator("#position").innerText(), /tick 52 · turn 48$/);
   for (const [key, tick] of [
     ["ArrowRight", 101],
     ["ArrowLeft", 100],

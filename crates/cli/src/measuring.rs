@@ -119,11 +119,14 @@ impl EvaluationArgs {
         if kept > 0 {
             eprintln!("Seeds already in the folder: {kept}. Left to play: {pending}.");
         }
-        let (bar, mut warned) = (progress(playing.announce(&plan, pending), "episodes"), false);
+        let (bar, mut warned) =
+            (progress(playing.announce(&plan, pending), "episodes"), [false; 2]);
         let played = evaluation.run(playing.threads(&plan), |finding| {
-            if let Some(failure) = finding.fallback.as_ref().filter(|_| !warned) {
-                bar.suspend(|| tracing::warn!("{}", text::printable(failure)));
-                warned = true;
+            for (trouble, warned) in [&finding.fallback, &finding.repair].iter().zip(&mut warned) {
+                if let Some(trouble) = trouble.as_ref().filter(|_| !*warned) {
+                    bar.suspend(|| tracing::warn!("{}", text::printable(trouble)));
+                    *warned = true;
+                }
             }
             bar.inc(1);
             Ok(())

@@ -39,11 +39,9 @@ impl Fallbacks {
 
 /// One episode's ending and a line for each seat.
 pub fn episode(state: &dyn State) -> String {
-    let ending = match Ending::of(state) {
-        _ if !state.is_finished() => "unfinished".into(),
-        Ending { end_rule, .. } if end_rule.is_empty() => "finished".into(),
-        Ending { reason, end_rule } => format!("{reason} ({end_rule})"),
-    };
+    let Ending { reason, end_rule } = Ending::of(state);
+    let ending =
+        if state.is_finished() { format!("{reason} ({end_rule})") } else { "unfinished".into() };
     let stats = state.standing(Seat::ALL[0]).stats.into_iter().map(|(name, _)| name);
     let headings: Vec<_> = ["seat", "as", "name", "policy", "score", ""]
         .into_iter()

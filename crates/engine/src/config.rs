@@ -117,14 +117,19 @@ pub fn schema_of<T: JsonSchema>() -> Value {
     generator.into_root_schema_for::<T>().to_value()
 }
 
-/// Says that a name is unknown, and which known one is nearest.
+/// Says that a name is unknown, and which was meant if one is near, or else which there are.
 pub fn unknown_name<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let lower = name.to_lowercase();
-    let distance = |known: &&str| strsim::damerau_levenshtein(&lower, &known.to_lowercase());
-    match known.min_by_key(distance) {
-        Some(nearest) => format!("unknown {what} {name:?}; did you mean {nearest:?}?"),
-        None => format!("unknown {what} {name:?}"),
-    }
+    const LEAST_LIKENESS: f64 = 0.5;
+    const MOST_LISTED: usize = 12;
+    let (lower, known) = (name.to_lowercase(), known.collect::<Vec<_>>());
+    let likeness = |it: &str| strsim::normalized_damerau_levenshtein(&lower, &it.to_lowercase());
+    let nearest = known.iter().min_by(|one, other| likeness(other).total_cmp(&likeness(one)));
+    let hint = match nearest.filter(|it| likeness(it) >= LEAST_LIKENESS) {
+        Some(nearest) => format!("; did you mean {nearest:?}?"),
+        None if known.len() <= MOST_LISTED => format!("; give one of {}", known.join(", ")),
+        None => String::new(),
+    };
+    format!("unknown {what} {name:?}{hint}")
 }
 
 #[cfg(test)]
@@ -132,6 +137,13 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn only_a_near_name_is_suggested() {
+        let said = |name| unknown_name("colour", name, ["red", "green"].into_iter());
+        assert!(said("Gren").ends_with(r#"did you mean "green"?"#));
+        assert!(said("mauve").ends_with("give one of red, green"));
+    }
 
     #[test]
     fn an_error_states_only_the_limits_that_the_schema_has() {

@@ -4,9 +4,8 @@ use serde::Deserialize;
 
 use crate::state::State;
 
-/// Both are empty in a game whose results do not say.
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub struct Ending {
     pub reason: String,
     pub end_rule: String,

@@ -82,7 +82,9 @@ impl<G: Game> AnyGame for Erased<G> {
     }
 
     fn results_schema(&self) -> Value {
-        config::schema_of::<G::Results>()
+        let mut schema = config::schema_of::<G::Results>();
+        schema["additionalProperties"] = false.into();
+        schema
     }
 
     fn order_schema(&self) -> Value {

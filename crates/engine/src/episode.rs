@@ -162,6 +162,7 @@ impl<G: Game> Live<G> {
         });
         table.keep_orders(&mut decisions.orders);
         decisions.failures.clear();
+        self.table.last_turn = self.open_turn;
         self.turns_taken += 1;
     }
 

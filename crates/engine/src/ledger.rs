@@ -12,7 +12,7 @@ use crate::seat::{BySeat, Seat};
 /// The longest policy label, in runes.
 pub const LABEL_RUNES: usize = 48;
 /// The longest description of a failure, in runes.
-pub(crate) const DETAIL_RUNES: usize = 200;
+pub const DETAIL_RUNES: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

@@ -23,6 +23,8 @@ pub trait State: Any + Send + Sync {
     fn is_finished(&self) -> bool;
     fn hash(&self) -> u64;
     fn turn(&self) -> Option<Turn>;
+    /// The turn on which the standing orders were given.
+    fn last_turn(&self) -> Option<Turn>;
     fn most_turns(&self) -> u32;
     fn is_active(&self, seat: Seat) -> bool;
     fn ledger(&self) -> &Ledger;
@@ -78,11 +80,12 @@ pub(crate) struct Table<G: Game> {
     pub game: G,
     pub ledger: Ledger,
     pub orders: BySeat<Option<Decision<G::Order>>>,
+    pub last_turn: Option<Turn>,
 }
 
 impl<G: Game> Table<G> {
     pub fn new(game: G, ledger: Ledger) -> Self {
-        Table { game, ledger, orders: BySeat::default() }
+        Table { game, ledger, orders: BySeat::default(), last_turn: None }
     }
 
     /// Keeps each order that was given; a seat without one goes on with its last.
@@ -93,6 +96,7 @@ impl<G: Game> Table<G> {
     }
 
     pub fn adopt(&mut self, mut decisions: Decisions<G::Order>, events: &mut Events) {
+        self.last_turn = self.game.turn();
         self.game.adopt(&decisions, events);
         self.keep_orders(&mut decisions.orders);
     }
@@ -119,6 +123,9 @@ impl<G: Game> State for Table<G> {
     }
     fn turn(&self) -> Option<Turn> {
         self.game.turn().filter(|_| !self.game.is_finished())
+    }
+    fn last_turn(&self) -> Option<Turn> {
+        self.last_turn
     }
     fn most_turns(&self) -> u32 {
         self.game.most_turns()

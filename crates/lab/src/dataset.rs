@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use cogcade_engine::playback::RecordedOrder;
-use cogcade_engine::{Playback, PolicyKind, Seat, Source, State, Value};
+use cogcade_engine::{Cause, Playback, PolicyKind, Seat, Source, State, Value};
 use cogcade_io::file::Draft;
 use cogcade_seats::Exchange;
 use cogcade_seats::prompt::messages;
@@ -24,6 +24,7 @@ pub struct Examples {
     lines: String,
     count: u64,
     fallbacks: u64,
+    last_cause: Option<Cause>,
 }
 
 impl Examples {
@@ -36,8 +37,13 @@ impl Examples {
     ) -> Examples {
         playback.seek(u32::MAX);
         let end = playback.state().snapshot();
-        let mut examples =
-            Examples { seed: end.seed(), lines: String::new(), count: 0, fallbacks: 0 };
+        let mut examples = Examples {
+            seed: end.seed(),
+            lines: String::new(),
+            count: 0,
+            fallbacks: 0,
+            last_cause: None,
+        };
         // Before a fork, other policies may have held the seats.
         let first_tick = playback.outline().forked_at.unwrap_or(0);
         for order in
@@ -56,6 +62,7 @@ impl Examples {
             };
             if !is_own {
                 examples.fallbacks += 1;
+                examples.last_cause = order.given.cause;
                 continue;
             }
             let example = json!({
@@ -106,6 +113,7 @@ pub struct Dataset {
     validation_share: f64,
     files: [Draft; 2],
     counts: Counts,
+    last_cause: Option<Cause>,
 }
 
 impl Dataset {
@@ -116,7 +124,12 @@ impl Dataset {
             ));
         }
         let [train, validation] = FILES.map(|name| Draft::create(&folder.join(name)));
-        Ok(Dataset { validation_share, files: [train?, validation?], counts: Counts::default() })
+        Ok(Dataset {
+            validation_share,
+            files: [train?, validation?],
+            counts: Counts::default(),
+            last_cause: None,
+        })
     }
 
     /// The seed alone chooses the file, so no seed is in both, even across runs.
@@ -124,6 +137,7 @@ impl Dataset {
         let is_held_out = (draw(&examples.seed) as f64) < self.validation_share * u64::MAX as f64;
         let counts = &mut self.counts;
         *(if is_held_out { &mut counts.validation } else { &mut counts.train }) += examples.count;
+        self.last_cause = examples.last_cause.or(self.last_cause);
         counts.episodes += 1;
         counts.fallbacks_left_out += examples.fallbacks;
         self.files[usize::from(is_held_out)].append(examples.lines.as_bytes())
@@ -159,10 +173,13 @@ impl Dataset {
 
     /// With no example at all it is an error, and older files are left as they were.
     pub fn finish(self) -> Result<Counts, String> {
-        let Dataset { files, counts, .. } = self;
+        let Dataset { files, counts, last_cause, .. } = self;
         if counts.train + counts.validation == 0 {
             let fallbacks = counts.fallbacks_left_out;
-            return Err(format!("there is no order to learn from; {fallbacks} turns fell back"));
+            let cause = last_cause.map(|it| format!(", the last for {it}")).unwrap_or_default();
+            return Err(format!(
+                "there is no order to learn from; {fallbacks} turns fell back{cause}"
+            ));
         }
         files.into_iter().try_for_each(Draft::publish).map(|()| counts)
     }

@@ -146,7 +146,12 @@ impl Plan {
             fell_back
                 .then(|| format!("{} fell back on seed {seed}: {cause}: {detail}", seat.policy))
         });
-        Ok(Finding { row, recording: (record && lost).then(|| played.recording()), fallback })
+        let repair = played.transcript.iter().find_map(|exchange| {
+            let (repair, policy) = (exchange.repairs.first()?, &row.seats[exchange.seat].policy);
+            Some(format!("an order of {policy} on seed {seed} was repaired: {repair}"))
+        });
+        let recording = (record && lost).then(|| played.recording());
+        Ok(Finding { row, recording, fallback, repair })
     }
 
     /// The recording of an episode of baselines, which plays the same every time.

@@ -48,4 +48,6 @@ pub struct Finding {
     pub recording: Option<Recording>,
     /// Why a seat fell back, if one did.
     pub fallback: Option<String>,
+    /// The first value that was repaired, if any was.
+    pub repair: Option<String>,
 }

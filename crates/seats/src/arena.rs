@@ -85,7 +85,9 @@ impl Arena {
             return Ok(Arena::default());
         }
         let provider = RUNTIME.block_on(Provider::from_env())?.ok_or(NO_PROVIDER_HELP)?;
-        Ok(Arena { client: Some(Arc::new(tune(Client::new(provider)))), ..Arena::default() })
+        let mut client = tune(Client::new(provider));
+        client.logs_a_complaint = true.into();
+        Ok(Arena { client: Some(Arc::new(client)), ..Arena::default() })
     }
 
     /// Abandons each episode at its next turn, so that no call is paid for once it is not wanted.

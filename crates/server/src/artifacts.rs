@@ -76,6 +76,9 @@ impl Artifacts {
 impl Destinations {
     /// Finds out before an episode is played that it could not be kept.
     pub(crate) fn prepare(&self) -> Result<(), String> {
+        if self.replay.is_none() && self.results.is_none() {
+            tracing::warn!("without COGAME_RESULTS_URI or COGAME_SAVE_REPLAY_URI, nothing is kept");
+        }
         [&self.replay, &self.results].into_iter().flatten().try_for_each(|to| match &to.uri {
             Uri::File(path) => file::prepare_file(path),
             Uri::Http(_) => Ok(()),

@@ -35,7 +35,7 @@ pub fn manifest(game: Entry) -> Value {
                 "env": { "ANTHROPIC_API_KEY_URI": format!("secret://coworld/{}/anthropic_api_key", info.name) },
             },
             "config_schema": config_schema(game),
-            "results_schema": results_schema(game),
+            "results_schema": game.results_schema(),
             "protocols": { "player": section("Seats"), "global": section("Spectators") },
             "docs": { "readme": text(info.manual) },
             "replay_viewer": { "bundle": "static-replay-viewer" },
@@ -88,11 +88,5 @@ fn config_schema(game: Entry) -> Value {
         "description": "How long the lobby waits for seats. It overrides lobbyJoinTimeoutTicks.",
         "type": "number", "minimum": 0, "maximum": LONGEST_CONNECT_TIMEOUT_SECONDS,
     });
-    schema
-}
-
-fn results_schema(game: Entry) -> Value {
-    let mut schema = game.results_schema();
-    schema["additionalProperties"] = false.into();
     schema
 }

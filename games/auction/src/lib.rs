@@ -11,17 +11,28 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 const LOTS: u32 = 10;
-const PURSE: u8 = 100;
+const MOST_MONEY: u8 = 250;
 const TEAMS: [&str; 4] = ["red", "blue", "green", "yellow"];
 const COLOURS: [[u8; 3]; 4] = [[220, 80, 60], [60, 120, 200], [70, 170, 90], [220, 200, 50]];
 const RULES: &str = "Bid for ten lots. Every bid is paid, and each highest bid takes the prize.";
 const PLAYERS: &str = r#"{"players":[{"name":"A"},{"name":"B"},{"name":"C"},{"name":"D"}]}"#;
 
-#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Settings {
+    /// Chooses the prizes.
     seed: i64,
+    /// The name in each seat.
     players: BySeat<Player>,
+    /// The money that each seat starts with.
+    #[schemars(range(min = 10, max = MOST_MONEY))]
+    purse: u8,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings { seed: 0, players: BySeat::default(), purse: 100 }
+    }
 }
 
 impl Config for Settings {
@@ -29,6 +40,7 @@ impl Config for Settings {
         config::schema_of::<Settings>()
     }
     fn resolve(json: &Object, _: Origin) -> Result<Self, String> {
+        config::within_schema(&Self::schema(), json)?;
         config::parse(json)
     }
     fn seed(&self) -> i64 {
@@ -59,6 +71,17 @@ struct View {
     purse: u8,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Results {
+    names: BySeat<String>,
+    scores: BySeat<f64>,
+    reason: Reason,
+    end_rule: &'static str,
+    llm_turns: BySeat<u32>,
+    fallback_turns: BySeat<u32>,
+}
+
 #[derive(Clone, Default)]
 pub struct Auction {
     settings: Settings,
@@ -74,7 +97,7 @@ impl Auction {
         1 + (hash::WordHash::default().word(self.settings.seed).word(self.lot).finish() % 20) as u8
     }
     fn sight(&self, seat: Seat) -> View {
-        View { prize: self.prize(), purse: PURSE - self.spent[seat] }
+        View { prize: self.prize(), purse: self.settings.purse - self.spent[seat] }
     }
 }
 
@@ -89,7 +112,10 @@ impl Rules for Auction {
         version: "1",
         variants: &[Variant { id: "usual", name: "Usual", description: RULES, config: PLAYERS }],
         certification: Certification { config: PLAYERS, players: [("fair", "fair"); 4] },
-        baselines: &[Baseline { name: "fair", aliases: &[], description: "Bids the prize." }],
+        baselines: &[
+            Baseline { name: "fair", aliases: &[], description: "Bids the prize." },
+            Baseline { name: "keen", aliases: &[], description: "Bids one more." },
+        ],
         cooperative: false,
         draw_seed: None,
         magic: b"COWLDAUC",
@@ -102,7 +128,7 @@ impl Rules for Auction {
         lulls: Lulls { margin: LOTS, shortest: LOTS },
     };
     type Config = Settings;
-    type Results = Object;
+    type Results = Results;
 
     fn new(settings: &Settings) -> Self {
         Auction { settings: settings.clone(), ..Auction::default() }
@@ -116,13 +142,17 @@ impl Rules for Auction {
     fn phase(&self) -> Phase {
         if self.halted.is_some() || self.lot == LOTS { Phase::GameOver } else { Phase::Playing }
     }
-    fn step(&mut self, bids: Controls, _: &mut Events) {
+    fn step(&mut self, bids: Controls, events: &mut Events) {
         let paid = BySeat::from_fn(|seat| bids[seat].min(self.sight(seat).purse));
         for (seat, bid) in paid.iter() {
             self.spent[seat] += bid;
             self.points[seat] += if Some(bid) == paid.values().max() { self.prize() } else { 0 };
         }
-        self.lot += 1;
+        let (tick, prize) = (self.lot + 1, self.prize());
+        events.log(|| json!({ "tick": tick, "kind": "sold", "prize": prize, "bids": paid }));
+        events
+            .show(|| Event::new(tick, "sold", json!({})).beat(format!("{prize} points are sold")));
+        self.lot = tick;
     }
     fn halt(&mut self, halt: Halt, _: &mut Events) {
         self.halted = Some(halt);
@@ -134,14 +164,20 @@ impl Rules for Auction {
     fn scores(&self) -> BySeat<f64> {
         self.points.map(|&points| points.into())
     }
-    fn results(&self, ledger: &Ledger) -> Object {
-        let names = ledger.seats.map(|account| &account.name);
-        let end_rule = match self.halted {
-            None => "full_time",
-            Some(Halt::WallClock) => "wall_clock",
-            Some(Halt::HostError) => "host_error",
+    fn results(&self, ledger: &Ledger) -> Results {
+        let (reason, end_rule) = match self.halted {
+            None => (Reason::Complete, "full_time"),
+            Some(Halt::WallClock) => (Reason::Deadline, "wall_clock"),
+            Some(Halt::HostError) => (Reason::Fault, "host_error"),
         };
-        object(json!({ "names": names, "scores": self.scores(), "endRule": end_rule }))
+        Results {
+            names: ledger.seats.map(|account| account.name.clone()),
+            scores: self.scores(),
+            reason,
+            end_rule,
+            llm_turns: ledger.seats.map(|account| account.llm_turns),
+            fallback_turns: ledger.seats.map(|account| account.fallback_turns),
+        }
     }
 }
 
@@ -158,13 +194,13 @@ impl Orders for Auction {
         self.sight(seat)
     }
     fn briefing(&self, _: Seat) -> String {
-        format!("{RULES} You start with {PURSE}. Reply with JSON alone:\n{{\"bid\":7}}")
+        format!("{RULES} Reply with JSON alone:\n{{\"bid\":7}}")
     }
     fn read_order(&self, _: Seat, reply: &Object, _: &mut Vec<String>) -> Result<Order, String> {
         config::parse(reply)
     }
-    fn baseline(&self, _: usize, _: Seat) -> Order {
-        Order { bid: self.prize() }
+    fn baseline(&self, baseline: usize, _: Seat) -> Order {
+        Order { bid: self.prize() + baseline as u8 }
     }
     fn adopt(&mut self, decisions: &Decisions<Order>, _: &mut Events) {
         decisions.iter().for_each(|(seat, decision)| self.bids[seat] = decision.order.bid);
@@ -179,6 +215,11 @@ impl Records for Auction {}
 impl Spectacle for Auction {
     fn draw(&self, _: Audience, scene: &mut Scene) {
         scene.viewport(256, 160);
+        let prize = format!("PRIZE {}", self.prize());
+        let paint =
+            || Canvas::new(96, 16).text(&prize, (2.0, 3.0), 10.0, 1.5, Colour::WHITE).image();
+        let sign = scene.sprite(9, &prize, paint);
+        scene.place(9, sign, 156, 2, 0);
         for (id, (seat, &points)) in (1..).zip(self.points.iter()) {
             let colour = Colour::rgb(COLOURS[seat.index()]);
             let paint = || Canvas::new(32, 32).disc((16.0, 16.0), 15.0, colour).image();
@@ -190,7 +231,7 @@ impl Spectacle for Auction {
         Timeline { play_ticks: LOTS, ticks_left: LOTS - self.lot, ..Timeline::default() }
     }
     fn standing(&self, seat: Seat) -> Standing {
-        let (place, stats) = (seat.index(), Vec::new());
+        let (place, stats) = (seat.index(), vec![("purse", self.sight(seat).purse.into())]);
         let (team, colour) = (TEAMS[place], COLOURS[place]);
         Standing { place, alias: team.to_uppercase(), team, role: "", colour, alive: true, stats }
     }
@@ -219,5 +260,5 @@ impl Learning for Auction {
 }
 
 fn features(View { prize, purse }: View) -> [f32; 2] {
-    [prize, purse].map(|money| f32::from(money) / f32::from(PURSE))
+    [prize, purse].map(|money| f32::from(money) / f32::from(MOST_MONEY))
 }

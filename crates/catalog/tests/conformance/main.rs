@@ -3,6 +3,7 @@
 mod broadcast;
 mod learning;
 mod orders;
+mod registry;
 mod replays;
 mod secrets;
 mod support;

@@ -13,7 +13,9 @@ use serde_json::json;
 const LONGEST_EPISODE: u32 = 3200;
 
 pub fn games() -> impl Iterator<Item = Entry> {
-    cogcade_catalog::GAMES.iter().copied().chain([entry::<cogcade_auction::Auction>()])
+    let example =
+        cogcade_catalog::by_name("auction").is_err().then(entry::<cogcade_auction::Auction>);
+    cogcade_catalog::GAMES.iter().copied().chain(example)
 }
 
 #[derive(Clone)]

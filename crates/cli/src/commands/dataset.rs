@@ -21,7 +21,7 @@ pub struct Args {
     /// A policy whose orders to keep; it plays each seed from every seat
     #[arg(long = "policy", value_name = "POLICY", required_unless_present = "replays")]
     policies: Vec<String>,
-    /// Take the orders from these replays instead, with their transcripts where they have them
+    /// Take the orders from these replays or folders instead, with their transcripts where they have them
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["GameArgs", "policies", "CompanyArgs", "PlayingArgs"])]
     replays: Vec<PathBuf>,
     /// Take only this seat's orders from the replays
@@ -67,7 +67,7 @@ impl Args {
 
     fn read_replays(&self) -> Outcome {
         let (mut dataset, mut seen) = (self.create()?, HashSet::new());
-        for path in self.replays.iter().filter(|&path| seen.insert(path)) {
+        for path in replay::expand(&self.replays)?.iter().filter(|&path| seen.insert(path)) {
             let (mut playback, name) = (replay::read(path)?.0, path.display().to_string());
             if let Some(problem) = &playback.outline().verdict.problem {
                 return Err(Exit::Unusable(format!("{name} does not verify: {problem}")));
@@ -83,6 +83,11 @@ impl Args {
 
     fn finish(&self, dataset: Dataset) -> Outcome {
         let counts = dataset.finish().map_err(Exit::Failed)?;
+        if counts.validation == 0 && self.validation > 0.0 {
+            tracing::warn!(
+                "no seed fell in the validation share; use more seeds, or a larger share"
+            );
+        }
         if self.json {
             return print_data(&to_json(&counts));
         }

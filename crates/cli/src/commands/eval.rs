@@ -5,7 +5,7 @@ use crate::exit::Outcome;
 use crate::measuring::{CompanyArgs, EvaluationArgs};
 
 #[derive(clap::Args)]
-#[command(after_help = POLICY_HELP)]
+#[command(after_help = POLICY_HELP, override_usage = "cogcade eval <GAME> --policy <POLICY>... [OPTIONS]")]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,

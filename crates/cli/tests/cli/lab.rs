@@ -163,6 +163,34 @@ fn a_model_that_never_played_gets_no_verdict_and_fails_the_run() {
 }
 
 #[test]
+fn a_misspelt_model_stops_the_run_with_the_providers_words() {
+    let sandbox = with_prompts();
+    let model = Scripted::start(|_, _| (404, r#"{"error":{"message":"no such model"}}"#.into()));
+    let ran = ask(&sandbox, &model, "eval generals --policy prompt@typo=old.txt --jobs 1");
+    assert!(ran.status == 1 && ran.err.contains("in a row to typo"), "{}", ran.err);
+    assert_eq!((ran.err.matches("no such model").count(), model.requests().len()), (1, 250));
+}
+
+#[test]
+fn repairs_are_counted_told_once_and_marked_in_a_loss() {
+    let sandbox = with_prompts();
+    let model = Scripted::start(|request, _| request.reply(r#"{"intent":"riad"}"#));
+    let ran = ask(
+        &sandbox,
+        &model,
+        "eval generals --policy prompt:old.txt --seeds 1..1 --out run --json",
+    );
+    assert_eq!(ran.err.matches("riad").count(), 1, "{}", ran.err);
+    let found = summary(ran);
+    assert_eq!(found["policies"][0]["repairs"], model.requests().len());
+    let shown = sandbox
+        .run(&format!("replay show {}", found["losses"][0]["replay"].as_str().unwrap()))
+        .ok();
+    assert!(shown.contains("llm, REPAIRED") && shown.contains("key moment"), "{shown}");
+    sandbox.run("dataset --replays run/losses --out data").ok();
+}
+
+#[test]
 fn a_dataset_is_split_by_seed_and_is_the_same_from_play_or_replays() {
     let sandbox = Sandbox::new();
     sandbox.run("dataset generals --policy crown --seeds 1..8 --validation 0.5 --out data").ok();

@@ -200,8 +200,8 @@ fn the_shipped_manifests_are_current() {
             "coworld/{name}/coworld_manifest_template.json"
         )));
         assert!(
-            shipped.unwrap() == sandbox.run(&format!("manifest {name}")).ok(),
-            "run tools/write_manifests.sh"
+            shipped.unwrap_or_default() == sandbox.run(&format!("manifest {name}")).ok(),
+            "make sure that coworld/{name} exists, and run tools/write_manifests.sh"
         );
     }
 }

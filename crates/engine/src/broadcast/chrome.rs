@@ -115,6 +115,8 @@ pub(super) fn restate(
     chrome["mt"] = timeline.play_ticks.into();
     chrome["left"] = timeline.ticks_left.into();
     chrome.insert("finished".into(), state.is_finished().into());
+    let (wave, turn) = state.last_turn().map(|it| (it.wave, it.number)).unzip();
+    chrome.insert("at".into(), json!({ "tick": state.tick(), "wave": wave, "turn": turn }));
     let mut seats = Seat::ALL;
     seats.sort_by_cached_key(|&seat| state.standing(seat).place);
     chrome["seats"] = seats.iter().map(|&seat| scoreboard_row(state, audience, seat)).collect();

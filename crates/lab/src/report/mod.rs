@@ -21,7 +21,7 @@ pub fn page(summary: &Summary) -> String {
         section("Scores", "The mean over seeds, with its 95% interval.", &scores(summary)),
         section(
             "Differences",
-            "Both policies played the same seeds. Right of zero favours the one named first; the bars count seeds.",
+            "Both policies played the same seeds. In a row A − B, right of zero favours A; the bars count seeds.",
             &differences(summary),
         ),
         section(

@@ -68,9 +68,18 @@ impl Summary {
             let is_ranked = self.schedule == Schedule::League;
             let name = if is_ranked { format!("{place}. {name}") } else { name };
             let (mean, wins) = (format!("{:.3}", it.score.mean), percent(it.win_rate));
-            vec![name, mean, interval(it.score), wins, it.episodes.to_string(), fallbacks]
+            vec![
+                name,
+                mean,
+                interval(it.score),
+                wins,
+                it.episodes.to_string(),
+                it.repairs.to_string(),
+                fallbacks,
+            ]
         });
-        let headings = &["policy", "mean", "95% interval", "wins", "episodes", "fallbacks"];
+        let headings =
+            &["policy", "mean", "95% interval", "wins", "episodes", "repairs", "fallbacks"];
         Table { headings, rows: rows.collect() }
     }
 
@@ -99,7 +108,7 @@ impl Summary {
             let usage = it.usage;
             let latency_ms = usage.latency_ms / (usage.calls + usage.cached).max(1);
             let (read, written) = (usage.input_tokens, usage.output_tokens);
-            let counts = [usage.calls, usage.cached, read, written, latency_ms, it.repairs];
+            let counts = [usage.calls, usage.cached, read, written, latency_ms];
             Some(
                 [name, it.model.clone()?]
                     .into_iter()
@@ -107,16 +116,8 @@ impl Summary {
                     .collect(),
             )
         });
-        let headings = &[
-            "policy",
-            "model",
-            "calls",
-            "cached",
-            "tokens in",
-            "tokens out",
-            "ms a reply",
-            "repairs",
-        ];
+        let headings =
+            &["policy", "model", "calls", "cached", "tokens in", "tokens out", "ms a reply"];
         Table { headings, rows: rows.collect() }
     }
 }

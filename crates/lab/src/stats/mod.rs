@@ -108,7 +108,11 @@ impl Sample<'_> {
         let mean = self.mean();
         let [low, high] = [1.0, -1.0].map(|side| match method {
             _ if self.seeds.len() < 2 => -side * f64::INFINITY,
-            Method::Fixed => mean - side * self.quantile(risk) * self.error(),
+            Method::Fixed => match self.quantile(risk) * self.error() {
+                // It would take in every score there is.
+                reach if reach > self.spread => -side * f64::INFINITY,
+                reach => mean - side * reach,
+            },
             Method::Sequential => self.nearest_refuted(side, risk),
         });
         Estimate { mean, low, high }

@@ -1,6 +1,7 @@
 //! The connection to a provider that all seats and episodes share.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -17,6 +18,9 @@ use crate::commander::{Miss, Reply, Retry};
 /// The largest response from a provider, in bytes.
 pub(super) const MAX_RESPONSE_BYTES: usize = 1 << 20;
 
+/// More than one episode of any variant makes, so that a single `play` goes on to its end.
+const MOST_REJECTIONS: u32 = 250;
+
 pub struct Client {
     pub provider: Provider,
     pub cache: Option<Cache>,
@@ -25,6 +29,10 @@ pub struct Client {
     /// An episode that needs more calls than this allows is abandoned.
     pub most_calls: Option<u64>,
     pub transport: Box<dyn Transport>,
+    /// Logs the provider's next complaint about a request. A league's log is public, so it never does.
+    pub(crate) logs_a_complaint: AtomicBool,
+    /// For each model, how many calls in a row were rejected for good.
+    rejections: Mutex<HashMap<String, u32>>,
     calls: AtomicU64,
     /// Calls that a rate limit turned away, which cost nothing.
     throttled: AtomicU64,
@@ -40,6 +48,8 @@ impl Client {
             call_spacing: Duration::ZERO,
             most_calls: None,
             transport: Box::new(Network),
+            logs_a_complaint: AtomicBool::new(false),
+            rejections: Mutex::default(),
             calls: AtomicU64::new(0),
             throttled: AtomicU64::new(0),
             next_start: Mutex::new(None),
@@ -71,6 +81,24 @@ impl Client {
         Ok(reply)
     }
 
+    /// Gives up on a model that rejects everything, as one with a misspelt name does.
+    pub(super) fn watch(&self, model: &str, outcome: Result<Reply, Miss>) -> Result<Reply, Miss> {
+        let mut rejections = self.rejections.lock().unwrap_or_else(PoisonError::into_inner);
+        let in_a_row = rejections.entry(model.to_owned()).or_default();
+        match &outcome {
+            Ok(_) => *in_a_row = 0,
+            Err(Miss { cause: Cause::ProviderError, retry: Retry::NotThisTurn, detail }) => {
+                *in_a_row += 1;
+                if *in_a_row >= MOST_REJECTIONS {
+                    let why = format!("{MOST_REJECTIONS} calls in a row to {model} got {detail}");
+                    return Err(Miss::new(Cause::ProviderError, why, Retry::Abandon));
+                }
+            }
+            Err(_) => {}
+        }
+        outcome
+    }
+
     fn reserve_start(&self) -> Instant {
         let mut next_start = self.next_start.lock().unwrap_or_else(PoisonError::into_inner);
         let start = next_start.map_or_else(Instant::now, |next| next.max(Instant::now()));
@@ -84,7 +112,13 @@ impl Client {
         let (status, headers) = (response.status(), response.headers().clone());
         let body = http::body(response, MAX_RESPONSE_BYTES).await;
         if !status.is_success() {
-            let miss = response::miss(status, &headers, &body.unwrap_or_default());
+            let body = body.unwrap_or_default();
+            if let Some(complaint) = response::complaint(status, &body)
+                && self.logs_a_complaint.swap(false, Ordering::Relaxed)
+            {
+                tracing::warn!("the provider answered {status}: {complaint}");
+            }
+            let miss = response::miss(status, &headers, &body);
             self.throttled.fetch_add((miss.cause == Cause::Throttled).into(), Ordering::Relaxed);
             return Err(miss);
         }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
+use cogcade_engine::ledger::DETAIL_RUNES;
 use cogcade_engine::{Cause, Value, text};
 use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
@@ -81,6 +82,15 @@ pub(super) fn miss(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Miss
     let detail =
         codes.fold(format!("HTTP {}", status.as_u16()), |all, it| all + " " + text::cut(it, 64));
     Miss::new(cause, detail, if may_pass { Retry::After(wait) } else { Retry::NotThisTurn })
+}
+
+/// The message of an error that is about the request, for its sender's eyes alone.
+pub(super) fn complaint(status: StatusCode, body: &[u8]) -> Option<String> {
+    let body: Value = serde_json::from_slice(body).unwrap_or_default();
+    let message = body["error"]["message"].as_str().or(body["error"].as_str());
+    let hint = (status == 404).then_some("check the model's name, and any /v1 in the base URL");
+    let message = message.or(hint).filter(|_| matches!(status.as_u16(), 400 | 404 | 413 | 422));
+    message.map(|it| text::printable(&text::one_line(it, DETAIL_RUNES)))
 }
 
 fn retry_after(millis: Option<&str>, seconds_or_date: Option<&str>) -> Option<Duration> {

@@ -113,6 +113,9 @@ impl ModelSeat {
                     }
                     sleep(wait).await;
                 }
+                outcome if self.throttling == Throttling::WaitOut => {
+                    break client.watch(&model, outcome)?;
+                }
                 outcome => break outcome?,
             }
         };

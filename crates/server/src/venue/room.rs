@@ -70,7 +70,10 @@ impl Room {
         }
         slot.connection =
             Some(Connection { outbox, ready: true, in_gallery: false, in_step: false });
-        slot.first_connected.get_or_insert_with(Instant::now);
+        slot.first_connected.get_or_insert_with(|| {
+            tracing::info!("seat {seat} has connected");
+            Instant::now()
+        });
         let welcome = preview.seat_messages(seat).map(|(welcome, _)| welcome.to_string());
         for text in welcome.into_iter().chain(slot.decision.clone()) {
             slot.send_text(text);

@@ -12,7 +12,7 @@ use std::net::SocketAddr;
 use axum::Router;
 use axum::extract::Query;
 use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::serve::ListenerExt;
 use bytes::Bytes;
@@ -28,6 +28,7 @@ pub(crate) async fn listen(host: &str, port: u16, routes: Router) -> Result<Sock
     let listener = TcpListener::bind((host, port)).await.map_err(unusable)?;
     let address = listener.local_addr().map_err(unusable)?;
     let routes = routes
+        .route("/", get(async || Redirect::temporary("client/global")))
         .route("/healthz", get(async || json(r#"{"ok":true,"status":"healthy"}"#)))
         .route("/client/{name}", get(pages::named));
     // Each tick is one small message that the other end is waiting for.

@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> Outcome {
     playback.seek(u32::MAX);
     let before = playback.state().scores().map(|score| format!("{score:.3}")).0.join(", ");
     print(&format!(
-        "{}\n\nThe scores were {before}. Wrote {}",
+        "{}\n\nWithout the fork the scores were {before}. Wrote {}",
         scoreboard::episode(forked),
         out.display()
     ))

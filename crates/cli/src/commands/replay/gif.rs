@@ -38,10 +38,11 @@ pub fn run(args: &Args) -> Outcome {
     let (start, end) = (playback.outline().first_tick, playback.outline().verdict.ticks);
     let last = args.tick.or(args.to).unwrap_or(end);
     let first = args.tick.or(args.from).unwrap_or(start.min(last));
-    if first > last || last > end {
-        return Err(Exit::Unusable(format!(
-            "the ticks must run forwards, from 0 to {end} at most"
-        )));
+    if first.max(last) > end {
+        return Err(Exit::Unusable(format!("the replay's last tick is {end}")));
+    }
+    if first > last {
+        return Err(Exit::Unusable("the ticks must run forwards".into()));
     }
     let default_kind = if args.tick.is_some() { "png" } else { "gif" };
     let out = args.out.clone().unwrap_or_else(|| args.file.with_extension(default_kind));

@@ -85,3 +85,24 @@ fn load(path: &Path) -> Outcome<(Box<dyn Playback>, Vec<u8>)> {
 fn open(path: &Path) -> Outcome<Box<dyn Playback>> {
     load(path).map(|(playback, _)| playback)
 }
+
+/// The files, with each folder replaced by its replays.
+pub fn expand(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
+    Ok(paths.iter().map(|path| replays_at(path)).collect::<Outcome<Vec<_>>>()?.concat())
+}
+
+fn replays_at(path: &Path) -> Outcome<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let listed =
+        path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = listed
+        .map_err(|error| Exit::Unusable(format!("cannot read {}: {error}", path.display())))?;
+    files.retain(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("replay")));
+    files.sort();
+    if files.is_empty() {
+        return Err(Exit::Unusable(format!("{} holds no .replay file", path.display())));
+    }
+    Ok(files)
+}

@@ -1,5 +1,6 @@
 //! `cogcade replay show`
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use cogcade_engine::playback::RecordedOrder;
@@ -32,18 +33,18 @@ pub fn run(args: &Args) -> Outcome {
     let is_wanted = |seat| args.seat.is_none_or(|only| only == seat);
     let orders: Vec<_> =
         playback.orders().into_iter().filter(|order| is_wanted(order.seat)).collect();
+    let transcript = read_transcript(&args.file).map_err(Exit::Unusable)?;
     let Some(number) = args.moment.turn else {
         playback.seek(u32::MAX);
         return if args.json {
             print_data(&whole_json(&*playback, &orders))
         } else {
-            print(&whole(&*playback, &orders))
+            print(&whole(&*playback, &orders, &transcript))
         };
     };
     playback.seek(playback.outline().turn_tick(args.moment.wave, number).map_err(Exit::Unusable)?);
     let state = playback.state();
     let turn = state.turn().expect("the playhead is on a turn");
-    let transcript = read_transcript(&args.file).map_err(Exit::Unusable)?;
     for seat in Seat::ALL.into_iter().filter(|&seat| is_wanted(seat)) {
         let is_this = |it: &&Exchange| {
             (it.seed, it.wave, it.turn, it.seat) == (state.seed(), turn.wave, number, seat)
@@ -81,20 +82,28 @@ fn source(state: &dyn State, order: &RecordedOrder) -> String {
     }
 }
 
-fn whole(playback: &dyn Playback, orders: &[RecordedOrder]) -> String {
+fn whole(playback: &dyn Playback, orders: &[RecordedOrder], transcript: &[Exchange]) -> String {
+    let (state, outline) = (playback.state(), playback.outline());
+    let repaired = transcript.iter().filter(|it| it.seed == state.seed() && !it.repairs.is_empty());
+    let repaired: HashSet<_> = repaired.map(|it| (it.wave, it.turn, it.seat.index())).collect();
     let rows = orders.iter().map(|it| {
-        let (tick, seat, given) = (it.tick.to_string(), it.seat.to_string(), &it.given);
+        let is_repaired = repaired.contains(&(it.wave, it.turn, it.seat.index()));
         vec![
             turn_name(it.wave, it.turn),
-            tick,
-            seat,
-            source(playback.state(), it),
-            given.summary.clone(),
-            given.note.clone(),
+            it.tick.to_string(),
+            it.seat.to_string(),
+            source(state, it) + if is_repaired { ", REPAIRED" } else { "" },
+            it.given.summary.clone(),
+            it.given.note.clone(),
         ]
     });
     let orders = table(&["turn", "tick", "seat", "source", "order", "note"], rows);
-    format!("{orders}\n\n{}", scoreboard::episode(playback.state()))
+    let beats = outline.beats.iter().filter_map(|it| Some((it.tick, it.caption.clone()?)));
+    let fork = outline.forked_at.map(|tick| (tick, "The fork: policies change here".into()));
+    let mut moments: Vec<_> = fork.into_iter().chain(beats).collect();
+    moments.sort_by_key(|(tick, _)| *tick);
+    let moments = moments.into_iter().map(|(tick, text)| vec![tick.to_string(), text]);
+    [orders, table(&["tick", "key moment"], moments), scoreboard::episode(state)].join("\n\n")
 }
 
 fn whole_json(playback: &dyn Playback, orders: &[RecordedOrder]) -> String {
@@ -140,8 +149,11 @@ impl Moment<'_> {
 
     fn describe(&self) -> String {
         let (state, seat) = (self.playback.state(), self.seat);
-        let (alias, policy) =
-            (state.standing(seat).alias, &state.ledger().seats[seat].entrant.label);
+        let policy = match self.playback.outline().forked_at {
+            Some(tick) if state.tick() < tick => "before the fork",
+            _ => &state.ledger().seats[seat].entrant.label,
+        };
+        let alias = state.standing(seat).alias;
         let turn = turn_name(self.turn.wave, self.turn.number);
         let mut parts = vec![format!(
             "=== seat {seat} ({alias}, {policy}), turn {turn}, tick {} ===",

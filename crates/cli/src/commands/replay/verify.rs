@@ -28,7 +28,7 @@ pub struct Args {
 type Checked = Result<(&'static str, Verdict), String>;
 
 pub fn run(args: &Args) -> Outcome {
-    let files = args.files.iter().map(|path| expand(path)).collect::<Outcome<Vec<_>>>()?.concat();
+    let files = super::expand(&args.files)?;
     let (bar, mut status) = (progress(files.len() as u64, "replays"), 0);
     let threads = args.jobs.map_or_else(parallel::available_threads, usize::from);
     let take = |index: u64, checked: Checked| {
@@ -62,22 +62,6 @@ pub fn run(args: &Args) -> Outcome {
         Some(exit) => Err(exit),
         None => Err(Exit::Quiet(status)),
     }
-}
-
-fn expand(path: &Path) -> Outcome<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let listed =
-        path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = listed
-        .map_err(|error| Exit::Unusable(format!("cannot read {}: {error}", path.display())))?;
-    files.retain(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("replay")));
-    files.sort();
-    if files.is_empty() {
-        return Err(Exit::Unusable(format!("{} holds no .replay file", path.display())));
-    }
-    Ok(files)
 }
 
 fn check(path: &Path) -> Checked {
