@@ -62,7 +62,8 @@ def test_it_stops_once_decided():
 
 
 def test_no_policy_is_asked_again_after_a_run_has_failed():
-    has_begun, has_failed, turns = threading.Event(), threading.Event(), []
+    has_begun, has_failed, has_answered = (threading.Event() for _ in range(3))
+    turns = []
     first = cogcade.parallel_env("generals")
     first.reset(seed=1)
     first_view = first.view("seat_0")
@@ -73,11 +74,13 @@ def test_no_policy_is_asked_again_after_a_run_has_failed():
         has_begun.set()
         has_failed.wait()
         turns.append(view["turn"])
+        has_answered.set()
         return expander(view)
 
     with pytest.raises(KeyError):
         cogcade.evaluate("generals", [policy], seeds=range(1, 3), jobs=2)
     has_failed.set()
+    has_answered.wait()
     time.sleep(0.3)
     assert turns == [0]
 

@@ -52,6 +52,8 @@ pub struct Draft {
     file: File,
     /// Where it is written and where it then goes, unless it is written in place.
     rename: Option<(TempPath, PathBuf)>,
+    /// The first failure to append, after which it is never published.
+    soundness: Result<(), String>,
 }
 
 impl Draft {
@@ -70,14 +72,17 @@ impl Draft {
             Ok((file, Some((partial, target))))
         };
         let (file, rename) = attempt().map_err(|error| cannot_write(path, error))?;
-        Ok(Draft { path: path.to_owned(), file, rename })
+        Ok(Draft { path: path.to_owned(), file, rename, soundness: Ok(()) })
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), String> {
-        self.file.write_all(bytes).map_err(|error| cannot_write(&self.path, error))
+        self.soundness.clone()?;
+        self.soundness = self.file.write_all(bytes).map_err(|it| cannot_write(&self.path, it));
+        self.soundness.clone()
     }
 
     pub fn publish(self) -> Result<(), String> {
+        self.soundness?;
         let Some((partial, target)) = self.rename else { return Ok(()) };
         partial.persist(target).map_err(|failed| cannot_write(&self.path, failed.error))
     }
@@ -109,6 +114,17 @@ pub fn prepare_file(path: &Path) -> Result<(), String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_draft_that_could_not_be_written_never_replaces_the_old_file() {
+        let root = tempfile::tempdir().unwrap();
+        let path = root.path().join("a.txt");
+        write(&path, b"old").unwrap();
+        let read_only = File::open(&path).unwrap();
+        let mut draft = Draft { file: read_only, ..Draft::create(&path).unwrap() };
+        assert!(draft.append(b"new").is_err() && draft.publish().is_err());
+        assert_eq!(read(&path, 3).unwrap(), b"old");
+    }
 
     #[test]
     fn a_write_makes_folders_and_leaves_one_file() {

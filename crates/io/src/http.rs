@@ -18,7 +18,9 @@ fn client(reads: bool, is_direct: bool) -> reqwest::Result<Client> {
     // Only a read carries no key, and has no body that a redirect could drop.
     let redirects = Policy::custom(move |hop| {
         let stays = hop.previous().first().is_some_and(|it| it.origin() == hop.url().origin());
-        let is_safe = reads || stays && matches!(hop.status().as_u16(), 307 | 308);
+        let was_secure = hop.previous().iter().any(|it| it.scheme() == "https");
+        let is_downgrade = was_secure && hop.url().scheme() != "https";
+        let is_safe = reads && !is_downgrade || stays && matches!(hop.status().as_u16(), 307 | 308);
         if is_safe && hop.previous().len() < MOST_REDIRECTS { hop.follow() } else { hop.stop() }
     });
     let builder = Client::builder().user_agent(concat!("cogcade/", env!("CARGO_PKG_VERSION")));

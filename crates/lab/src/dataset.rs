@@ -173,7 +173,7 @@ impl Dataset {
 
     /// With no example at all it is an error, and older files are left as they were.
     pub fn finish(self) -> Result<Counts, String> {
-        let Dataset { files, counts, last_cause, .. } = self;
+        let Dataset { mut files, counts, last_cause, .. } = self;
         if counts.train + counts.validation == 0 {
             let fallbacks = counts.fallbacks_left_out;
             let cause = last_cause.map(|it| format!(", the last for {it}")).unwrap_or_default();
@@ -181,6 +181,8 @@ impl Dataset {
                 "there is no order to learn from; {fallbacks} turns fell back{cause}"
             ));
         }
+        // Neither is published if the other could not be written.
+        files.iter_mut().try_for_each(|file| file.append(&[]))?;
         files.into_iter().try_for_each(Draft::publish).map(|()| counts)
     }
 }

@@ -10,7 +10,7 @@ use crate::commander::{Commander, Commanders, Usage};
 use crate::model::{Client, ModelSeat, NO_PROVIDER_HELP, Provider, Throttling};
 use crate::outsider::Outsider;
 use crate::policy::Policy;
-use crate::program::{self, Program};
+use crate::program::{Program, programs_ended};
 use crate::recording::Recording;
 use crate::transcript::Exchange;
 use crate::turn::take_turn;
@@ -23,7 +23,7 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
 
 /// Call it before the process ends, or a program that hangs would be left running.
 pub fn wait_for_programs() {
-    if let Some(ended) = program::all_ended() {
+    if let Some(ended) = programs_ended() {
         RUNTIME.block_on(ended);
     }
 }

@@ -19,7 +19,7 @@ pub use arena::{Arena, Match, Played, wait_for_programs};
 pub use commander::{Commander, Commanders, Miss, Question, Reply, Retry, Usage};
 pub use outsider::{Link, Outsider};
 pub use policy::{Function, Policy};
-pub use program::Program;
+pub use program::{Program, programs_ended};
 pub use recording::{Recording, read_transcript, transcript_path};
 pub use transcript::Exchange;
 pub use turn::take_turn;

@@ -21,7 +21,7 @@ const EXIT_TIME: Duration = Duration::from_secs(1);
 static RUNNING: LazyLock<watch::Sender<()>> = LazyLock::new(|| watch::Sender::new(()));
 
 /// Resolves once every dropped program has left or been killed. `None` if that is so already.
-pub(crate) fn all_ended() -> Option<impl Future> {
+pub fn programs_ended() -> Option<impl Future> {
     (!RUNNING.is_closed()).then_some(async { timeout(2 * EXIT_TIME, RUNNING.closed()).await })
 }
 

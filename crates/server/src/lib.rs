@@ -30,5 +30,12 @@ pub fn draw_seed() -> i64 {
 /// One thread is fastest here: a hosted tick is a few small messages, each awaited by the next.
 pub fn block_on<T>(work: impl Future<Output = T>) -> T {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.expect("the system can poll sockets").block_on(work)
+    runtime.expect("the system can poll sockets").block_on(async {
+        let outcome = work.await;
+        // Dropping the runtime would kill programs that are about to leave.
+        if let Some(ended) = cogcade_seats::programs_ended() {
+            ended.await;
+        }
+        outcome
+    })
 }

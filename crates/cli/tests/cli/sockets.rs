@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::hosted::{Hosted, NAMES, Process, token};
 use crate::support::web::Scripted;
-use crate::support::{GAMES, Sandbox};
+use crate::support::{GAMES, Sandbox, run};
 
 fn outside() -> Value {
     json!({ "type": "register", "kind": "external", "policy": "bot" })
@@ -229,6 +229,17 @@ fn a_bad_answer_gets_a_second_try_and_a_lost_socket_its_cause() {
     let failures = hosted.sandbox.run("replay show out/replay --json").json()[0]["failures"].take();
     let causes: Vec<_> = failures.as_array().unwrap().iter().map(|it| &it["cause"]).collect();
     assert_eq!(causes, ["parse_error", "disconnected", "disconnected"]);
+}
+
+#[test]
+fn a_hosted_program_hears_of_its_nonsense_and_has_time_to_leave() {
+    let mut hosted = Hosted::start("generals", json!({}), &[]);
+    let script = "exec:sh -c 'while read line; do echo nonsense; done; sleep 0.1; touch left'";
+    let _others = [1, 2, 3].map(|seat| hosted.player(seat, &[]));
+    run(hosted.player_command(0).args(["--policy", script])).ok();
+    assert!(hosted.sandbox.path("left").exists());
+    let log = hosted.finish().1;
+    assert!(log.contains("attempt 2: parse_error") && !log.contains("timeout"), "{log}");
 }
 
 #[test]

@@ -5,9 +5,9 @@ use crate::config::Config;
 use crate::episode::{Live, Options, write_opening};
 use crate::events::Events;
 use crate::game::Game;
-use crate::ledger::Entrant;
+use crate::ledger::{Account, Entrant, PolicyKind};
 use crate::replay::{Gist, Record, Replay, Tape};
-use crate::seat::BySeat;
+use crate::seat::{BySeat, Seat};
 use crate::state::State;
 
 pub(super) fn fork<G: Game>(
@@ -28,8 +28,11 @@ pub(super) fn fork<G: Game>(
     if playhead.table.most_turns() == 0 {
         return Err("the replay's config sets no time limit, so play might never end".into());
     }
-    let has_new_policy =
-        playhead.table.ledger.seats.iter().any(|(seat, it)| it.entrant != entrants[seat]);
+    // Only a baseline is sure to be the same policy under the same label.
+    let is_same_baseline = |(seat, account): (Seat, &Account)| {
+        account.entrant == entrants[seat] && account.entrant.kind == PolicyKind::Scripted
+    };
+    let has_new_policy = !playhead.table.ledger.seats.iter().all(is_same_baseline);
     // Played afresh, so that the new replay has none of the old one's quirks or tokens.
     let mut reel = Reel::<G>::new(replay, true)?;
     for (seat, account) in reel.table.ledger.seats.iter_mut() {

@@ -25,9 +25,10 @@ impl Occupant {
         let mut ready = false;
         for request in requests(message) {
             match request {
-                Request::Chat(text) => self.text(&text),
+                Request::Chat(text) if text.trim_start().starts_with('{') => self.text(&text),
                 Request::Ready => ready = true,
-                Request::Ignored => {}
+                // Plain chat must not use up an attempt.
+                Request::Chat(_) | Request::Ignored => {}
             }
         }
         let mut room = self.venue.room();
@@ -42,8 +43,6 @@ impl Occupant {
     pub fn text(&self, message: &str) {
         match Registration::parse(self.venue.preview.info(), message) {
             Some(registration) => self.register(registration),
-            // Plain chat is ignored, so it must not use up an attempt.
-            None if !message.trim_start().starts_with('{') => return,
             None => self.venue.room().slots[self.seat].keep_answer(message),
         }
         self.venue.changed.notify_waiters();

@@ -13,7 +13,8 @@ use tokio::task::JoinHandle;
 /// How long a connection has to send a request's headers, at first and after each response.
 const TIME_TO_ASK: Duration = Duration::from_secs(30);
 /// WebSockets do not count: their task here ends at the upgrade, and they have their own limits.
-const MAX_CONNECTIONS: usize = 1024;
+/// With a full gallery, this stays under the usual limit of 1,024 open files.
+const MAX_CONNECTIONS: usize = 400;
 
 /// `axum::serve` has neither a time limit nor a cap.
 pub(super) async fn accept(mut listener: impl Listener, routes: Router) {

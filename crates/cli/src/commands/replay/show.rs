@@ -33,18 +33,19 @@ pub fn run(args: &Args) -> Outcome {
     let is_wanted = |seat| args.seat.is_none_or(|only| only == seat);
     let orders: Vec<_> =
         playback.orders().into_iter().filter(|order| is_wanted(order.seat)).collect();
-    let transcript = read_transcript(&args.file).map_err(Exit::Unusable)?;
+    let transcript = || read_transcript(&args.file).map_err(Exit::Unusable);
     let Some(number) = args.moment.turn else {
         playback.seek(u32::MAX);
         return if args.json {
             print_data(&whole_json(&*playback, &orders))
         } else {
-            print(&whole(&*playback, &orders, &transcript))
+            print(&whole(&*playback, &orders, &transcript()?))
         };
     };
     playback.seek(playback.outline().turn_tick(args.moment.wave, number).map_err(Exit::Unusable)?);
     let state = playback.state();
     let turn = state.turn().expect("the playhead is on a turn");
+    let transcript = transcript()?;
     for seat in Seat::ALL.into_iter().filter(|&seat| is_wanted(seat)) {
         let is_this = |it: &&Exchange| {
             (it.seed, it.wave, it.turn, it.seat) == (state.seed(), turn.wave, number, seat)
@@ -99,7 +100,7 @@ fn whole(playback: &dyn Playback, orders: &[RecordedOrder], transcript: &[Exchan
     });
     let orders = table(&["turn", "tick", "seat", "source", "order", "note"], rows);
     let beats = outline.beats.iter().filter_map(|it| Some((it.tick, it.caption.clone()?)));
-    let fork = outline.forked_at.map(|tick| (tick, "The fork: policies change here".into()));
+    let fork = outline.forked_at.map(|tick| (tick, "The fork begins".into()));
     let mut moments: Vec<_> = fork.into_iter().chain(beats).collect();
     moments.sort_by_key(|(tick, _)| *tick);
     let moments = moments.into_iter().map(|(tick, text)| vec![tick.to_string(), text]);
