@@ -31,4 +31,8 @@ rm -rf -- "$out"
 mkdir -p -- "$out"
 cp -- "$target_dir/$target/wasm/cogcade_wasm.wasm" "$out/cogcade.wasm"
 cp -- "$root"/web/client/* "$out"
+# A page would otherwise find its modules one level of imports at a time, and the games last.
+links=$(cd -- "$out" && printf '<link rel="modulepreload" href="%s" />' *.js)
+sed "s|</head>|<link rel=\"preload\" href=\"cogcade.wasm\" as=\"fetch\" crossorigin />$links&|" \
+    "$root/web/client/index.html" >"$out/index.html"
 echo "The viewer is in $out"

@@ -48,10 +48,9 @@ test(
 );
 
 test("the bundle is within its size", web.NEEDS_VIEWER, async () => {
-  const client = await readdir(web.CLIENT);
   let bytes = 0;
-  for (const path of [web.WASM, ...client.map((name) => join(web.CLIENT, name))]) {
-    bytes += gzipSync(await readFile(path)).length;
+  for (const name of await readdir(web.VIEWER)) {
+    bytes += gzipSync(await readFile(join(web.VIEWER, name))).length;
   }
   assert.ok(bytes <= BUDGET_BYTES, `it is ${bytes} bytes gzipped`);
 });

@@ -15,8 +15,8 @@ import { chromium } from "playwright-core";
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const GAMES = ["cabinet", "generals", "knights"];
 const PROGRAM = process.env.COGCADE_BIN ?? join(ROOT, "target/release/cogcade");
-const VIEWER = process.env.COGCADE_VIEWER ?? join(ROOT, "dist/viewer");
-export const CLIENT = join(ROOT, "web/client");
+export const VIEWER = process.env.COGCADE_VIEWER ?? join(ROOT, "dist/viewer");
+const CLIENT = join(ROOT, "web/client");
 const PATIENCE_MS = 60_000;
 const TYPES = {
   ".html": "text/html",
@@ -79,8 +79,7 @@ export async function hostViewer(t, files = {}) {
   const server = createServer(async (request, response) => {
     const path = request.url.split("?")[0];
     const name = basename(path);
-    const source = name === basename(WASM) ? WASM : join(CLIENT, name);
-    const body = files[name] ?? (await readFile(source).catch(() => undefined));
+    const body = files[name] ?? (await readFile(join(VIEWER, name)).catch(() => undefined));
     if (!body || path !== prefix + name) return response.writeHead(404).end();
     const type = TYPES[extname(name)] ?? "application/octet-stream";
     response.writeHead(200, { "content-type": type, "content-security-policy": POLICY }).end(body);
