@@ -125,9 +125,9 @@ pub trait Rules: Clone + Send + Sync + 'static {
         scores.map(|score| scores.values().all(|other| other <= score))
     }
 
-    /// The results document. It must not panic on an unfinished game. It has at least `names`,
-    /// `scores`, `llmTurns` and `fallbackTurns` by seat, a [`Reason`] as `reason`, and an `endRule`:
-    /// `full_time` if the game's clock ran out, and `wall_clock` or `host_error` after a [`Halt`].
+    /// The results document, with at least the keys of [`crate::PlainResults`]. It must not panic on
+    /// an unfinished game. Its `endRule` is `full_time` if the game's clock ran out, and
+    /// `wall_clock` or `host_error` after a [`Halt`].
     fn results(&self, ledger: &Ledger) -> Self::Results;
 }
 

@@ -13,7 +13,6 @@
 
 pub mod broadcast;
 pub mod config;
-mod ending;
 mod entry;
 mod episode;
 pub mod events;
@@ -25,6 +24,7 @@ pub mod ledger;
 pub mod playback;
 pub mod replay;
 pub mod reply;
+mod results;
 pub mod seat;
 pub mod spaces;
 pub mod spectator;
@@ -32,7 +32,6 @@ mod state;
 pub mod text;
 
 pub use config::Config;
-pub use ending::Ending;
 pub use entry::{AnyGame, Entry, Setup, entry};
 pub use episode::{Accepted, Episode, Options};
 pub use events::{Event, Events};
@@ -43,6 +42,7 @@ pub use info::Info;
 pub use ledger::{Cause, Decision, Decisions, Entrant, Failure, Ledger, PolicyKind, Source};
 pub use playback::{Playback, Verdict};
 pub use replay::{Container, Cue, Tape};
+pub use results::{Ending, PlainResults};
 pub use seat::{BySeat, SEATS, Seat};
 pub use serde_json::Value;
 pub use spectator::{Audience, Standing, Timeline};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cogcade_engine::{Audience, State};
+use cogcade_engine::{Audience, Playback, State};
 use cogcade_sprite::{Area, Picture, Raster, Scene, Screen};
 
 /// It follows one episode, and is quickest when little has changed since its last picture.
@@ -19,6 +19,15 @@ impl Camera {
     pub fn new(width: usize) -> Camera {
         let (scene, screen, raster, shrunk) = Default::default();
         Camera { scene, screen, raster, shrunk, width: width.max(1) }
+    }
+
+    pub(crate) fn shoot_tick(
+        &mut self,
+        playback: &mut dyn Playback,
+        tick: u32,
+    ) -> Result<&Picture, String> {
+        playback.seek(tick);
+        self.shoot(playback.state())
     }
 
     pub fn shoot(&mut self, state: &dyn State) -> Result<&Picture, String> {

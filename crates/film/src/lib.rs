@@ -21,9 +21,8 @@ const PALETTE_SAMPLES: usize = 6;
 
 /// A PNG of one tick. `width` is as for a [`Camera`].
 pub fn png(mut playback: Box<dyn Playback>, tick: u32, width: usize) -> Result<Vec<u8>, String> {
-    playback.seek(tick);
     let mut camera = Camera::new(width);
-    let picture = camera.shoot(playback.state())?;
+    let picture = camera.shoot_tick(&mut *playback, tick)?;
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, picture.width as u32, picture.height as u32);
     encoder.set_color(png::ColorType::Rgb);
@@ -55,12 +54,10 @@ pub fn gif(
     let shots: Vec<_> = (first..last).step_by(stride as usize).chain([last]).collect();
 
     let mut camera = Camera::new(width);
-    let mut shoot = |tick| {
-        playback.seek(tick);
-        camera.shoot(playback.state()).cloned()
-    };
     let sampled = shots.iter().rev().step_by(shots.len().div_ceil(PALETTE_SAMPLES));
-    let samples = sampled.map(|&tick| shoot(tick)).collect::<Result<Vec<_>, _>>()?;
+    let samples = sampled
+        .map(|&tick| camera.shoot_tick(&mut *playback, tick).cloned())
+        .collect::<Result<Vec<_>, _>>()?;
     let mut palette = Palette::of(&samples);
     let (width, height) = (samples[0].width as u16, samples[0].height as u16);
 
@@ -70,7 +67,7 @@ pub fn gif(
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     let mut shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
     for (done, &tick) in shots.iter().enumerate() {
-        let picture = shoot(tick)?;
+        let picture = camera.shoot_tick(&mut *playback, tick)?;
         // Pixels that stay the same are left transparent, which is what keeps the file small.
         let changes = picture.rgb.as_chunks().0.iter().zip(&mut shown).map(|(&rgb, shown)| {
             let index = palette.index(rgb);

@@ -76,8 +76,13 @@ impl Draft {
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), String> {
-        self.soundness.clone()?;
+        self.check()?;
         self.soundness = self.file.write_all(bytes).map_err(|it| cannot_write(&self.path, it));
+        self.check()
+    }
+
+    /// An error if anything could not be appended.
+    pub fn check(&self) -> Result<(), String> {
         self.soundness.clone()
     }
 

@@ -173,7 +173,7 @@ impl Dataset {
 
     /// With no example at all it is an error, and older files are left as they were.
     pub fn finish(self) -> Result<Counts, String> {
-        let Dataset { mut files, counts, last_cause, .. } = self;
+        let Dataset { files, counts, last_cause, .. } = self;
         if counts.train + counts.validation == 0 {
             let fallbacks = counts.fallbacks_left_out;
             let cause = last_cause.map(|it| format!(", the last for {it}")).unwrap_or_default();
@@ -182,7 +182,7 @@ impl Dataset {
             ));
         }
         // Neither is published if the other could not be written.
-        files.iter_mut().try_for_each(|file| file.append(&[]))?;
+        files.iter().try_for_each(Draft::check)?;
         files.into_iter().try_for_each(Draft::publish).map(|()| counts)
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use cogcade_engine::info::TICKS_PER_SECOND;
 use cogcade_engine::{BySeat, Entrant, Options, PolicyKind, Seat, Setup};
 use cogcade_seats::model::{Client, ModelSeat, Throttling};
 use cogcade_seats::{Commander, Outsider};
@@ -18,7 +19,7 @@ use crate::venue::{SeatLink, Venue};
 const TIME_TO_REGISTER: Duration = Duration::from_secs(10);
 /// At the lobby's time-out, a seat that has only just connected gets this long.
 const LAST_CALL: Duration = Duration::from_secs(3);
-const LOBBY_FRAME_TIME: Duration = Duration::from_micros(1_000_000 / 24);
+const LOBBY_FRAME_TIME: Duration = Duration::from_micros(1_000_000 / TICKS_PER_SECOND as u64);
 
 /// The terms on which an episode is hosted.
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use cogcade_engine::Value;
+use cogcade_engine::{Entry, Value};
 
 use crate::parse;
 
@@ -41,6 +41,13 @@ impl Vectors {
 
     pub fn replay(&self, name: &str) -> Vec<u8> {
         self.bytes(&format!("{name}.replay"))
+    }
+
+    /// Asserts that a replay verifies, and gives its results file byte for byte.
+    pub fn assert_verifies(&self, game: Entry, name: &str) {
+        let verdict = game.verify(&self.replay(name)).unwrap();
+        assert_eq!(verdict.problem, None, "{name}");
+        assert_eq!(verdict.results + "\n", self.text(&format!("{name}.results.json")), "{name}");
     }
 
     /// Each name that has a file with this ending, and the replay of that name.

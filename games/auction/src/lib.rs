@@ -71,17 +71,6 @@ struct View {
     purse: u8,
 }
 
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Results {
-    names: BySeat<String>,
-    scores: BySeat<f64>,
-    reason: Reason,
-    end_rule: &'static str,
-    llm_turns: BySeat<u32>,
-    fallback_turns: BySeat<u32>,
-}
-
 #[derive(Clone, Default)]
 pub struct Auction {
     settings: Settings,
@@ -128,7 +117,7 @@ impl Rules for Auction {
         lulls: Lulls { margin: LOTS, shortest: LOTS },
     };
     type Config = Settings;
-    type Results = Results;
+    type Results = PlainResults;
 
     fn new(settings: &Settings) -> Self {
         Auction { settings: settings.clone(), ..Auction::default() }
@@ -164,20 +153,8 @@ impl Rules for Auction {
     fn scores(&self) -> BySeat<f64> {
         self.points.map(|&points| points.into())
     }
-    fn results(&self, ledger: &Ledger) -> Results {
-        let (reason, end_rule) = match self.halted {
-            None => (Reason::Complete, "full_time"),
-            Some(Halt::WallClock) => (Reason::Deadline, "wall_clock"),
-            Some(Halt::HostError) => (Reason::Fault, "host_error"),
-        };
-        Results {
-            names: ledger.seats.map(|account| account.name.clone()),
-            scores: self.scores(),
-            reason,
-            end_rule,
-            llm_turns: ledger.seats.map(|account| account.llm_turns),
-            fallback_turns: ledger.seats.map(|account| account.fallback_turns),
-        }
+    fn results(&self, ledger: &Ledger) -> PlainResults {
+        PlainResults::new(ledger, self.scores(), self.halted)
     }
 }
 

@@ -185,18 +185,22 @@ pub(super) fn encode(
             lulls.iter().map(|(a, b)| json!([a + offset, b + offset])).collect(),
         );
     }
-    for least in [Weight::Minor, Weight::Notable, Weight::Beat] {
-        chrome["events"] = events.iter().filter(|it| it.weight >= least).map(shifted).collect();
-        if let Some(json) = fitting(chrome) {
+    let mut kept: Vec<_> = events.iter().collect();
+    chrome["events"] = events.iter().map(shifted).collect();
+    loop {
+        let json = to_json(chrome);
+        if json.len() <= MAX_LABEL_BYTES {
             return json;
         }
+        match kept.iter().map(|it| it.weight).min().filter(|&it| it < Weight::Beat) {
+            Some(lightest) => {
+                kept.retain(|it| it.weight > lightest);
+                chrome["events"] = kept.iter().copied().map(shifted).collect();
+            }
+            None if thin_longest_list(chrome) => {}
+            None => return json,
+        }
     }
-    while fitting(chrome).is_none() && thin_longest_list(chrome) {}
-    to_json(chrome)
-}
-
-fn fitting(chrome: &Object) -> Option<String> {
-    Some(to_json(chrome)).filter(|json| json.len() <= MAX_LABEL_BYTES)
 }
 
 /// Drops every second entry but the last. False if no list is left to thin.

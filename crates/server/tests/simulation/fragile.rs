@@ -1,6 +1,6 @@
 //! The example game, made to panic at a place that its seed chooses.
 
-use cogcade_auction::{Auction, Order, Results, Settings};
+use cogcade_auction::{Auction, Order, Settings};
 use cogcade_engine::spaces::Spaces;
 use cogcade_engine::*;
 use cogcade_sprite::Scene;
@@ -28,7 +28,7 @@ macro_rules! as_auction {
 impl Rules for Fragile {
     const INFO: &Info = Auction::INFO;
     type Config = Settings;
-    type Results = Results;
+    type Results = PlainResults;
 
     as_auction! {
         fn config(&self) -> &Settings;
@@ -36,7 +36,7 @@ impl Rules for Fragile {
         fn phase(&self) -> Phase;
         fn hash(&self) -> u64;
         fn scores(&self) -> BySeat<f64>;
-        fn results(&self, ledger: &Ledger) -> Results;
+        fn results(&self, ledger: &Ledger) -> PlainResults;
     }
     fn new(settings: &Settings) -> Self {
         Fragile(Auction::new(settings))

@@ -17,10 +17,8 @@ const VECTORS: Vectors = Vectors("cabinet");
 #[test]
 #[ignore = "needs ../shared"]
 fn every_replay_verifies_with_equal_results() {
-    for (name, replay) in VECTORS.replays(".replay") {
-        let verdict = GAME.verify(&replay).unwrap();
-        assert_eq!(verdict.problem, None, "{name}");
-        assert_eq!(verdict.results + "\n", VECTORS.text(&format!("{name}.results.json")), "{name}");
+    for (name, _) in VECTORS.replays(".replay") {
+        VECTORS.assert_verifies(GAME, &name);
     }
 }
 

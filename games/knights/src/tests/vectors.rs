@@ -30,9 +30,7 @@ const OTHERS: [&str; 4] = ["masks-random", "masks-diamonds", "masks-tuned", "irr
 #[ignore = "needs ../shared"]
 fn every_replay_verifies_with_equal_results() {
     for name in PILOTED.into_iter().chain(OTHERS) {
-        let verdict = GAME.verify(&VECTORS.replay(name)).unwrap();
-        assert_eq!(verdict.problem, None, "{name}");
-        assert_eq!(verdict.results + "\n", VECTORS.text(&format!("{name}.results.json")), "{name}");
+        VECTORS.assert_verifies(GAME, name);
     }
 }
 
