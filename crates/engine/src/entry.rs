@@ -42,6 +42,8 @@ pub trait AnyGame: Send + Sync {
     fn view_features(&self, view: &Value) -> Result<Vec<f32>, String>;
     /// The order for an action that has been checked against the game's heads.
     fn action_order(&self, action: &[u32]) -> Value;
+    /// An accepted or a baseline's order, as a strict league takes it from the seat with this view.
+    fn strict_form(&self, order: Value, view: &Value) -> Value;
 
     /// A variant's config with some keys replaced. An unknown key is an error.
     fn variant_config(&self, variant: Option<&str>, changes: &Object) -> Result<Object, String> {
@@ -141,6 +143,10 @@ impl<G: Game> AnyGame for Erased<G> {
 
     fn action_order(&self, action: &[u32]) -> Value {
         to_value(&G::action_order(action))
+    }
+
+    fn strict_form(&self, order: Value, view: &Value) -> Value {
+        G::strict_form(order, view)
     }
 }
 

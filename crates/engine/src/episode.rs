@@ -29,7 +29,10 @@ pub struct Options {
 #[derive(Clone, Debug)]
 pub struct Accepted {
     pub order: Value,
+    /// A line for each thing that needed interpreting.
     pub repairs: Vec<String>,
+    /// Why a league that repairs nothing would refuse the reply, if it would.
+    pub strict_refusal: Option<String>,
 }
 
 /// Drive one by calling [`Episode::advance`], answering for each seat that [`Episode::owes`] an
@@ -262,10 +265,12 @@ impl<G: Game> Episode for Live<G> {
         if !self.owes(seat) {
             return Err(format!("seat {seat} owes no order now"));
         }
-        let mut repairs = Vec::new();
-        let order = self.table.game.read_order(seat, &reply::find_object(reply)?, &mut repairs)?;
-        self.table.ledger.seats[seat].repairs += repairs.len() as u32;
-        let accepted = Accepted { order: to_value(&order), repairs };
+        let reply::Reading { order, repairs, strict_refusal } =
+            reply::read(&self.table.game, seat, reply)?;
+        let account = &mut self.table.ledger.seats[seat];
+        account.repairs += repairs.lines.len() as u32;
+        account.rejected_values += repairs.rejected_values;
+        let accepted = Accepted { order: to_value(&order), repairs: repairs.lines, strict_refusal };
         self.decide(seat, order, Source::Llm, latency_ms);
         Ok(accepted)
     }

@@ -21,6 +21,7 @@ use crate::events::Events;
 use crate::info::Info;
 use crate::ledger::{Decision, Decisions, Entrant, Ledger};
 use crate::replay::{Cue, Tape};
+use crate::reply::Repairs;
 use crate::seat::{BySeat, Seat};
 use crate::spaces::Spaces;
 use crate::spectator::{Audience, Standing, Timeline};
@@ -137,6 +138,9 @@ pub trait Orders: Rules {
     /// controls: `"x-point": N` marks an `[x, y]` picked on the board, N pixels to a unit.
     type Order: Clone + PartialEq + std::fmt::Debug + Send + Sync + Serialize + JsonSchema;
 
+    /// Keys that [`Orders::read_order`] takes an order from, besides those of the order's schema.
+    const OTHER_KEYS: &[&str] = &[];
+
     /// The turn that is due before the next step, if any.
     fn turn(&self) -> Option<Turn>;
 
@@ -161,13 +165,25 @@ pub trait Orders: Rules {
     fn briefing(&self, seat: Seat) -> String;
 
     /// Reads the object found in a reply, adding a line to `repairs` for each value that had to be
-    /// changed. The error says why nothing in it is usable.
+    /// interpreted. Its keys are the order's own, spelt exactly. The error says why nothing in it is
+    /// usable.
     fn read_order(
         &self,
         seat: Seat,
         reply: &Object,
-        repairs: &mut Vec<String>,
+        repairs: &mut Repairs,
     ) -> Result<Self::Order, String>;
+
+    /// Why a league that repairs nothing would refuse a reply. `reply` is the whole of it, as it
+    /// was written, and `repairs` is what reading it took.
+    fn strict_refusal(&self, _seat: Seat, _reply: &Object, repairs: &Repairs) -> Option<String> {
+        repairs.lines.first().cloned()
+    }
+
+    /// A serialised order of the seat whose view this is, in the form that such a league takes.
+    fn strict_form(order: Value, _view: &Value) -> Value {
+        order
+    }
 
     /// The order of `INFO.baselines[baseline]`, from only what the seat may know.
     fn baseline(&self, baseline: usize, seat: Seat) -> Self::Order;
@@ -220,7 +236,7 @@ pub trait Records: Orders {
     /// The order in a record that [`Records::issue`], or the original game, wrote.
     fn recorded_order(&self, record: &Object) -> Option<Self::Order> {
         let seat = record.get("seat")?.as_u64()?.try_into().ok()?;
-        self.read_order(seat, record.get("order")?.as_object()?, &mut Vec::new()).ok()
+        self.read_order(seat, record.get("order")?.as_object()?, &mut Repairs::default()).ok()
     }
 
     /// Playback only: applies a recorded cue. The error makes the replay unusable.

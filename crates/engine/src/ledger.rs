@@ -134,8 +134,10 @@ pub struct Account {
     pub entrant: Entrant,
     pub llm_turns: u32,
     pub fallback_turns: u32,
-    /// Values that had to be repaired, over all accepted replies.
+    /// Whatever needed interpreting, over all accepted replies.
     pub repairs: u32,
+    /// Those of the repairs that the game's results count.
+    pub rejected_values: u32,
     /// The last cause on each turn that fell back, in turn order.
     pub fallback_causes: Vec<Cause>,
 }
@@ -164,6 +166,7 @@ impl Ledger {
             llm_turns: 0,
             fallback_turns: 0,
             repairs: 0,
+            rejected_values: 0,
             fallback_causes: Vec::new(),
         });
         Ledger { seats, stop_detail: String::new() }

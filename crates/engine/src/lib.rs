@@ -42,6 +42,7 @@ pub use info::Info;
 pub use ledger::{Cause, Decision, Decisions, Entrant, Failure, Ledger, PolicyKind, Source};
 pub use playback::{Playback, Verdict};
 pub use replay::{Container, Cue, Tape};
+pub use reply::Repairs;
 pub use results::{Ending, PlainResults};
 pub use seat::{BySeat, SEATS, Seat};
 pub use serde_json::Value;

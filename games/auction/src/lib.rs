@@ -173,7 +173,7 @@ impl Orders for Auction {
     fn briefing(&self, _: Seat) -> String {
         format!("{RULES} Reply with JSON alone:\n{{\"bid\":7}}")
     }
-    fn read_order(&self, _: Seat, reply: &Object, _: &mut Vec<String>) -> Result<Order, String> {
+    fn read_order(&self, _: Seat, reply: &Object, _: &mut Repairs) -> Result<Order, String> {
         config::parse(reply)
     }
     fn baseline(&self, baseline: usize, _: Seat) -> Order {

@@ -1,7 +1,8 @@
 //! The game's own records in a replay.
 
 use cogcade_engine::{
-    Cue, Decision, Entrant, Events, Object, Records, Seat, Source, Tape, Value, text, to_json,
+    Cue, Decision, Entrant, Events, Object, Records, Repairs, Seat, Source, Tape, Value, text,
+    to_json,
 };
 use serde::Serialize;
 use serde_json::json;
@@ -75,7 +76,7 @@ impl Records for Cabinet {
 
     /// A record holds a reply's keys, so the same reader keeps every value in range.
     fn recorded_order(&self, record: &Object) -> Option<Order> {
-        let order = order::read(record, &Stance::DEFAULT, &mut Vec::new()).ok()?;
+        let order = order::read(record, &Stance::DEFAULT, &mut Repairs::default()).ok()?;
         Some(Order { bearing: None, ..order })
     }
 

@@ -154,8 +154,8 @@ impl Records for Generals {
     fn restore_ledger(ledger: &mut Ledger, recorded: &Object) {
         for (seat, account) in ledger.seats.iter_mut() {
             let entry = |key: &str| recorded.get(key).map(|list| &list[seat.index()]);
-            let repairs = entry("directivesRejected").and_then(Value::as_i64);
-            account.repairs = order::clamp(repairs.unwrap_or(0), u32::MAX);
+            let rejected = entry("directivesRejected").and_then(Value::as_i64);
+            account.rejected_values = order::clamp(rejected.unwrap_or(0), u32::MAX);
             account.entrant.registered = entry("deadSeats").and_then(Value::as_bool) != Some(true);
         }
         let detail = recorded.get("stopDetail").and_then(Value::as_str);

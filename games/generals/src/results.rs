@@ -134,7 +134,7 @@ impl Results {
             policy_kinds: accounts.map(|account| account.entrant.kind),
             llm_turns: accounts.map(|account| account.llm_turns),
             fallback_turns: accounts.map(|account| account.fallback_turns),
-            directives_rejected: accounts.map(|account| account.repairs),
+            directives_rejected: accounts.map(|account| account.rejected_values),
             dead_seats: accounts.map(|account| !account.entrant.registered),
             stop_detail: match end_rule {
                 EndRule::SimFault if ledger.stop_detail.is_empty() => {

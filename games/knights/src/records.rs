@@ -116,7 +116,7 @@ impl Records for Knights {
     }
 
     fn recorded_order(&self, record: &Object) -> Option<Order> {
-        let order = order::read(record, self.tuning().gate(), &mut Vec::new()).ok()?;
+        let order = order::read_record(record, self.tuning().gate())?;
         // A note that was cut just after a space keeps that space, which reading would trim.
         let note = text::cut(record.get("note")?.as_str()?, text::NOTE_RUNES);
         Some(Order { note: note.to_owned().into(), ..order })

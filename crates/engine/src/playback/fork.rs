@@ -36,7 +36,7 @@ pub(super) fn fork<G: Game>(
     // Played afresh, so that the new replay has none of the old one's quirks or tokens.
     let mut reel = Reel::<G>::new(replay, true)?;
     for (seat, account) in reel.table.ledger.seats.iter_mut() {
-        (account.entrant, account.repairs) = (entrants[seat].clone(), 0);
+        (account.entrant, account.rejected_values) = (entrants[seat].clone(), 0);
     }
     reel.table.ledger.stop_detail.clear();
     let mut tape = Tape::start(G::INFO, &reel.table.game.config().header());

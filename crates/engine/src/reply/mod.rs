@@ -2,10 +2,55 @@
 
 mod lenient;
 
-use crate::{Object, Value, text};
+use crate::{Game, Object, Seat, Value, text};
 
 /// The longest reply that is read, in bytes.
 pub const MAX_REPLY_BYTES: usize = 256 * 1024;
+
+/// What had to be interpreted in a reply.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Repairs {
+    pub lines: Vec<String>,
+    /// How many of them the game's results count.
+    pub rejected_values: u32,
+}
+
+impl Repairs {
+    pub fn add(&mut self, line: impl Into<String>) {
+        self.lines.push(line.into());
+    }
+
+    /// Adds a repair that the game's results count too.
+    pub fn reject(&mut self, line: impl Into<String>) {
+        self.add(line);
+        self.rejected_values += 1;
+    }
+}
+
+/// A reply that was read as an order.
+#[derive(Clone, Debug)]
+pub struct Reading<Order> {
+    pub order: Order,
+    pub repairs: Repairs,
+    /// Why a league that repairs nothing would refuse the reply, if it would.
+    pub strict_refusal: Option<String>,
+}
+
+/// The order that a seat's reply means. The error says why it holds none.
+pub fn read<G: Game>(game: &G, seat: Seat, reply: &str) -> Result<Reading<G::Order>, String> {
+    let (object, mut repairs) = (find_object(reply)?, Repairs::default());
+    let order = game.read_order(seat, &object, &mut repairs)?;
+    Ok(Reading { order, strict_refusal: game.strict_refusal(seat, &object, &repairs), repairs })
+}
+
+/// True if the text begins with a finished JSON object, bare or fenced, after any closed reasoning
+/// block, and starts no other. Only such a reply is safe to play when its end was cut off.
+pub fn opens_with_answer(text: &str) -> bool {
+    let answer = text.split_once("</think>").map_or(text, |(_, answer)| answer).trim_start();
+    let answer = answer.trim_start_matches("```json").trim_start_matches("```").trim_start();
+    let first = balanced_spans(answer).next().filter(|span| answer.starts_with(span));
+    first.is_some_and(|it| lenient::parse_object(it).is_some() && !answer[it.len()..].contains('{'))
+}
 
 /// The first top-level `{...}` that parses, or else all from the first brace to the last. Reasoning
 /// in a `<think>` block, code fences and prose are passed over.

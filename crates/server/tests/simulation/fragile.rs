@@ -58,7 +58,7 @@ impl Orders for Fragile {
         fn turn(&self) -> Option<Turn>;
         fn most_turns(&self) -> u32;
         fn briefing(&self, seat: Seat) -> String;
-        fn read_order(&self, seat: Seat, reply: &Object, repairs: &mut Vec<String>) -> Result<Order, String>;
+        fn read_order(&self, seat: Seat, reply: &Object, repairs: &mut Repairs) -> Result<Order, String>;
         fn baseline(&self, baseline: usize, seat: Seat) -> Order;
     }
     fn view(&self, seat: Seat) -> impl serde::Serialize {

@@ -6,7 +6,7 @@ mod stance;
 use std::borrow::Cow;
 
 use cogcade_engine::{
-    BySeat, Controls, Decisions, Events, Object, Orders, Rules, Seat, Source, Turn,
+    BySeat, Controls, Decisions, Events, Object, Orders, Repairs, Rules, Seat, Source, Turn,
 };
 pub use read::{legalise, read};
 use serde::Serialize;
@@ -74,11 +74,11 @@ impl Orders for Cabinet {
         &self,
         seat: Seat,
         reply: &Object,
-        repairs: &mut Vec<String>,
+        repairs: &mut Repairs,
     ) -> Result<Order, String> {
         let side = self.seating[seat];
         let order = read(reply, self.stance(side).unwrap_or(&Stance::DEFAULT), repairs)?;
-        Ok(legalise(order, &self.board, side, |repair| repairs.push(repair.into())))
+        Ok(legalise(order, &self.board, side, |repair| repairs.add(repair)))
     }
 
     fn baseline(&self, baseline: usize, seat: Seat) -> Order {

@@ -2,7 +2,7 @@
 
 use cogcade_engine::reply::quoted;
 use cogcade_engine::text::{self, NOTE_RUNES};
-use cogcade_engine::{Object, Value};
+use cogcade_engine::{Object, Repairs, Value};
 
 use super::stance::{Bearing, FULL_AGGRESSION, LONGEST_LEAD, Mode, Order, SAY_RUNES, Stance};
 use crate::geometry::{CU, Side, TRAVEL, in_cu};
@@ -24,7 +24,7 @@ const PERCENT: f64 = 100.0;
 
 /// Reads a reply without regard to the board. A reply that omits its stance or post keeps the
 /// previous one.
-pub fn read(reply: &Object, previous: &Stance, repairs: &mut Vec<String>) -> Result<Order, String> {
+pub fn read(reply: &Object, previous: &Stance, repairs: &mut Repairs) -> Result<Order, String> {
     let mut reader = Reader { reply, repairs, is_usable: false };
     let note = reader.text("note").map(|it| text::one_line(it, NOTE_RUNES)).unwrap_or_default();
     reader.is_usable = !note.is_empty();
@@ -106,7 +106,7 @@ fn colour_in(text: &str) -> Option<Side> {
 
 struct Reader<'a> {
     reply: &'a Object,
-    repairs: &'a mut Vec<String>,
+    repairs: &'a mut Repairs,
     is_usable: bool,
 }
 
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
 
     fn repair(&mut self, key: &str, problem: &str) {
         let given = self.field(key).map(quoted).unwrap_or_default();
-        self.repairs.push(format!("{key}: {given} {problem}"));
+        self.repairs.add(format!("{key}: {given} {problem}"));
     }
 
     fn mode(&mut self) -> Option<Mode> {

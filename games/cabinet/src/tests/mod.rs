@@ -3,6 +3,7 @@
 mod baselines;
 mod config;
 mod features;
+mod order_vectors;
 mod orders;
 mod pilot;
 mod replays;
@@ -90,6 +91,6 @@ fn random_action(game: &Cabinet, seat: Seat, rng: &mut Rng) -> Order {
 const RED: Seat = Seat::ALL[0];
 
 fn read(game: &Cabinet, seat: Seat, reply: Value) -> (Order, Vec<String>) {
-    let mut repairs = Vec::new();
-    (game.read_order(seat, &object(reply), &mut repairs).unwrap(), repairs)
+    let reading = cogcade_engine::reply::read(game, seat, &reply.to_string()).unwrap();
+    (reading.order, reading.repairs.lines)
 }

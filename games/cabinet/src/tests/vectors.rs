@@ -1,18 +1,14 @@
 //! Agreement with data from the original game.
 
-use cogcade_engine::{
-    BySeat, Config as _, Events, Options, Orders, Records, Rules, Value, object, reply, to_value,
-};
+use cogcade_engine::{BySeat, Config as _, Events, Options, Orders, Records, Rules, Value, object};
 use cogcade_testkit::{Record, Reel, Vectors, list, parse, seat_in};
 use serde_json::json;
 
-use super::{BULWARK, GAME, ROMS, adopt, config, episode, started};
-use crate::geometry::Side;
-use crate::order::{Order, Stance};
-use crate::rules::{BallState, Rng, draw_seating};
+use super::{BULWARK, GAME, ROMS, adopt, config, episode};
+use crate::rules::{Rng, draw_seating};
 use crate::{Cabinet, INFO};
 
-const VECTORS: Vectors = Vectors("cabinet");
+pub const VECTORS: Vectors = Vectors("cabinet");
 
 #[test]
 #[ignore = "needs ../shared"]
@@ -153,41 +149,6 @@ fn views_match() {
         playback.seek(case["tick"].as_u64().unwrap() as u32);
         round_scores(&mut case["view"]);
         assert_eq!(playback.state().view(seat_in(&case["seat"])), case["view"].to_string());
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn replies_are_read_alike() {
-    for case in VECTORS.lines("orders.jsonl").iter().filter(|case| case["may_differ"] == false) {
-        let live = list(&case["live"]);
-        let mut game =
-            started(json!({ "ballCount": live.len(), "catchEnabled": case["catch_enabled"] }));
-        game.seating = BySeat(Side::ALL);
-        for (defender, _) in
-            game.board.defenders.0.iter_mut().zip(list(&case["out"])).filter(|it| *it.1 == true)
-        {
-            defender.lives = 0;
-        }
-        for (ball, _) in game.board.balls.iter_mut().zip(live).filter(|it| *it.1 == true) {
-            ball.state = BallState::Live;
-        }
-        if let Some(post) = case["previous"]["post_uu"].as_i64() {
-            let mode = serde_json::from_value(case["previous"]["stance"].clone()).unwrap();
-            let previous = Stance { mode, post: post as i32, ..Stance::DEFAULT };
-            adopt(&mut game, BySeat::from_fn(|_| Some(previous.into())));
-        }
-        let found = reply::find_object(case["reply"].as_str().unwrap());
-        let order =
-            found.and_then(|it| game.read_order(seat_in(&case["cabinet"]), &it, &mut Vec::new()));
-        let read = order.ok().map(|Order { stance, note, say, .. }| {
-            json!({
-                "stance": stance.mode, "target_ball": stance.target_name(),
-                "aim_at": stance.aim_name(), "post_uu": stance.post, "lead_ticks": stance.lead_ticks,
-                "aggression_255": stance.aggression, "note": note, "say": say,
-            })
-        });
-        assert_eq!(to_value(&read), case["expect"], "{}", case["reply"]);
     }
 }
 

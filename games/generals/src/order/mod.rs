@@ -3,7 +3,7 @@
 mod read;
 
 use cogcade_engine::text::NOTE_RUNES;
-use cogcade_engine::{Decisions, Events, Object, Orders, Seat, Turn};
+use cogcade_engine::{Decisions, Events, Object, Orders, Repairs, Seat, Turn};
 pub use read::{clamp, clean_note, named};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -161,7 +161,7 @@ impl Orders for Generals {
         &self,
         seat: Seat,
         reply: &Object,
-        repairs: &mut Vec<String>,
+        repairs: &mut Repairs,
     ) -> Result<Order, String> {
         let sight: Sight = self.world.sight(seat);
         Ok(read::read(reply, sight.plan().order(sight.grid()), repairs))

@@ -2,7 +2,7 @@
 
 use cogcade_engine::reply::{coordinates, quoted};
 use cogcade_engine::text::{self, NOTE_RUNES};
-use cogcade_engine::{Object, Value};
+use cogcade_engine::{Object, Repairs, Value};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde::de::value::{Error as NameError, StrDeserializer};
@@ -10,9 +10,9 @@ use serde::de::value::{Error as NameError, StrDeserializer};
 use super::{CityPolicy, MAX_RESERVE, MAX_SCOUTS, Order};
 
 /// The last order, changed in the keys that a reply has.
-pub fn read(reply: &Object, mut order: Order, repairs: &mut Vec<String>) -> Order {
+pub fn read(reply: &Object, mut order: Order, repairs: &mut Repairs) -> Order {
     let mut repair = |key: &str, outcome: &str| {
-        repairs.push(format!("{key}: {} {outcome}", quoted(&reply[key])));
+        repairs.reject(format!("{key}: {} {outcome}", quoted(&reply[key])));
     };
     if let Some(value) = reply.get("intent") {
         match value.as_str().and_then(named) {

@@ -3,6 +3,7 @@
 mod baselines;
 mod config;
 mod features;
+mod order_vectors;
 mod orders;
 mod pilot;
 mod replays;

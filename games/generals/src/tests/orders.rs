@@ -26,7 +26,7 @@ fn the_briefing_follows_the_config_and_its_example_needs_no_repair() {
     for phrase in phrases {
         assert!(briefing.contains(phrase), "{phrase}");
     }
-    let (example, mut repairs) = (briefing.lines().last().unwrap(), Vec::new());
-    let order = game.read_order(RED, &reply::find_object(example).unwrap(), &mut repairs).unwrap();
-    assert_eq!((to_value(&order), repairs), (parse(example), Vec::new()));
+    let example = briefing.lines().last().unwrap();
+    let reading = reply::read(&game, RED, example).unwrap();
+    assert_eq!((to_value(&reading.order), reading.repairs.lines), (parse(example), Vec::new()));
 }

@@ -1,9 +1,7 @@
 //! Agreement with data from the original game.
 
 use cogcade_engine::seat::seat_or_none;
-use cogcade_engine::{
-    Cue, Events, Options, Orders, Records, Rules, Seat, Value, object, reply, to_value,
-};
+use cogcade_engine::{Cue, Events, Options, Records, Rules, Seat, Value, object};
 use cogcade_testkit::{EVERYTHING, Vectors, parse, seat_in};
 use serde_json::json;
 
@@ -152,30 +150,6 @@ fn boards_match() {
         let rows =
             rows.map(|row| row.iter().map(|tile| view::symbol(tile.kind)).collect::<String>());
         assert_eq!(rows.collect::<Value>(), case["rows"], "{case}");
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn replies_are_read_as_the_original_reads_them() {
-    let seat = Seat::ALL[0];
-    for case in VECTORS.lines("orders.jsonl") {
-        let (mut game, mut repairs) = (Generals::new(&config(json!({}))), Vec::new());
-        if let Some(previous) = case["previous"].as_object() {
-            game.install(seat, &game.recorded_order(previous).unwrap());
-        }
-        let name = case["case"].as_str().unwrap();
-        let order = reply::find_object(case["reply"].as_str().unwrap())
-            .and_then(|reply| game.read_order(seat, &reply, &mut repairs));
-        if case["ok"] == false {
-            let is_read_better = name.contains("4097") || name.contains("first object");
-            assert_eq!(order.is_ok(), is_read_better, "{name}");
-            continue;
-        }
-        let (order, grid) = (order.unwrap(), &game.world.board.grid);
-        assert_eq!(to_value(&order), case["plan"], "{name}");
-        assert_eq!(case["repairs"], repairs.len(), "{name}");
-        assert_eq!(json!(order.plan(grid).order(grid).target), case["target_on_16x10"], "{name}");
     }
 }
 

@@ -6,10 +6,12 @@ use std::borrow::Cow;
 
 use cogcade_engine::text::NOTE_RUNES;
 use cogcade_engine::{
-    BySeat, Controls, Decision, Decisions, Events, Object, Orders, Phase, Seat, Turn,
+    BySeat, Controls, Decision, Decisions, Events, Object, Orders, Phase, Repairs, Seat, Turn,
+    Value, object,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::arena::{HEIGHT, WIDTH};
 use crate::baselines::Situation;
@@ -18,7 +20,8 @@ use crate::geometry::Point;
 use crate::rules::Knights;
 use crate::rules::roll::SHOUT_LENGTH;
 use crate::view::Progress;
-pub use read::read;
+use read::read;
+pub use read::read_record;
 
 /// What one hero is to do until the next turn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -154,13 +157,15 @@ impl Orders for Knights {
         crate::briefing::write(self.scenario(), seat)
     }
 
-    fn read_order(
-        &self,
-        _: Seat,
-        reply: &Object,
-        repairs: &mut Vec<String>,
-    ) -> Result<Order, String> {
+    fn read_order(&self, _: Seat, reply: &Object, repairs: &mut Repairs) -> Result<Order, String> {
         read(reply, self.tuning().gate(), repairs)
+    }
+
+    fn strict_form(order: Value, view: &Value) -> Value {
+        let mut order = object(order);
+        let note = order.shift_remove("note");
+        order.shift_insert(0, "id".into(), view["you"]["id"].clone());
+        json!({ "note": note, "cogs": [order] })
     }
 
     fn baseline(&self, baseline: usize, seat: Seat) -> Order {

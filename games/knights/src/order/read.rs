@@ -2,7 +2,7 @@
 
 use cogcade_engine::reply::{coordinates, quoted};
 use cogcade_engine::text::{self, NOTE_RUNES};
-use cogcade_engine::{Object, Value};
+use cogcade_engine::{Object, Repairs, Value};
 use serde::Deserialize;
 
 use super::{Intent, Order};
@@ -15,11 +15,11 @@ const ORDER_KEYS: [&str; 4] = ["intent", "target", "face", "say"];
 const LARGEST_FRACTION: f64 = 1e9;
 
 /// `gate` stands in for a target that is missing or unusable.
-pub fn read(reply: &Object, gate: Point, repairs: &mut Vec<String>) -> Result<Order, String> {
+pub fn read(reply: &Object, gate: Point, repairs: &mut Repairs) -> Result<Order, String> {
     let mut reader = Reader { entry: find_entry(reply)?, repairs };
     let note = text::one_line(text_of(reply, "note"), NOTE_RUNES);
     if text_of(reply, "note").trim().len() > note.len() {
-        reader.repairs.push(format!("note was cut to {NOTE_RUNES} characters"));
+        reader.repairs.add(format!("note was cut to {NOTE_RUNES} characters"));
     }
     let intent = reader.intent();
     Ok(Order {
@@ -29,6 +29,10 @@ pub fn read(reply: &Object, gate: Point, repairs: &mut Vec<String>) -> Result<Or
         face: reader.point("face", "it is dropped"),
         say: reader.say().into(),
     })
+}
+
+pub fn read_record(record: &Object, gate: Point) -> Option<Order> {
+    read(record, gate, &mut Repairs::default()).ok()
 }
 
 /// The first of `cogs`, whichever hero it names, or else the reply itself.
@@ -49,7 +53,7 @@ fn text_of<'a>(object: &'a Object, key: &str) -> &'a str {
 
 struct Reader<'a> {
     entry: &'a Object,
-    repairs: &'a mut Vec<String>,
+    repairs: &'a mut Repairs,
 }
 
 impl Reader<'_> {
@@ -58,7 +62,7 @@ impl Reader<'_> {
             .entry
             .get(key)
             .map_or("is missing".into(), |value| format!("{} is unusable", quoted(value)));
-        self.repairs.push(format!("{key} {given}; {remedy}"));
+        self.repairs.add(format!("{key} {given}; {remedy}"));
     }
 
     fn intent(&mut self) -> Intent {

@@ -1,7 +1,7 @@
 //! Replies and the briefing.
 
 use cogcade_engine::config::Origin;
-use cogcade_engine::{Config as _, Object, Orders, Rules, Seat, object};
+use cogcade_engine::{Config as _, Object, Orders, Repairs, Rules, Seat, object};
 use cogcade_testkit::commanders;
 use serde_json::json;
 
@@ -52,14 +52,14 @@ fn each_repair_is_reported_and_the_order_reads_back_unchanged() {
 fn a_missing_target_is_a_repair_where_the_intent_needs_one() {
     let game = Knights::new(&Config::resolve(&Object::new(), Origin::Live).unwrap());
     for intent in Intent::ALL {
-        let (reply, mut repairs) = (object(json!({ "intent": intent })), Vec::new());
+        let (reply, mut repairs) = (object(json!({ "intent": intent })), Repairs::default());
         let order = game.read_order(Seat::ALL[0], &reply, &mut repairs).unwrap();
         assert_eq!(order.target, game.tuning().gate());
         match intent {
             Intent::Hold | Intent::Focus | Intent::FallBack => {
-                assert_eq!(repairs, ["target is missing; the gate is used"]);
+                assert_eq!(repairs.lines, ["target is missing; the gate is used"]);
             }
-            _ => assert!(repairs.is_empty(), "{repairs:?}"),
+            _ => assert!(repairs.lines.is_empty(), "{repairs:?}"),
         }
     }
 }

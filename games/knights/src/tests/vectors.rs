@@ -5,7 +5,7 @@ use cogcade_engine::{
     BySeat, Config as _, Cue, Decision, Decisions, Events, Orders, Phase, Records, Rules, Source,
     Value, object, to_value,
 };
-use cogcade_testkit::{Record, Reel, Vectors, commanders, parse, seat_in};
+use cogcade_testkit::{Record, Reel, Vectors, parse, seat_in};
 use serde_json::json;
 
 use super::{GAME, play, squad, start};
@@ -112,26 +112,6 @@ fn our_replay_is_the_originals_but_for_tokens_date_and_map() {
         assert_eq!(json!(ours.config).to_string(), json!(original.config).to_string());
         ours.records.iter().zip(&original.records).for_each(|(a, b)| assert_eq!(a, b, "{name}"));
         assert_eq!(ours.records.len(), original.records.len());
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn replies_give_the_originals_orders_and_records() {
-    for case in VECTORS.lines("orders.jsonl") {
-        let (mut episode, seat) =
-            (start(json!({ "startWaitTicks": 0 }), 1, &commanders()), seat_in(&case["seat"]));
-        episode.advance();
-        let order = episode.submit(seat, case["reply"].as_str().unwrap(), 0).map(|it| it.order);
-        assert_eq!(order.as_ref().ok(), case.get("order"), "{}", case["case"]);
-        if let Some(record) = case["record"].as_str() {
-            episode.step();
-            let expected = (1, Record::Chat(seat, record.into()));
-            assert!(
-                Reel::read(INFO, episode.replay().unwrap()).records.contains(&expected),
-                "{record}"
-            );
-        }
     }
 }
 
