@@ -1,6 +1,6 @@
 //! Serving a page to the person at this machine.
 
-use cogcade_server::{Showing, block_on};
+use cogcade_server::{PageOptions, ServeError, block_on};
 
 use crate::exit::{Exit, Outcome};
 
@@ -20,7 +20,10 @@ pub struct BrowserArgs {
 
 impl BrowserArgs {
     /// Runs a server for a browser on this thread.
-    pub fn show<T>(&self, serve: impl AsyncFnOnce(Showing) -> Result<T, String>) -> Outcome<T> {
+    pub fn show<T>(
+        &self,
+        serve: impl AsyncFnOnce(PageOptions) -> Result<T, ServeError>,
+    ) -> Outcome<T> {
         let announce = |page: &str| {
             // The game goes on whether or not anybody reads the address.
             let _ = crate::terminal::print_data(page);
@@ -28,7 +31,7 @@ impl BrowserArgs {
                 eprintln!("Open that address in a browser. Ctrl-C stops.");
             }
         };
-        let showing = Showing { host: &self.host, port: self.port, announce: &announce };
-        block_on(serve(showing)).map_err(Exit::Failed)
+        let showing = PageOptions { host: &self.host, port: self.port, announce: &announce };
+        block_on(serve(showing)).map_err(Exit::from)
     }
 }

@@ -1,6 +1,8 @@
 //! How a command ends.
 
 use cogcade_engine::text;
+use cogcade_seats::RunError;
+use cogcade_server::ServeError;
 
 pub type Outcome<T = ()> = Result<T, Exit>;
 
@@ -12,6 +14,25 @@ pub enum Exit {
     Unusable(String),
     /// Nothing more needs saying: this is the exit status.
     Quiet(u8),
+}
+
+impl From<RunError> for Exit {
+    fn from(error: RunError) -> Exit {
+        match error {
+            RunError::BadInput(why) => Exit::Unusable(why),
+            error => Exit::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<ServeError> for Exit {
+    fn from(error: ServeError) -> Exit {
+        match error {
+            ServeError::BadInput(why) => Exit::Unusable(why),
+            ServeError::Failed(why) => Exit::Failed(why),
+            ServeError::Run(error) => error.into(),
+        }
+    }
 }
 
 pub const FAILED: u8 = 1;

@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use cogcade_engine::{text, to_json};
 use cogcade_lab::{Company, Evaluation, Plan, REPORT, Seeds, Summary, Table};
-use cogcade_seats::model::Cache;
-use cogcade_seats::{Arena, Policy};
+use cogcade_seats::{ModelOptions, Policy, Runner};
 
 use crate::args::Chosen;
 use crate::exit::{Exit, Outcome};
@@ -59,17 +57,19 @@ impl PlayingArgs {
     pub fn plan(&self, chosen: &Chosen, specs: &[String], company: Company) -> Outcome<Plan> {
         let policies = specs.iter().map(|spec| chosen.policy(spec)).collect::<Outcome<Vec<_>>>()?;
         let field = if let Company::Field(field) = &company { Some(field) } else { None };
-        let arena = Arena::for_policies(policies.iter().chain(field), |mut client| {
-            let cache = self.cache.clone().map(Cache).or_else(Cache::in_home);
-            client.cache = cache.filter(|_| !self.no_cache);
-            client.call_spacing =
-                self.rate.map_or(Duration::ZERO, |it| Duration::from_mins(1) / it);
-            client.most_calls = self.max_calls;
-            client
-        });
-        let plan =
-            |arena| Plan::new(chosen.setup.clone(), chosen.variant, policies, company, arena);
-        arena.and_then(plan).map_err(Exit::Unusable)
+        let options = ModelOptions {
+            cache: self
+                .cache
+                .clone()
+                .or_else(ModelOptions::default_cache)
+                .filter(|_| !self.no_cache),
+            calls_per_minute: self.rate,
+            most_calls: self.max_calls,
+            effort: None,
+        };
+        let runner = Runner::new(&*chosen.setup, policies.iter().chain(field), &options)?;
+        Plan::new(chosen.setup.clone(), chosen.variant, policies, company, runner)
+            .map_err(Exit::Unusable)
     }
 
     pub fn threads(&self, plan: &Plan) -> usize {

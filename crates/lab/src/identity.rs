@@ -4,7 +4,7 @@ use std::path::Path;
 
 use cogcade_engine::{Object, Setup, to_json};
 use cogcade_io::file;
-use cogcade_seats::{Arena, Policy};
+use cogcade_seats::{Policy, Runner};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -47,14 +47,11 @@ pub struct Fingerprint {
 }
 
 impl Fingerprint {
-    pub(crate) fn new(policy: &Policy, setup: &dyn Setup, arena: &Arena) -> Fingerprint {
+    pub(crate) fn new(policy: &Policy, setup: &dyn Setup, runner: &Runner) -> Fingerprint {
         let name = policy.entrant(setup.game().info()).label.into_owned();
         let (digest, model) = match policy {
-            Policy::Prompt { text, model, .. } => {
-                let provider = arena.client.as_ref().map(|client| &client.provider);
-                let model = provider.map(|it| {
-                    it.identify(&it.model_name(model.as_deref(), &setup.hosting().model))
-                });
+            Policy::Prompt { text, .. } => {
+                let model = runner.model_of(policy).map(|it| it.to_string());
                 (hex_digest(text.as_bytes()), model)
             }
             Policy::Program { command, .. } => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cogcade_engine::{BySeat, Entry, Object, Options, SEATS, Seat, Setup};
-use cogcade_seats::{Arena, Match, Played, Policy, Recording};
+use cogcade_seats::{Match, Played, Policy, Recording, Runner};
 
 use crate::identity::{Fingerprint, Identity, Schedule, draw};
 use crate::parallel::available_threads;
@@ -29,7 +29,7 @@ pub enum Company {
 /// A checked evaluation, from which any seed can be played.
 pub struct Plan {
     setup: Arc<dyn Setup>,
-    arena: Arena,
+    runner: Runner,
     /// Those that are measured, and then the field.
     policies: Vec<Policy>,
     identity: Identity,
@@ -44,13 +44,13 @@ pub(crate) struct Lineup {
 }
 
 impl Plan {
-    /// `arena` comes from [`Arena::for_policies`], given the field as well.
+    /// `runner` comes from [`Runner::new`], given the field as well.
     pub fn new(
         setup: Arc<dyn Setup>,
         variant: &str,
         mut policies: Vec<Policy>,
         company: Company,
-        arena: Arena,
+        runner: Runner,
     ) -> Result<Plan, String> {
         let (info, measured) = (setup.game().info(), policies.len());
         let (schedule, fewest) = match company {
@@ -69,7 +69,7 @@ impl Plan {
         }
         policies.iter().try_for_each(Policy::check_unattended)?;
         let mut fingerprints: Vec<_> =
-            policies.iter().map(|policy| Fingerprint::new(policy, &*setup, &arena)).collect();
+            policies.iter().map(|policy| Fingerprint::new(policy, &*setup, &runner)).collect();
         let field = fingerprints.drain(measured..).next();
         number_namesakes(&mut fingerprints);
         let mut config: Object =
@@ -85,7 +85,7 @@ impl Plan {
             policies: fingerprints,
             field,
         };
-        Ok(Plan { setup, arena, policies, identity })
+        Ok(Plan { setup, runner, policies, identity })
     }
 
     pub fn identity(&self) -> &Identity {
@@ -116,12 +116,12 @@ impl Plan {
 
     /// How many episodes to play at once, unless the user says.
     pub fn default_threads(&self) -> usize {
-        if self.arena.client.is_some() { MODEL_THREADS } else { available_threads() }
+        if self.runner.uses_models() { MODEL_THREADS } else { available_threads() }
     }
 
     /// Abandons the episodes that are still being played, and all later ones but of baselines.
     pub fn close(&self) {
-        self.arena.close();
+        self.runner.stop();
     }
 
     /// Plays one seed through all its rotations. Pass `record` if the findings go to a folder.
@@ -169,11 +169,11 @@ impl Plan {
         let game = Match {
             setup: &*self.setup,
             seed,
-            sample: if self.arena.client.is_some() { self.sample(lineup) } else { 0 },
+            sample: if self.runner.uses_models() { self.sample(lineup) } else { 0 },
             policies: lineup.seats.map(|&policy| &self.policies[policy]),
         };
-        let played = self.arena.play(game, Options { replay, ..Options::default() })?;
-        played.check().map(|()| played)
+        let played = self.runner.play(game, Options { replay, ..Options::default() });
+        played.and_then(|it| it.check().map(|()| it)).map_err(|error| error.to_string())
     }
 
     /// Keeps the episodes of a seed from sharing a cached reply. It ignores the policies that are

@@ -1,18 +1,18 @@
 //! Whatever gives a seat its orders.
 
 use std::ops::AddAssign;
-use std::time::Duration;
 
 use async_trait::async_trait;
-use cogcade_engine::{BySeat, Cause, Entry, Seat, State, Turn};
+use cogcade_engine::{BySeat, Entry, Seat, State, Turn};
 use serde::{Deserialize, Serialize};
 
+use crate::error::AskError;
 use crate::prompt::Messages;
 
 #[async_trait]
 pub trait Commander: Send {
     /// One attempt at an order. It keeps its own deadline.
-    async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, Miss>;
+    async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, AskError>;
 
     fn view(&self, state: &dyn State, seat: Seat) -> String {
         state.view(seat)
@@ -72,37 +72,5 @@ impl AddAssign for Usage {
         self.input_tokens += other.input_tokens;
         self.output_tokens += other.output_tokens;
         self.latency_ms += other.latency_ms;
-    }
-}
-
-/// An attempt that gave no reply.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Miss {
-    pub cause: Cause,
-    /// It goes into replays and logs, so it never holds a prompt or a key.
-    pub detail: String,
-    pub retry: Retry,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Retry {
-    /// Worth one more attempt, after this long.
-    After(Duration),
-    NotThisTurn,
-    /// Playing on would give a result that means nothing, so the episode is given up.
-    Abandon,
-}
-
-impl Retry {
-    pub const NOW: Retry = Retry::After(Duration::ZERO);
-}
-
-impl Miss {
-    pub fn new(cause: Cause, detail: impl Into<String>, retry: Retry) -> Miss {
-        Miss { cause, detail: detail.into(), retry }
-    }
-
-    pub(crate) fn timeout(limit: Duration, retry: Retry) -> Miss {
-        Miss::new(Cause::Timeout, format!("no answer within {} ms", limit.as_millis()), retry)
     }
 }

@@ -1,25 +1,30 @@
 //! Getting orders for the seats that are not scripted.
 //!
-//! A [`Commander`] answers a [`Question`]: it is a [`model::ModelSeat`], or an [`Outsider`] such as
-//! a program. [`take_turn`] asks all of a turn's commanders at once, retries, and falls back.
-//! [`Arena`] plays whole episodes in process from a [`Policy`] for each seat.
+//! A [`Commander`] answers a [`Question`]: it is a [`model::ModelSeat`], or an [`ExternalSeat`] such
+//! as a program. [`take_turn`] asks all of a turn's commanders at once, retries, and falls back.
+//! [`Runner`] plays whole episodes in process from a [`Policy`] for each seat.
 
-mod arena;
 mod commander;
+mod error;
+mod external;
 pub mod model;
-mod outsider;
 mod policy;
 mod program;
 pub mod prompt;
 mod recording;
+mod runner;
+mod seed;
 mod transcript;
 mod turn;
 
-pub use arena::{Arena, Match, Played, wait_for_programs};
-pub use commander::{Commander, Commanders, Miss, Question, Reply, Retry, Usage};
-pub use outsider::{Link, Outsider};
+pub use commander::{Commander, Commanders, Question, Reply, Usage};
+pub use error::{AskError, FailedAttempt, Retry, RunError};
+pub use external::{ExternalSeat, Link};
+pub use model::{Effort, ModelId, ModelOptions};
 pub use policy::{Function, Policy};
 pub use program::{Program, programs_ended};
 pub use recording::{Recording, read_transcript, transcript_path};
+pub use runner::{Match, Played, Runner, wait_for_programs};
+pub use seed::draw_seed;
 pub use transcript::Exchange;
 pub use turn::take_turn;

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use cogcade_engine::{Entrant, Info, PolicyKind, text};
 
-use crate::commander::{Commander, Miss, Question, Reply};
+use crate::commander::{Commander, Question, Reply};
+use crate::error::AskError;
 use crate::prompt::{self, PROMPT_RUNES};
 
 /// A policy in this process: it is given a question, and returns the text of a reply.
-pub type Function = Arc<dyn Fn(&Question) -> Result<String, Miss> + Send + Sync>;
+pub type Function = Arc<dyn Fn(&Question) -> Result<String, AskError> + Send + Sync>;
 
 #[derive(Clone)]
 pub enum Policy {
@@ -105,7 +106,7 @@ impl Policy {
 
 #[async_trait]
 impl Commander for Function {
-    async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, Miss> {
+    async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, AskError> {
         self(question).map(|text| Reply { text, ..Reply::default() })
     }
 }

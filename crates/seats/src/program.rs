@@ -11,7 +11,7 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
-use crate::outsider::Link;
+use crate::external::Link;
 
 const QUEUED_LINES: usize = 16;
 /// How long a program may take to leave once its input has closed.

@@ -3,9 +3,10 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cogcade_engine::{Accepted, Cause, Entry, Episode, Seat, Turn};
-use futures_util::future::try_join_all;
+use futures_util::future::join_all;
 
-use crate::commander::{Commander, Commanders, Miss, Question, Reply, Retry};
+use crate::commander::{Commander, Commanders, Question, Reply};
+use crate::error::{AskError, FailedAttempt, Retry, RunError};
 use crate::transcript::Exchange;
 
 const ATTEMPTS: u8 = 2;
@@ -16,7 +17,7 @@ pub async fn take_turn(
     game: Entry,
     episode: &mut dyn Episode,
     commanders: &mut Commanders,
-) -> Result<Vec<Exchange>, String> {
+) -> Result<Vec<Exchange>, RunError> {
     let Some(turn) = episode.state().turn() else { return Ok(Vec::new()) };
     let seated = commanders.iter_mut().filter_map(|(seat, it)| Some((seat, it.as_deref_mut()?)));
     let owing: Vec<_> = seated.filter(|(seat, _)| episode.owes(*seat)).collect();
@@ -25,7 +26,9 @@ pub async fn take_turn(
     for (seat, commander) in owing {
         calls.push(open.settle(seat, commander));
     }
-    Ok(try_join_all(calls).await?.into_iter().flatten().collect())
+    // One seat's error does not cancel the others' calls, which are paid for and can be cached.
+    let settled: Result<Vec<_>, _> = join_all(calls).await.into_iter().collect();
+    Ok(settled?.into_iter().flatten().collect())
 }
 
 struct OpenTurn<'a> {
@@ -43,7 +46,7 @@ impl<'a> OpenTurn<'a> {
         &self,
         seat: Seat,
         commander: &mut dyn Commander,
-    ) -> Result<Vec<Exchange>, String> {
+    ) -> Result<Vec<Exchange>, RunError> {
         let (game, turn) = (self.game, self.turn);
         let (seed, briefing, view) = {
             let episode = self.episode();
@@ -65,9 +68,15 @@ impl<'a> OpenTurn<'a> {
                 view,
                 complaint: complaint.as_deref(),
             };
-            let reply = commander.ask(&question).await;
-            let outcome =
-                reply.as_ref().map_err(Miss::clone).and_then(|reply| self.submit(seat, reply));
+            let reply = match commander.ask(&question).await {
+                Ok(reply) => Ok(reply),
+                Err(AskError::Failed(failed)) => Err(failed),
+                Err(AskError::Fatal(error)) => return Err(error),
+            };
+            let outcome = reply
+                .as_ref()
+                .map_err(FailedAttempt::clone)
+                .and_then(|reply| self.submit(seat, reply));
             exchanges.push(Exchange {
                 seed,
                 wave: turn.wave,
@@ -78,12 +87,11 @@ impl<'a> OpenTurn<'a> {
                 reply: reply.ok(),
                 order: outcome.as_ref().ok().map(|it| it.order.clone()),
                 repairs: outcome.as_ref().map(|it| it.repairs.clone()).unwrap_or_default(),
-                failure: outcome.as_ref().err().map(|miss| (miss.cause, miss.detail.clone())),
+                failure: outcome.as_ref().err().map(|it| (it.cause, it.detail.clone())),
             });
-            let Err(Miss { cause, detail, retry }) = outcome else { return Ok(exchanges) };
+            let Err(FailedAttempt { cause, detail, retry }) = outcome else { return Ok(exchanges) };
             self.episode().note_failure(seat, attempt, cause, &detail);
             match retry {
-                Retry::Abandon => return Err(detail),
                 Retry::After(wait) if attempt < ATTEMPTS => tokio::time::sleep(wait).await,
                 _ => break,
             }
@@ -93,13 +101,17 @@ impl<'a> OpenTurn<'a> {
         Ok(exchanges)
     }
 
-    fn submit(&self, seat: Seat, reply: &Reply) -> Result<Accepted, Miss> {
+    fn submit(&self, seat: Seat, reply: &Reply) -> Result<Accepted, FailedAttempt> {
         if reply.refused {
-            return Err(Miss::new(Cause::Refusal, "the model declined to answer", Retry::NOW));
+            return Err(FailedAttempt::new(
+                Cause::Refusal,
+                "the model declined to answer",
+                Retry::NOW,
+            ));
         }
         self.episode().submit(seat, &reply.text, reply.latency_ms).map_err(|why| {
             let hint = if reply.cut_off { " (it was cut off at maxOutputTokens)" } else { "" };
-            Miss::new(Cause::ParseError, why + hint, Retry::NOW)
+            FailedAttempt::new(Cause::ParseError, why + hint, Retry::NOW)
         })
     }
 }

@@ -69,16 +69,16 @@ impl Variables {
 }
 
 /// A config from the platform, checked.
-pub struct Fixture {
+pub struct HostedConfig {
     pub setup: Arc<dyn Setup>,
     pub seed: i64,
     pub tokens: BySeat<Option<String>>,
     pub connect_timeout: Option<Duration>,
 }
 
-impl Fixture {
+impl HostedConfig {
     /// Unknown keys are only logged, since the platform has checked the schema.
-    pub fn read(game: Entry, config: &Object) -> Result<Fixture, String> {
+    pub fn read(game: Entry, config: &Object) -> Result<HostedConfig, String> {
         let setup = game.configure(config)?;
         let tokens = tokens(config, fewest_seats(game))?;
         let seconds = |value: &Value| {
@@ -98,7 +98,12 @@ impl Fixture {
             .get("seed")
             .and_then(Value::as_i64)
             .filter(|&it| Some(it) != game.info().draw_seed);
-        Ok(Fixture { setup, seed: seed.unwrap_or_else(crate::draw_seed), tokens, connect_timeout })
+        Ok(HostedConfig {
+            setup,
+            seed: seed.unwrap_or_else(cogcade_seats::draw_seed),
+            tokens,
+            connect_timeout,
+        })
     }
 }
 

@@ -6,14 +6,14 @@ use std::time::Duration;
 use cogcade_engine::info::TICKS_PER_SECOND;
 use cogcade_engine::{BySeat, Entrant, Options, PolicyKind, Seat, Setup};
 use cogcade_seats::model::{Client, ModelSeat, Throttling};
-use cogcade_seats::{Commander, Outsider};
+use cogcade_seats::{Commander, ExternalSeat};
 use tokio::time::{Instant, timeout};
 
 use crate::artifacts::Artifacts;
 use crate::budget::Budget;
-use crate::conductor::Conductor;
+use crate::episode_loop::EpisodeLoop;
+use crate::hub::{Hub, SeatLink};
 use crate::registration::Registration;
-use crate::venue::{SeatLink, Venue};
 
 /// A connected seat that stays silent for this long plays the baseline.
 const TIME_TO_REGISTER: Duration = Duration::from_secs(10);
@@ -21,9 +21,9 @@ const TIME_TO_REGISTER: Duration = Duration::from_secs(10);
 const LAST_CALL: Duration = Duration::from_secs(3);
 const LOBBY_FRAME_TIME: Duration = Duration::from_micros(1_000_000 / TICKS_PER_SECOND as u64);
 
-/// The terms on which an episode is hosted.
+/// How an episode is hosted.
 #[derive(Clone)]
-pub struct Terms {
+pub struct HostSettings {
     pub setup: Arc<dyn Setup>,
     pub seed: i64,
     /// Replaces the game's own lobby time-out.
@@ -36,26 +36,26 @@ pub struct Terms {
 }
 
 /// Hosts the episode. The seats stay connected, so that they outlast the writing of the artifacts.
-pub async fn host(venue: &Arc<Venue>, terms: &Terms) -> Artifacts {
-    let (game, hosting) = (terms.setup.game(), terms.setup.hosting());
-    let deadline = terms.started + hosting.wall_clock_budget;
-    let lobby_time = terms.connect_timeout.or(hosting.lobby_timeout).unwrap_or(Duration::MAX);
-    lobby(venue, terms.started + lobby_time.min(hosting.wall_clock_budget), deadline).await;
+pub async fn host(hub: &Arc<Hub>, settings: &HostSettings) -> Artifacts {
+    let (game, hosting) = (settings.setup.game(), settings.setup.hosting());
+    let deadline = settings.started + hosting.wall_clock_budget;
+    let lobby_time = settings.connect_timeout.or(hosting.lobby_timeout).unwrap_or(Duration::MAX);
+    lobby(hub, settings.started + lobby_time.min(hosting.wall_clock_budget), deadline).await;
 
-    let (registrations, no_show) = freeze(venue, terms);
+    let (registrations, no_show) = freeze(hub, settings);
     let entrants = registrations.map(|it| it.entrant.clone());
     let options = Options {
         replay: true,
-        analysis: terms.wants_events,
+        analysis: settings.wants_events,
         broadcast: true,
         ..Options::default()
     };
-    let mut episode = terms.setup.start(terms.seed, &entrants, options);
+    let mut episode = settings.setup.start(settings.seed, &entrants, options);
     let commanders = BySeat::from_fn(|seat| -> Option<Box<dyn Commander>> {
         match entrants[seat].kind {
             PolicyKind::Scripted => None,
             PolicyKind::Llm => {
-                let (client, prompt) = (terms.client.clone(), &registrations[seat].prompt);
+                let (client, prompt) = (settings.client.clone(), &registrations[seat].prompt);
                 Some(Box::new(ModelSeat::new(
                     client,
                     prompt,
@@ -64,43 +64,43 @@ pub async fn host(venue: &Arc<Venue>, terms: &Terms) -> Artifacts {
                 )))
             }
             PolicyKind::External => {
-                let link = SeatLink { venue: venue.clone(), seat, patient: false };
-                Some(Box::new(Outsider::new(link, Some(hosting.turn_budget))))
+                let link = SeatLink { hub: hub.clone(), seat, patient: false };
+                Some(Box::new(ExternalSeat::new(link, Some(hosting.turn_budget))))
             }
         }
     });
     let (pacing, transcript) = (hosting.pacing, Vec::new());
-    let budget = Some(Budget::new(hosting, deadline, terms.client.clone()));
-    Conductor { game, venue, commanders, pacing, budget, transcript }.conduct(&mut *episode).await;
+    let budget = Some(Budget::new(hosting, deadline, settings.client.clone()));
+    EpisodeLoop { game, hub, commanders, pacing, budget, transcript }.run(&mut *episode).await;
 
     let artifacts = Artifacts::of(&*episode, no_show);
-    venue.keep_replay(artifacts.replay.clone());
+    hub.keep_replay(artifacts.replay.clone());
     artifacts
 }
 
-async fn lobby(venue: &Venue, time_out: Instant, deadline: Instant) {
+async fn lobby(hub: &Hub, time_out: Instant, deadline: Instant) {
     let is_over = || {
-        let (room, now) = (venue.room(), Instant::now());
-        let is_settled = |seat| match &room.slots[seat] {
+        let (seats, now) = (hub.seats(), Instant::now());
+        let is_settled = |seat| match &seats.slots[seat] {
             slot if slot.registration.is_some() => true,
             slot => match slot.first_connected {
                 Some(since) => now >= (since + TIME_TO_REGISTER).min(time_out + LAST_CALL),
                 None => now >= time_out,
             },
         };
-        (now >= deadline || venue.open_seats().all(is_settled)).then_some(())
+        (now >= deadline || hub.open_seats().all(is_settled)).then_some(())
     };
-    while timeout(LOBBY_FRAME_TIME, venue.wait_for(is_over)).await.is_err() {
-        venue.show_lobby();
+    while timeout(LOBBY_FRAME_TIME, hub.wait_for(is_over)).await.is_err() {
+        hub.show_lobby();
     }
 }
 
 /// Fixes each seat's policy, and finds the lowest seat that never came.
-fn freeze(venue: &Venue, terms: &Terms) -> (BySeat<Registration>, Option<Seat>) {
-    let (info, mut room) = (terms.setup.game().info(), venue.room());
-    room.frozen = true;
-    let registrations = BySeat::from_fn(|seat| match room.slots[seat].registration.clone() {
-        Some(it) if it.entrant.kind == PolicyKind::External && !terms.allows_outside_seats => {
+fn freeze(hub: &Hub, settings: &HostSettings) -> (BySeat<Registration>, Option<Seat>) {
+    let (info, mut seats) = (settings.setup.game().info(), hub.seats());
+    seats.frozen = true;
+    let registrations = BySeat::from_fn(|seat| match seats.slots[seat].registration.clone() {
+        Some(it) if it.entrant.kind == PolicyKind::External && !settings.allows_outside_seats => {
             tracing::warn!(
                 "seat {seat} asked to decide for itself, which is denied; it plays the baseline"
             );
@@ -120,8 +120,8 @@ fn freeze(venue: &Venue, terms: &Terms) -> (BySeat<Registration>, Option<Seat>) 
     });
     let kinds = registrations.map(|it| it.entrant.kind);
     tracing::info!("play begins; the seats are {}", kinds.map(ToString::to_string).0.join(", "));
-    if terms.client.is_none() && kinds.0.contains(&PolicyKind::Llm) {
+    if settings.client.is_none() && kinds.0.contains(&PolicyKind::Llm) {
         tracing::warn!("LLM provider is unavailable, so prompts will play the baseline");
     }
-    (registrations, venue.open_seats().find(|&seat| room.slots[seat].first_connected.is_none()))
+    (registrations, hub.open_seats().find(|&seat| seats.slots[seat].first_connected.is_none()))
 }

@@ -1,31 +1,28 @@
 //! Hosting an episode for the Coworld platform, or for a person at a browser.
 //!
-//! A [`Venue`] is what seats and viewers connect to, and [`host`] plays one episode in it. Neither
+//! A [`Hub`] is what seats and viewers connect to, and [`host`] plays one episode in it. Neither
 //! knows about sockets, so whole episodes can be simulated on a paused clock. [`serve`], [`watch`]
 //! and [`view`] put them behind HTTP. [`player`] is the other end of a seat's socket.
 
 pub mod artifacts;
 mod budget;
-mod conductor;
 pub mod contract;
+mod episode_loop;
+mod error;
 mod host;
+pub mod hub;
 mod local;
 pub mod manifest;
 pub mod player;
 mod registration;
 mod serve;
-pub mod venue;
 mod web;
 
-pub use host::{Terms, host};
-pub use local::{Showing, view, watch};
-pub use serve::{ServeError, serve};
-pub use venue::Venue;
-
-/// A 31-bit seed from the system.
-pub fn draw_seed() -> i64 {
-    (getrandom::u32().expect("the system has a source of randomness") >> 1).into()
-}
+pub use error::ServeError;
+pub use host::{HostSettings, host};
+pub use hub::Hub;
+pub use local::{PageOptions, view, watch};
+pub use serve::serve;
 
 /// One thread is fastest here: a hosted tick is a few small messages, each awaited by the next.
 pub fn block_on<T>(work: impl Future<Output = T>) -> T {

@@ -32,7 +32,7 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(720);
 const READ_BUFFER_BYTES: usize = 8192;
 
 /// What the seat plays.
-pub enum Enrolment {
+pub enum PlayerPolicy {
     /// The game runs it: a prompt if that is not blank, else the named or default baseline.
     Hosted { prompt: String, baseline: Option<String> },
     /// A program here decides over the socket.
@@ -40,11 +40,11 @@ pub enum Enrolment {
 }
 
 /// Plays one episode. It is an error only if the game could never be joined.
-pub async fn play(url: &str, enrolment: Enrolment, label: Option<&str>) -> Result<(), String> {
-    let registration = registration(&enrolment, label);
-    let mut program = match &enrolment {
-        Enrolment::Program(command) => Some(Program::start(command)?),
-        Enrolment::Hosted { .. } => None,
+pub async fn play(url: &str, policy: PlayerPolicy, label: Option<&str>) -> Result<(), String> {
+    let registration = registration(&policy, label);
+    let mut program = match &policy {
+        PlayerPolicy::Program(command) => Some(Program::start(command)?),
+        PlayerPolicy::Hosted { .. } => None,
     };
     let mut socket = dial(url, DIAL_TIME).await?;
     for redials in 0.. {
@@ -65,15 +65,15 @@ pub async fn play(url: &str, enrolment: Enrolment, label: Option<&str>) -> Resul
 }
 
 /// As ASCII, which is all that the original games pass on.
-fn registration(enrolment: &Enrolment, label: Option<&str>) -> Vec<u8> {
+fn registration(policy: &PlayerPolicy, label: Option<&str>) -> Vec<u8> {
     let label = text::cut(label.unwrap_or_default(), LABEL_RUNES);
-    let message = match enrolment {
-        Enrolment::Hosted { prompt, baseline } => {
+    let message = match policy {
+        PlayerPolicy::Hosted { prompt, baseline } => {
             let (prompt, baseline) =
                 (prompt::clean(prompt), baseline.as_deref().map(|it| text::cut(it, LABEL_RUNES)));
             json!({ "type": "register", "prompt": prompt, "scripted": baseline, "policy": label })
         }
-        Enrolment::Program(_) => {
+        PlayerPolicy::Program(_) => {
             json!({ "type": "register", "kind": "external", "scripted": null, "policy": label })
         }
     };
@@ -242,9 +242,9 @@ mod tests {
         let not_listening = TcpSocket::new_v4().unwrap();
         not_listening.bind(([127, 0, 0, 1], 0).into()).unwrap();
         let url = format!("ws://{}/player?token=secret", not_listening.local_addr().unwrap());
-        let (enrolment, started) =
-            (Enrolment::Hosted { prompt: String::new(), baseline: None }, Instant::now());
-        let why = play(&url, enrolment, None).await.unwrap_err();
+        let (policy, started) =
+            (PlayerPolicy::Hosted { prompt: String::new(), baseline: None }, Instant::now());
+        let why = play(&url, policy, None).await.unwrap_err();
         assert!(why.contains("cannot reach") && !why.contains("secret"), "{why}");
         assert!((120..=130).contains(&started.elapsed().as_secs()));
     }

@@ -12,21 +12,15 @@ use cogcade_io::uri::Uri;
 use cogcade_seats::model::{Client, Provider};
 use tokio::time::{Instant, sleep};
 
-use crate::conductor::look_after_viewers;
-use crate::contract::{Fixture, Variables};
-use crate::host::{Terms, host};
-use crate::venue::Venue;
-use crate::web::{self, Theatre};
+use crate::contract::{HostedConfig, Variables};
+use crate::episode_loop::look_after_viewers;
+use crate::error::ServeError;
+use crate::host::{HostSettings, host};
+use crate::hub::Hub;
+use crate::web::{self, LoadedReplay};
 
 /// Long enough for the last messages and close frames to leave.
 const FLUSH_TIME: Duration = Duration::from_millis(100);
-
-#[derive(Debug)]
-pub enum ServeError {
-    /// A variable, the config or the replay to load is unusable.
-    BadInput(String),
-    Failed(String),
-}
 
 /// Hosts one episode as the environment's variables say, or plays a replay until stopped.
 pub async fn serve(game: Entry) -> Result<(), ServeError> {
@@ -39,44 +33,44 @@ pub async fn serve(game: Entry) -> Result<(), ServeError> {
             () = stopped => Ok(()),
         };
     }
-    let venue = tokio::select! {
-        venue = host_episode(game, &variables) => venue?,
+    let hub = tokio::select! {
+        hub = host_episode(game, &variables) => hub?,
         () = &mut stopped => return Err(ServeError::Failed("stopped by a signal before the results were written".into())),
     };
-    linger(&venue, variables.grace, stopped).await;
+    linger(&hub, variables.grace, stopped).await;
     Ok(())
 }
 
 /// Sends the seats away, and serves viewers for the grace: the runner may not have looked yet.
-async fn linger(venue: &Venue, grace: Duration, stopped: impl Future<Output = ()>) {
-    venue.room().close();
-    venue.gallery().dismiss_seats();
+async fn linger(hub: &Hub, grace: Duration, stopped: impl Future<Output = ()>) {
+    hub.seats().close();
+    hub.viewers().dismiss_seats();
     tokio::select! {
         () = sleep(grace) => {}
         () = stopped => {}
-        never = look_after_viewers(venue) => never,
+        never = look_after_viewers(hub) => never,
     }
-    venue.gallery().dismiss_everyone();
+    hub.viewers().dismiss_everyone();
     sleep(FLUSH_TIME).await;
 }
 
-async fn host_episode(game: Entry, variables: &Variables) -> Result<Arc<Venue>, ServeError> {
+async fn host_episode(game: Entry, variables: &Variables) -> Result<Arc<Hub>, ServeError> {
     let started = Instant::now();
     let missing = "COGAME_CONFIG_URI is not set; to play without the platform, use `cogcade play`";
     let uri = variables.config.as_ref().ok_or_else(|| ServeError::BadInput(missing.into()))?;
     let bytes = uri.read(file::MAX_TEXT_BYTES).await.map_err(ServeError::BadInput)?;
-    let Fixture { setup, seed, tokens, connect_timeout } = file::parse_config(&bytes)
-        .and_then(|config| Fixture::read(game, &config))
+    let HostedConfig { setup, seed, tokens, connect_timeout } = file::parse_config(&bytes)
+        .and_then(|config| HostedConfig::read(game, &config))
         .map_err(|why| ServeError::BadInput(format!("the config at {uri} is unusable: {why}")))?;
     variables.destinations.prepare().map_err(ServeError::Failed)?;
 
-    let venue = Venue::new(&*setup, tokens, variables.spectator_token.clone());
-    let address = web::listen(&variables.host, variables.port, web::live(venue.clone())).await;
+    let hub = Hub::new(&*setup, tokens, variables.spectator_token.clone());
+    let address = web::listen(&variables.host, variables.port, web::live(hub.clone())).await;
     tracing::info!("{} is listening on {}", game.info().name, address.map_err(ServeError::Failed)?);
     // After the listener is up, because the key may have to be fetched.
     let provider = Provider::from_env().await.map_err(ServeError::BadInput)?;
     provider.iter().for_each(|provider| tracing::info!("models: {}", provider.describe()));
-    let terms = Terms {
+    let settings = HostSettings {
         setup,
         seed,
         connect_timeout,
@@ -86,10 +80,10 @@ async fn host_episode(game: Entry, variables: &Variables) -> Result<Arc<Venue>, 
         client: provider.map(|provider| Arc::new(Client::new(provider))),
         started,
     };
-    let artifacts = host(&venue, &terms).await;
+    let artifacts = host(&hub, &settings).await;
     artifacts.write(&variables.destinations, &Network).await.map_err(ServeError::Failed)?;
     tracing::info!("the episode is over and its artifacts are written");
-    Ok(venue)
+    Ok(hub)
 }
 
 async fn play_replay(game: Entry, uri: &Uri, variables: &Variables) -> Result<(), ServeError> {
@@ -99,7 +93,7 @@ async fn play_replay(game: Entry, uri: &Uri, variables: &Variables) -> Result<()
     if let Some(problem) = &playback.outline().verdict.problem {
         tracing::warn!("{uri} does not verify: {problem}");
     }
-    let routes = web::replay(Theatre::new(playback, bytes.into()));
+    let routes = web::replay(LoadedReplay::new(playback, bytes.into()));
     let address =
         web::listen(&variables.host, variables.port, routes).await.map_err(ServeError::Failed)?;
     tracing::info!("{} is listening on {address}, with a replay", game.info().name);
@@ -111,20 +105,20 @@ mod tests {
     use cogcade_engine::{BySeat, Object, Seat};
 
     use super::*;
-    use crate::venue::{Admission, Outgoing};
+    use crate::hub::{Outgoing, ViewerKind};
 
     #[tokio::test(start_paused = true)]
     async fn seats_are_closed_at_once_and_viewers_after_twenty_seconds() {
         let grace = Variables::read(&Environment(&|_| None)).unwrap().grace;
         let setup = cogcade_catalog::GAMES[0].configure(&Object::new()).unwrap();
-        let venue = Venue::new(&*setup, BySeat::default(), None);
-        let (_occupant, seat) = venue.sit(Seat::ALL[0]).unwrap();
-        let (viewer, started) = (venue.admit(Admission::Anyone).unwrap(), Instant::now());
+        let hub = Hub::new(&*setup, BySeat::default(), None);
+        let (_connection, seat) = hub.sit(Seat::ALL[0]).unwrap();
+        let (viewer, started) = (hub.admit(ViewerKind::Anyone).unwrap(), Instant::now());
         let closing_second = async |mut outgoing: Outgoing| {
             while outgoing.next().await.is_some() {}
             started.elapsed().as_secs()
         };
-        let lingering = linger(&venue, grace, std::future::pending());
+        let lingering = linger(&hub, grace, std::future::pending());
         let closed = tokio::join!(lingering, closing_second(seat), closing_second(viewer));
         assert_eq!(closed, ((), 0, 20));
     }

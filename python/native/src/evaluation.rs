@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cogcade_engine::{Cause, Info, to_json};
+use cogcade_engine::{Info, to_json};
 use cogcade_lab::{Company, Seeds};
-use cogcade_seats::{Arena, Miss, Policy, Question, Retry};
+use cogcade_seats::{AskError, ModelOptions, Policy, Question, RunError, Runner};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -33,7 +33,7 @@ impl Entered {
             let reply = Python::attach(|py| function.call1(py, (question.view,))?.extract(py));
             reply.map_err(|error| {
                 raised.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
-                Miss::new(Cause::Unknown, "a policy raised an exception", Retry::Abandon)
+                AskError::Fatal(RunError::BrokenPolicy("a policy raised an exception".into()))
             })
         };
         Ok(Policy::Function { label, decide: Arc::new(decide) })
@@ -54,7 +54,9 @@ impl Plan {
         let policies = policies.into_iter().map(|it| it.policy(info, &raised));
         let (policies, field) =
             (policies.collect::<PyResult<Vec<_>>>()?, field.policy(info, &raised)?);
-        let arena = Arena::for_policies(policies.iter().chain([&field]), |client| client);
+        let runner =
+            Runner::new(&*game.setup, policies.iter().chain([&field]), &ModelOptions::default())
+                .map_err(|error| error.to_string());
         let company = match schedule {
             "field" => Company::Field(field),
             "team" => Company::Team,
@@ -65,8 +67,8 @@ impl Plan {
                 )));
             }
         };
-        let plan = arena.and_then(|arena| {
-            cogcade_lab::Plan::new(game.setup.clone(), game.variant, policies, company, arena)
+        let plan = runner.and_then(|runner| {
+            cogcade_lab::Plan::new(game.setup.clone(), game.variant, policies, company, runner)
         });
         Ok(Plan { plan: Arc::new(plan.map_err(invalid)?), raised })
     }

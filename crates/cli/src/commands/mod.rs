@@ -9,7 +9,7 @@ mod player;
 mod prompt;
 mod replay;
 
-use cogcade_server::{ServeError, block_on};
+use cogcade_server::block_on;
 use tracing::Level;
 
 use crate::exit::{Exit, Outcome};
@@ -75,10 +75,7 @@ impl Command {
             Command::Prompt(args) => prompt::run(&args),
             Command::Games(args) => games::run(&args),
             Command::Serve { game } => {
-                block_on(cogcade_server::serve(args::game(&game)?)).map_err(|error| match error {
-                    ServeError::BadInput(why) => Exit::Unusable(why),
-                    ServeError::Failed(why) => Exit::Failed(why),
-                })
+                block_on(cogcade_server::serve(args::game(&game)?)).map_err(Exit::from)
             }
             Command::Player(args) => player::run(&args),
             Command::Manifest { game } => terminal::print_data(&format!(

@@ -7,7 +7,7 @@ use std::time::Instant;
 use cogcade_engine::{BySeat, Options, SEATS};
 use cogcade_io::file;
 use cogcade_lab::parallel;
-use cogcade_seats::{Arena, Match, Played, Policy};
+use cogcade_seats::{Match, ModelOptions, Played, Policy, Runner};
 
 use crate::args::{Chosen, GameArgs, POLICY_HELP};
 use crate::browser::BrowserArgs;
@@ -48,22 +48,22 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let chosen = args.game.choose()?;
     let policies = seat_policies(args, &chosen)?;
-    let seed = chosen.seed(args.seed).unwrap_or_else(cogcade_server::draw_seed);
+    let seed = chosen.seed(args.seed).unwrap_or_else(cogcade_seats::draw_seed);
     if seed.checked_add(i64::from(args.episodes) - 1).is_none() {
         return Err(Exit::Unusable("the last episode's seed would be too large".into()));
     }
-    let arena = Arena::for_policies(policies.values(), |client| client).map_err(Exit::Unusable)?;
+    let runner = Runner::new(&*chosen.setup, policies.values(), &ModelOptions::default())?;
     args.out.as_deref().map(file::prepare_folder).transpose().map_err(Exit::Failed)?;
     let first =
         Match { setup: &*chosen.setup, seed, sample: 0, policies: policies.map(|policy| policy) };
     if args.watch {
         let on_end = |played| args.keep(&played).and_then(|()| args.show(&played));
         args.browser
-            .show(async |showing| cogcade_server::watch(&arena, first, showing, on_end).await)?
+            .show(async |showing| cogcade_server::watch(&runner, first, showing, on_end).await)?
     } else if args.episodes == 1 {
-        args.show(&args.play(&arena, first)?)
+        args.show(&args.play(&runner, first)?)
     } else {
-        args.play_many(&arena, first, &chosen)
+        args.play_many(&runner, first, &chosen)
     }
 }
 
@@ -85,9 +85,9 @@ fn seat_policies(args: &Args, chosen: &Chosen) -> Outcome<BySeat<Policy>> {
 }
 
 impl Args {
-    fn play(&self, arena: &Arena, game: Match) -> Outcome<Played> {
+    fn play(&self, runner: &Runner, game: Match) -> Outcome<Played> {
         let options = Options { replay: self.out.is_some(), ..Options::default() };
-        let played = arena.play(game, options).map_err(Exit::Failed)?;
+        let played = runner.play(game, options)?;
         self.keep(&played).map(|()| played)
     }
 
@@ -99,7 +99,7 @@ impl Args {
             file::write(&path.with_extension("results.json"), (state.results() + "\n").as_bytes())
                 .map_err(Exit::Failed)?;
         }
-        played.check().map_err(Exit::Failed)
+        Ok(played.check()?)
     }
 
     fn show(&self, played: &Played) -> Outcome {
@@ -108,11 +108,11 @@ impl Args {
         if self.json { print_data(&state.results()) } else { print(&scoreboard::episode(state)) }
     }
 
-    fn play_many(&self, arena: &Arena, first: Match, chosen: &Chosen) -> Outcome {
+    fn play_many(&self, runner: &Runner, first: Match, chosen: &Chosen) -> Outcome {
         let (started, bar) = (Instant::now(), progress(self.episodes.into(), "episodes"));
         let (mut totals, mut explained) = (Totals::default(), false);
         let play = |index: u64| {
-            let played = self.play(arena, Match { seed: first.seed + index as i64, ..first })?;
+            let played = self.play(runner, Match { seed: first.seed + index as i64, ..first })?;
             Ok((self.json.then(|| played.episode.state().results()), played))
         };
         let mut take = |outcome: Outcome<(Option<String>, Played)>| {
@@ -129,7 +129,7 @@ impl Args {
         let threads = self.jobs.map_or_else(parallel::available_threads, usize::from);
         let flow = parallel::in_order(self.episodes.into(), threads, play, |_, outcome| {
             take(outcome)
-                .inspect_err(|_| arena.close())
+                .inspect_err(|_| runner.stop())
                 .map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         bar.finish_and_clear();

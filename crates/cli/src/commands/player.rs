@@ -3,7 +3,7 @@
 use cogcade_io::env::Environment;
 use cogcade_seats::Policy;
 use cogcade_server::block_on;
-use cogcade_server::player::{self, Enrolment};
+use cogcade_server::player::{self, PlayerPolicy};
 
 use crate::exit::{Exit, Outcome};
 
@@ -24,20 +24,20 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let variable = |name| Environment::PROCESS.get(name);
-    let (enrolment, label) = match &args.policy {
+    let (policy, label) = match &args.policy {
         Some(spec) => from_policy(spec).map_err(Exit::Unusable)?,
         None => {
             let prompt = variable("PLAYER_PROMPT").unwrap_or_default();
-            (Enrolment::Hosted { prompt, baseline: variable("PLAYER_SCRIPTED") }, None)
+            (PlayerPolicy::Hosted { prompt, baseline: variable("PLAYER_SCRIPTED") }, None)
         }
     };
     let url = variable("COWORLD_PLAYER_WS_URL").or_else(|| variable("COGAMES_ENGINE_WS_URL"));
     let url = url.ok_or_else(|| Exit::Failed("COWORLD_PLAYER_WS_URL is not set".into()))?;
     let label = variable("PLAYER_POLICY_LABEL").or(label);
-    block_on(player::play(&url, enrolment, label.as_deref())).map_err(Exit::Failed)
+    block_on(player::play(&url, policy, label.as_deref())).map_err(Exit::Failed)
 }
 
-fn from_policy(spec: &str) -> Result<(Enrolment, Option<String>), String> {
+fn from_policy(spec: &str) -> Result<(PlayerPolicy, Option<String>), String> {
     let is_baseline =
         || cogcade_catalog::GAMES.iter().any(|game| game.info().baseline(spec).is_some());
     match Policy::parse_any_game(spec)? {
@@ -45,11 +45,13 @@ fn from_policy(spec: &str) -> Result<(Enrolment, Option<String>), String> {
             if model.is_some() {
                 tracing::warn!("the league chooses the model, so the policy's own is not used");
             }
-            Ok((Enrolment::Hosted { prompt: text, baseline: None }, Some(label)))
+            Ok((PlayerPolicy::Hosted { prompt: text, baseline: None }, Some(label)))
         }
-        Some(Policy::Program { label, command }) => Ok((Enrolment::Program(command), Some(label))),
+        Some(Policy::Program { label, command }) => {
+            Ok((PlayerPolicy::Program(command), Some(label)))
+        }
         None if is_baseline() => {
-            Ok((Enrolment::Hosted { prompt: String::new(), baseline: Some(spec.into()) }, None))
+            Ok((PlayerPolicy::Hosted { prompt: String::new(), baseline: Some(spec.into()) }, None))
         }
         _ => Err(format!(
             "{spec:?} cannot take a hosted seat; give a baseline's name, prompt:FILE or exec:COMMAND"

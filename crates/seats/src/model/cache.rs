@@ -15,14 +15,6 @@ use crate::commander::{Reply, Usage};
 pub struct Cache(pub PathBuf);
 
 impl Cache {
-    /// The folder in the user's cache directory, if the environment says where that is.
-    pub fn in_home() -> Option<Cache> {
-        let set = std::env::var_os("XDG_CACHE_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
-        Some(Cache(
-            set.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("cogcade/replies"),
-        ))
-    }
-
     pub(super) fn slot(&self, key: &impl Serialize) -> Slot {
         let digest = format!("{:x}", Sha256::digest(to_json(key)));
         Slot(self.0.join(&digest[..2]).join(format!("{}.json", &digest[2..])))

@@ -13,7 +13,8 @@ use tokio::time::{Instant, sleep_until, timeout};
 use super::cache::Cache;
 use super::provider::Provider;
 use super::response;
-use crate::commander::{Miss, Reply, Retry};
+use crate::commander::Reply;
+use crate::error::{AskError, FailedAttempt, Retry, RunError};
 
 /// The largest response from a provider, in bytes.
 pub(super) const MAX_RESPONSE_BYTES: usize = 1 << 20;
@@ -62,36 +63,44 @@ impl Client {
     }
 
     /// One request. The time limit starts once our own pacing has let it go.
-    pub(super) async fn call(&self, request: Request, limit: Duration) -> Result<Reply, Miss> {
+    pub(super) async fn call(&self, request: Request, limit: Duration) -> Result<Reply, AskError> {
         let most = self.most_calls.unwrap_or(u64::MAX);
         let allowed = most.saturating_add(self.throttled.load(Ordering::Relaxed));
         let spend = |calls| (calls < allowed).then(|| calls + 1);
         if self.calls.fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_err() {
-            let detail = format!("the budget of {most} model calls is spent");
-            return Err(Miss::new(Cause::BudgetGuard, detail, Retry::Abandon));
+            return Err(RunError::BudgetSpent(most).into());
         }
         if !self.call_spacing.is_zero() {
             sleep_until(self.reserve_start()).await;
         }
         let started = Instant::now();
         let answered = timeout(limit, self.exchange(request)).await;
-        let mut reply = answered.unwrap_or_else(|_| Err(Miss::timeout(limit, Retry::NOW)))?;
+        let mut reply =
+            answered.unwrap_or_else(|_| Err(FailedAttempt::timeout(limit, Retry::NOW)))?;
         reply.latency_ms = started.elapsed().as_millis() as u32;
         reply.usage.latency_ms = reply.latency_ms.into();
         Ok(reply)
     }
 
     /// Gives up on a model that rejects everything, as one with a misspelt name does.
-    pub(super) fn watch(&self, model: &str, outcome: Result<Reply, Miss>) -> Result<Reply, Miss> {
+    pub(super) fn watch(
+        &self,
+        model: &str,
+        outcome: Result<Reply, AskError>,
+    ) -> Result<Reply, AskError> {
         let mut rejections = self.rejections.lock().unwrap_or_else(PoisonError::into_inner);
         let in_a_row = rejections.entry(model.to_owned()).or_default();
         match &outcome {
             Ok(_) => *in_a_row = 0,
-            Err(Miss { cause: Cause::ProviderError, retry: Retry::NotThisTurn, detail }) => {
+            Err(AskError::Failed(FailedAttempt {
+                cause: Cause::ProviderError,
+                retry: Retry::NotThisTurn,
+                detail,
+            })) => {
                 *in_a_row += 1;
                 if *in_a_row >= MOST_REJECTIONS {
                     let why = format!("{MOST_REJECTIONS} calls in a row to {model} got {detail}");
-                    return Err(Miss::new(Cause::ProviderError, why, Retry::Abandon));
+                    return Err(RunError::ProviderRefused(why).into());
                 }
             }
             Err(_) => {}
@@ -106,8 +115,8 @@ impl Client {
         start
     }
 
-    async fn exchange(&self, request: Request) -> Result<Reply, Miss> {
-        let broken = |why| Miss::new(Cause::TransportError, why, Retry::NOW);
+    async fn exchange(&self, request: Request) -> Result<Reply, FailedAttempt> {
+        let broken = |why| FailedAttempt::new(Cause::TransportError, why, Retry::NOW);
         let response = self.transport.send(request).await.map_err(broken)?;
         let (status, headers) = (response.status(), response.headers().clone());
         let body = http::body(response, MAX_RESPONSE_BYTES).await;

@@ -40,6 +40,29 @@ enum Route {
     OpenAi,
 }
 
+/// What tells one model's replies from another's.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct ModelId {
+    pub name: String,
+    /// The base URL, without credentials or a query.
+    pub endpoint: String,
+    /// `None` if no effort is sent.
+    pub effort: Option<super::Effort>,
+    /// Nobody has said which model this server runs, so `name` is only what it is asked for.
+    pub is_unnamed: bool,
+}
+
+/// Its name, with its address if that is all that is known.
+impl std::fmt::Display for ModelId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.is_unnamed {
+            write!(f, "{} at {}", self.name, self.endpoint)
+        } else {
+            f.write_str(&self.name)
+        }
+    }
+}
+
 /// Where calls go. It holds a key, so it cannot be printed.
 #[derive(Clone)]
 pub struct Provider {
@@ -117,6 +140,10 @@ impl Provider {
             );
         }
         Ok(None)
+    }
+
+    pub fn endpoint(&self) -> String {
+        self.base.origin().ascii_serialization() + self.base.path()
     }
 
     /// The route and host, for a log.

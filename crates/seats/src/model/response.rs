@@ -7,15 +7,21 @@ use cogcade_engine::{Cause, Value, text};
 use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 
-use crate::commander::{Miss, Reply, Retry, Usage};
+use crate::commander::{Reply, Usage};
+use crate::error::{FailedAttempt, Retry};
 
 /// The pause before retrying a rate limit that names none.
 const DEFAULT_THROTTLE_WAIT: Duration = Duration::from_secs(1);
 
 /// Reads a successful body of either maker's API.
-pub(super) fn reply(body: &[u8]) -> Result<Reply, Miss> {
-    let junk =
-        || Miss::new(Cause::ProviderError, "the response is not a model's message", Retry::NOW);
+pub(super) fn reply(body: &[u8]) -> Result<Reply, FailedAttempt> {
+    let junk = || {
+        FailedAttempt::new(
+            Cause::ProviderError,
+            "the response is not a model's message",
+            Retry::NOW,
+        )
+    };
     let body: Value = serde_json::from_str(&String::from_utf8_lossy(body)).map_err(|_| junk())?;
     let choice = &body["choices"][0];
     let (text, stop) = match (&body["content"], &choice["message"]) {
@@ -49,7 +55,7 @@ pub(super) fn reply(body: &[u8]) -> Result<Reply, Miss> {
 
 /// Reads an error. Its detail is published, and a provider's message can quote the prompt or the
 /// key, so the detail has only the status and the error's short codes.
-pub(super) fn miss(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Miss {
+pub(super) fn miss(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> FailedAttempt {
     let body: Value = serde_json::from_slice(body).unwrap_or_default();
     let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
     let platform = &body["softmax_error"];
@@ -81,7 +87,11 @@ pub(super) fn miss(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Miss
     let codes = [category.or(code), call_id].into_iter().flatten().filter(is_code);
     let detail =
         codes.fold(format!("HTTP {}", status.as_u16()), |all, it| all + " " + text::cut(it, 64));
-    Miss::new(cause, detail, if may_pass { Retry::After(wait) } else { Retry::NotThisTurn })
+    FailedAttempt::new(
+        cause,
+        detail,
+        if may_pass { Retry::After(wait) } else { Retry::NotThisTurn },
+    )
 }
 
 /// The message of an error that is about the request, for its sender's eyes alone.
@@ -107,7 +117,7 @@ mod tests {
 
     use super::*;
 
-    fn missed(status: u16, headers: &[(&'static str, &str)], body: &str) -> Miss {
+    fn missed(status: u16, headers: &[(&'static str, &str)], body: &str) -> FailedAttempt {
         let headers =
             headers.iter().map(|&(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
         miss(StatusCode::from_u16(status).unwrap(), &headers.collect(), body.as_bytes())

@@ -9,7 +9,8 @@ use cogcade_engine::hosting::Hosting;
 use tokio::time::{Instant, sleep};
 
 use super::client::Client;
-use crate::commander::{Commander, Miss, Question, Reply, Retry};
+use crate::commander::{Commander, Question, Reply};
+use crate::error::{AskError, FailedAttempt, Retry};
 use crate::prompt::{self, Messages};
 
 const LONGEST_THROTTLE: Duration = Duration::from_secs(300);
@@ -36,7 +37,7 @@ pub struct ModelSeat {
     sample: (i64, u64),
     turn_started: Instant,
     /// Why no more calls are made in this episode.
-    switched_off: Option<Miss>,
+    switched_off: Option<FailedAttempt>,
 }
 
 impl ModelSeat {
@@ -78,7 +79,7 @@ impl ModelSeat {
         &self,
         client: &Client,
         question: &Question<'_>,
-    ) -> Result<Reply, Miss> {
+    ) -> Result<Reply, AskError> {
         let model = client.provider.model_name(self.model.as_deref(), &self.hosting.model);
         let messages = self.messages(question);
         let Question { seat, turn, attempt, .. } = *question;
@@ -102,14 +103,16 @@ impl ModelSeat {
         let reply = loop {
             let request = client.provider.request(seat, &model, max_tokens, &messages);
             match client.call(request, limit.min(self.time_left().unwrap_or(limit))).await {
-                Err(Miss { cause: Cause::Throttled, retry: Retry::After(wait), detail })
-                    if self.throttling == Throttling::WaitOut =>
-                {
+                Err(AskError::Failed(FailedAttempt {
+                    cause: Cause::Throttled,
+                    retry: Retry::After(wait),
+                    detail,
+                })) if self.throttling == Throttling::WaitOut => {
                     // Backing off keeps a provider that always says "now" from being hammered.
                     let wait = wait.max(waited / 4).max(Duration::from_millis(10));
                     waited += wait;
                     if waited > LONGEST_THROTTLE {
-                        return Err(Miss::new(Cause::Throttled, detail, Retry::NotThisTurn));
+                        return Err(AskError::failed(Cause::Throttled, detail, Retry::NotThisTurn));
                     }
                     sleep(wait).await;
                 }
@@ -128,12 +131,12 @@ impl ModelSeat {
 
 #[async_trait]
 impl Commander for ModelSeat {
-    async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, Miss> {
+    async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, AskError> {
         if let Some(miss) = &self.switched_off {
-            return Err(miss.clone());
+            return Err(miss.clone().into());
         }
         let Some(client) = self.client.clone() else {
-            return Err(Miss::new(
+            return Err(AskError::failed(
                 Cause::NoCredentials,
                 "no model provider is set",
                 Retry::NotThisTurn,
@@ -142,7 +145,8 @@ impl Commander for ModelSeat {
         if question.attempt == 1 {
             self.turn_started = Instant::now();
         }
-        self.recall_or_call(&client, question).await.map_err(|mut miss| {
+        self.recall_or_call(&client, question).await.map_err(|error| {
+            let AskError::Failed(mut miss) = error else { return error };
             if matches!(miss.cause, Cause::NoCredentials | Cause::SpendLimit) {
                 self.switched_off = Some(miss.clone());
             }
@@ -150,7 +154,7 @@ impl Commander for ModelSeat {
             if matches!(miss.retry, Retry::After(wait) if wait + SHORTEST_RETRY > patience) {
                 miss.retry = Retry::NotThisTurn;
             }
-            miss
+            miss.into()
         })
     }
 

@@ -13,7 +13,7 @@ use tokio::task::JoinHandle;
 /// How long a connection has to send a request's headers, at first and after each response.
 const TIME_TO_ASK: Duration = Duration::from_secs(30);
 /// WebSockets do not count: their task here ends at the upgrade, and they have their own limits.
-/// With a full gallery, this stays under the usual limit of 1,024 open files.
+/// With the most viewers, this stays under the usual limit of 1,024 open files.
 const MAX_CONNECTIONS: usize = 400;
 
 /// `axum::serve` has neither a time limit nor a cap.

@@ -3,8 +3,8 @@
 mod connections;
 mod live;
 mod pages;
+mod replay;
 mod socket;
-mod theatre;
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
@@ -17,10 +17,10 @@ use axum::routing::get;
 use axum::serve::ListenerExt;
 use bytes::Bytes;
 pub(crate) use live::live;
-pub(crate) use theatre::{Theatre, replay};
+pub(crate) use replay::{LoadedReplay, replay};
 use tokio::net::TcpListener;
 
-use crate::venue::Refusal;
+use crate::hub::Refusal;
 
 /// Serves the routes, with those that every mode has, until the runtime ends.
 pub(crate) async fn listen(host: &str, port: u16, routes: Router) -> Result<SocketAddr, String> {

@@ -8,7 +8,7 @@ use futures_util::stream::SplitSink;
 use futures_util::{SinkExt, StreamExt};
 use tokio::time::sleep;
 
-use crate::venue::{Outgoing, Packet};
+use crate::hub::{Outgoing, Packet};
 
 /// The largest message from a seat. A larger one closes its socket.
 pub(super) const SEAT_MESSAGE_BYTES: usize = 1 << 20;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cogcade_engine::{Seat, Value};
-use cogcade_server::Venue;
-use cogcade_server::venue::{Admission, Occupant, Packet};
+use cogcade_server::Hub;
+use cogcade_server::hub::{Packet, SeatConnection, ViewerKind};
 use cogcade_sprite::Screen;
 use cogcade_sprite::client::{READY, chat};
 use fastrand::Rng;
@@ -61,7 +61,7 @@ fn seconds(range: std::ops::Range<u64>, rng: &mut Rng) -> tokio::time::Sleep {
     sleep(Duration::from_millis(rng.u64(range.start * 1000..range.end * 1000)))
 }
 
-pub async fn player(venue: Arc<Venue>, seat: Seat, role: Role, habit: Habit, mut rng: Rng) {
+pub async fn player(hub: Arc<Hub>, seat: Seat, role: Role, habit: Habit, mut rng: Rng) {
     match habit {
         Habit::NeverComes => return,
         Habit::Late => seconds(1..90, &mut rng).await,
@@ -69,12 +69,12 @@ pub async fn player(venue: Arc<Venue>, seat: Seat, role: Role, habit: Habit, mut
         Habit::TooLate => seconds(125..200, &mut rng).await,
         _ => {}
     }
-    while let Ok((occupant, mut outgoing)) = venue.sit(seat) {
+    while let Ok((connection, mut outgoing)) = hub.sit(seat) {
         if let Habit::Slow { comes_ms, registers_ms } = habit {
             sleep(Duration::from_millis(registers_ms - comes_ms)).await;
         }
         if habit != Habit::Mute {
-            occupant.binary(&chat(&role.registration().to_string()).unwrap());
+            connection.binary(&chat(&role.registration().to_string()).unwrap());
         }
         if habit == Habit::NeverReads {
             return std::future::pending().await;
@@ -83,7 +83,7 @@ pub async fn player(venue: Arc<Venue>, seat: Seat, role: Role, habit: Habit, mut
             match habit {
                 Habit::Reconnects if rng.u8(..100) == 0 => break,
                 Habit::Stalls if rng.u8(..100) == 0 => seconds(0..40, &mut rng).await,
-                Habit::Floods if rng.u8(..20) == 0 => flood(&occupant, &mut rng),
+                Habit::Floods if rng.u8(..20) == 0 => flood(&connection, &mut rng),
                 _ => {}
             }
             match packet {
@@ -91,32 +91,32 @@ pub async fn player(venue: Arc<Venue>, seat: Seat, role: Role, habit: Habit, mut
                     let decision: Value = serde_json::from_str(&text).unwrap();
                     let example = decision["system"].as_str().unwrap().trim_end().lines().last();
                     seconds(0..3, &mut rng).await;
-                    occupant.text(
+                    connection.text(
                         &json!({ "type": "action", "id": decision["id"], "action": example })
                             .to_string(),
                     );
                 }
                 _ if habit == Habit::NeverReady => {}
-                _ => occupant.binary(&[READY]),
+                _ => connection.binary(&[READY]),
             }
         }
-        drop((occupant, outgoing));
+        drop((connection, outgoing));
         seconds(0..20, &mut rng).await;
     }
 }
 
-fn flood(occupant: &Occupant, rng: &mut Rng) {
+fn flood(connection: &SeatConnection, rng: &mut Rng) {
     for _ in 0..30 {
         let junk: Vec<u8> = (0..rng.usize(..40)).map(|_| rng.u8(0x7E..0x89)).collect();
-        occupant.binary(&junk);
-        occupant.text(&String::from_utf8_lossy(&junk));
+        connection.binary(&junk);
+        connection.text(&String::from_utf8_lossy(&junk));
     }
 }
 
 /// Watches, stalls and vanishes. Whatever it is sent must decode.
-pub async fn viewer(venue: Arc<Venue>, mut rng: Rng) {
+pub async fn viewer(hub: Arc<Hub>, mut rng: Rng) {
     seconds(0..30, &mut rng).await;
-    let (mut outgoing, mut screen) = (venue.admit(Admission::Anyone).unwrap(), Screen::default());
+    let (mut outgoing, mut screen) = (hub.admit(ViewerKind::Anyone).unwrap(), Screen::default());
     while let Some(Packet::Binary(frame)) = outgoing.next().await {
         screen.apply(&frame).unwrap();
         match rng.u8(..100) {

@@ -15,10 +15,10 @@ use cogcade_io::http::Transport;
 use cogcade_io::uri::Uri;
 use cogcade_seats::model::{Client, Provider};
 use cogcade_server::artifacts::{Artifacts, Destination, Destinations};
-use cogcade_server::contract::Fixture;
+use cogcade_server::contract::HostedConfig;
+use cogcade_server::hub::{MAX_VIEWERS, Refusal, ViewerKind};
 use cogcade_server::manifest::manifest;
-use cogcade_server::venue::{Admission, MAX_VIEWERS, Refusal};
-use cogcade_server::{Terms, Venue, host};
+use cogcade_server::{HostSettings, Hub, host};
 use crowd::{Habit, Role};
 use fastrand::Rng;
 use serde_json::json;
@@ -92,12 +92,12 @@ impl Scenario {
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
         runtime.unwrap().block_on(async {
-            let Fixture { setup, seed: game_seed, tokens, connect_timeout } =
-                Fixture::read(self.game, &self.config).unwrap();
-            let venue = Venue::new(&*setup, tokens, None);
+            let HostedConfig { setup, seed: game_seed, tokens, connect_timeout } =
+                HostedConfig::read(self.game, &self.config).unwrap();
+            let hub = Hub::new(&*setup, tokens, None);
             for (seat, &(role, habit)) in self.seats.iter() {
                 tokio::spawn(crowd::player(
-                    venue.clone(),
+                    hub.clone(),
                     seat,
                     role,
                     habit,
@@ -105,7 +105,7 @@ impl Scenario {
                 ));
             }
             for viewer in 0..self.viewers {
-                tokio::spawn(crowd::viewer(venue.clone(), Rng::with_seed(seed + viewer as u64)));
+                tokio::spawn(crowd::viewer(hub.clone(), Rng::with_seed(seed + viewer as u64)));
             }
             let provider = Provider::find(|name| {
                 (name == "COWORLD_LLM_ENDPOINT").then(|| "http://model.invalid".into())
@@ -113,7 +113,7 @@ impl Scenario {
             let mut client = Client::new(provider.await.unwrap().unwrap());
             client.transport = self.model;
             let (client, started) = (Some(Arc::new(client)), Instant::now());
-            let terms = Terms {
+            let settings = HostSettings {
                 setup,
                 seed: game_seed,
                 connect_timeout,
@@ -122,10 +122,10 @@ impl Scenario {
                 client,
                 started,
             };
-            let artifacts = host(&venue, &terms).await;
+            let artifacts = host(&hub, &settings).await;
             let took = started.elapsed();
             assert!(
-                took <= terms.setup.hosting().wall_clock_budget + Duration::from_millis(50),
+                took <= settings.setup.hosting().wall_clock_budget + Duration::from_millis(50),
                 "seed {seed}"
             );
 
@@ -308,12 +308,12 @@ fn without_fast_mode_the_games_own_lobby_and_ticks_take_real_time() {
 #[test]
 fn viewers_past_the_limit_are_turned_away_until_one_leaves() {
     let game = cogcade_catalog::GAMES[0];
-    let Fixture { setup, tokens, .. } =
-        Fixture::read(game, &league_config(game, 0, json!({}))).unwrap();
-    let venue = Venue::new(&*setup, tokens, None);
+    let HostedConfig { setup, tokens, .. } =
+        HostedConfig::read(game, &league_config(game, 0, json!({}))).unwrap();
+    let hub = Hub::new(&*setup, tokens, None);
     let mut crowd: Vec<_> =
-        (0..MAX_VIEWERS).map(|_| venue.admit(Admission::Anyone).unwrap()).collect();
-    assert_eq!(venue.admit(Admission::Anyone).err(), Some(Refusal::Full));
+        (0..MAX_VIEWERS).map(|_| hub.admit(ViewerKind::Anyone).unwrap()).collect();
+    assert_eq!(hub.admit(ViewerKind::Anyone).err(), Some(Refusal::Full));
     crowd.pop();
-    assert!(venue.admit(Admission::Anyone).is_ok());
+    assert!(hub.admit(ViewerKind::Anyone).is_ok());
 }

@@ -73,11 +73,11 @@ fn every_variant_draws_its_seed_and_ends_before_the_platforms_deadline() {
         let deadline = 60 * manifest["episode_timeout_minutes"].as_u64().unwrap();
         for variant in 0..game.info().variants.len() {
             let config = crate::league_config(game, variant, json!({}));
-            let read = || cogcade_server::contract::Fixture::read(game, &config).unwrap();
-            let (fixture, hosting) = (read(), read().setup.hosting());
-            assert!((0..3).any(|_| read().seed != fixture.seed));
+            let read = || cogcade_server::contract::HostedConfig::read(game, &config).unwrap();
+            let (hosted, hosting) = (read(), read().setup.hosting());
+            assert!((0..3).any(|_| read().seed != hosted.seed));
             assert!(
-                fixture.connect_timeout.is_some() && hosting.wall_clock_budget.as_secs() < deadline
+                hosted.connect_timeout.is_some() && hosting.wall_clock_budget.as_secs() < deadline
             );
         }
     }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use cogcade_engine::{BySeat, Cause, Options, Playback, PolicyKind, Seat, Source};
 use cogcade_io::file;
-use cogcade_seats::{Arena, Match, Miss, Policy, Question, Retry, transcript_path};
+use cogcade_seats::{
+    AskError, Match, ModelOptions, Policy, Question, Retry, Runner, transcript_path,
+};
 
 use crate::args::{POLICY_HELP, TurnArgs};
 use crate::commands::play::explain_fallbacks;
@@ -65,7 +67,7 @@ pub fn run(args: &Args) -> Outcome {
             return Err(Exit::Unusable(format!("--out would replace {}", old.display())));
         }
     }
-    let arena = Arena::for_policies(policies.values(), |client| client).map_err(Exit::Unusable)?;
+    let runner = Runner::new(&*setup, policies.values(), &ModelOptions::default())?;
     file::prepare_file(&out).map_err(Exit::Failed)?;
 
     let episode = playback.fork(&entrants, Options::default()).map_err(Exit::Unusable)?;
@@ -75,8 +77,9 @@ pub fn run(args: &Args) -> Outcome {
         sample: 0,
         policies: policies.map(|policy| policy),
     };
-    let played = arena.play_on(episode, game).map_err(Exit::Failed)?;
-    played.recording().save(&out).and_then(|()| played.check()).map_err(Exit::Failed)?;
+    let played = runner.play_on(episode, game)?;
+    played.recording().save(&out).map_err(Exit::Failed)?;
+    played.check()?;
     explain_fallbacks(&played);
     let forked = played.episode.state();
     if args.json {
@@ -107,7 +110,7 @@ fn recorded_orders(playback: &dyn Playback, seat: Seat) -> Policy {
             Some(given) if given.source == Source::Llm => Ok(given.order.to_string()),
             given => {
                 let cause = given.and_then(|it| it.cause).unwrap_or(Cause::Unknown);
-                Err(Miss::new(
+                Err(AskError::failed(
                     cause,
                     "the forked replay has no order of the seat's own for this turn",
                     Retry::NotThisTurn,

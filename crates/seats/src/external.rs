@@ -8,7 +8,8 @@ use serde_json::json;
 use serde_json::value::RawValue;
 use tokio::time::{Instant, timeout_at};
 
-use crate::commander::{Commander, Miss, Question, Reply, Retry};
+use crate::commander::{Commander, Question, Reply};
+use crate::error::{AskError, FailedAttempt, Retry};
 
 /// A two-way channel of JSON messages. An error says why the other end is gone.
 #[async_trait]
@@ -19,19 +20,19 @@ pub trait Link: Send {
     async fn receive(&mut self) -> Result<String, String>;
 }
 
-pub struct Outsider<L> {
+pub struct ExternalSeat<L> {
     link: L,
     /// For both attempts together. `None` waits for ever.
     turn_budget: Option<Duration>,
     turn_started: Instant,
 }
 
-impl<L: Link> Outsider<L> {
+impl<L: Link> ExternalSeat<L> {
     pub fn new(link: L, turn_budget: Option<Duration>) -> Self {
-        Outsider { link, turn_budget, turn_started: Instant::now() }
+        ExternalSeat { link, turn_budget, turn_started: Instant::now() }
     }
 
-    async fn answer(&mut self, question: &Question<'_>) -> Result<String, Miss> {
+    async fn answer(&mut self, question: &Question<'_>) -> Result<String, AskError> {
         loop {
             let message = self.link.receive().await.map_err(gone)?;
             if let Some(answer) = read_answer(&message, question) {
@@ -41,17 +42,17 @@ impl<L: Link> Outsider<L> {
     }
 }
 
-fn gone(why: String) -> Miss {
-    Miss::new(Cause::Disconnected, why, Retry::NotThisTurn)
+fn gone(why: String) -> AskError {
+    AskError::failed(Cause::Disconnected, why, Retry::NotThisTurn)
 }
 
 #[async_trait]
-impl<L: Link> Commander for Outsider<L> {
+impl<L: Link> Commander for ExternalSeat<L> {
     fn view(&self, state: &dyn State, seat: Seat) -> String {
         state.outside_view(seat)
     }
 
-    async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, Miss> {
+    async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, AskError> {
         if question.attempt == 1 {
             self.turn_started = Instant::now();
         }
@@ -59,9 +60,11 @@ impl<L: Link> Commander for Outsider<L> {
         let time_left = self.turn_budget.map(|budget| budget.saturating_sub(started.elapsed()));
         self.link.send(decision_message(question, time_left)).map_err(gone)?;
         let text = match self.turn_budget {
-            Some(budget) => timeout_at(started + budget, self.answer(question))
-                .await
-                .unwrap_or_else(|_| Err(Miss::timeout(budget, Retry::NotThisTurn)))?,
+            Some(budget) => {
+                timeout_at(started + budget, self.answer(question)).await.unwrap_or_else(|_| {
+                    Err(FailedAttempt::timeout(budget, Retry::NotThisTurn).into())
+                })?
+            }
             None => self.answer(question).await?,
         };
         Ok(Reply { text, latency_ms: started.elapsed().as_millis() as u32, ..Reply::default() })
@@ -105,8 +108,8 @@ fn decision_message(question: &Question, time_left: Option<Duration>) -> String 
 }
 
 /// The reply in a message, or `None` if it is about something else or an earlier turn.
-fn read_answer(message: &str, question: &Question) -> Option<Result<String, Miss>> {
-    let invalid = |why: &str| Some(Err(Miss::new(Cause::ParseError, why, Retry::NOW)));
+fn read_answer(message: &str, question: &Question) -> Option<Result<String, AskError>> {
+    let invalid = |why: &str| Some(Err(AskError::failed(Cause::ParseError, why, Retry::NOW)));
     let parsed = serde_json::from_str::<Object>(message).ok().filter(|it| it.contains_key("type"));
     let Some(mut message) = parsed else {
         return invalid(
@@ -133,7 +136,7 @@ fn read_answer(message: &str, question: &Question) -> Option<Result<String, Miss
             format!("the seat gave up: {}", text::cut(given.as_str().unwrap_or("no cause"), 64));
         let cause = serde_json::from_value(given).unwrap_or(Cause::Unknown);
         let hopeless = matches!(cause, Cause::NoCredentials | Cause::Throttled);
-        return Some(Err(Miss::new(
+        return Some(Err(AskError::failed(
             cause,
             detail,
             if hopeless { Retry::NotThisTurn } else { Retry::NOW },

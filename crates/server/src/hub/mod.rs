@@ -1,24 +1,24 @@
 //! What seats and viewers connect to.
 
-mod gallery;
-mod news;
+mod event_log;
 mod outbox;
-mod room;
 mod seat_link;
+mod seats;
+mod viewers;
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bytes::Bytes;
 use cogcade_engine::{BySeat, Entrant, Options, Seat, Setup, State};
-pub(crate) use gallery::Gallery;
-pub use gallery::{Admission, MAX_VIEWERS};
 pub use outbox::{Outgoing, Packet};
 pub(crate) use outbox::{channel, packets};
-pub(crate) use room::Room;
-pub use seat_link::Occupant;
+pub use seat_link::SeatConnection;
 pub(crate) use seat_link::SeatLink;
+pub(crate) use seats::Seats;
 use subtle::ConstantTimeEq;
 use tokio::sync::Notify;
+pub(crate) use viewers::Viewers;
+pub use viewers::{MAX_VIEWERS, ViewerKind};
 
 /// Why a connection is turned away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,14 +29,14 @@ pub enum Refusal {
     Full,
 }
 
-pub struct Venue {
+pub struct Hub {
     /// A seat with no token cannot be taken.
     tokens: BySeat<Option<String>>,
     spectator_token: Option<String>,
     /// Any game at tick 0, to show seats while they wait.
     preview: Box<dyn State>,
-    room: Mutex<Room>,
-    gallery: Mutex<Gallery>,
+    seats: Mutex<Seats>,
+    viewers: Mutex<Viewers>,
     changed: Notify,
     replay: OnceLock<Bytes>,
 }
@@ -45,20 +45,20 @@ fn is_token(expected: &Option<String>, given: &str) -> bool {
     expected.as_ref().is_some_and(|it| it.as_bytes().ct_eq(given.as_bytes()).into())
 }
 
-impl Venue {
+impl Hub {
     pub fn new(
         setup: &dyn Setup,
         tokens: BySeat<Option<String>>,
         spectator_token: Option<String>,
-    ) -> Arc<Venue> {
+    ) -> Arc<Hub> {
         let info = setup.game().info();
         let nobody = BySeat::from_fn(|_| Entrant::absent(info));
-        Arc::new(Venue {
+        Arc::new(Hub {
             tokens,
             spectator_token,
             preview: setup.start(0, &nobody, Options::default()).state().snapshot(),
-            room: Mutex::default(),
-            gallery: Mutex::new(Gallery::new(info)),
+            seats: Mutex::default(),
+            viewers: Mutex::new(Viewers::new(info)),
             changed: Notify::new(),
             replay: OnceLock::new(),
         })
@@ -74,18 +74,18 @@ impl Venue {
         is_token(&self.spectator_token, token)
     }
 
-    /// Takes a seat until the [`Occupant`] is dropped.
-    pub fn sit(self: &Arc<Self>, seat: Seat) -> Result<(Occupant, Outgoing), Refusal> {
+    /// Takes a seat until the [`SeatConnection`] is dropped.
+    pub fn sit(self: &Arc<Self>, seat: Seat) -> Result<(SeatConnection, Outgoing), Refusal> {
         let (outbox, outgoing) = channel();
-        self.room().connect(seat, outbox, &*self.preview)?;
+        self.seats().connect(seat, outbox, &*self.preview)?;
         self.changed.notify_waiters();
-        Ok((Occupant::new(self.clone(), seat), outgoing))
+        Ok((SeatConnection::new(self.clone(), seat), outgoing))
     }
 
     /// Adds a viewer, who stays until the [`Outgoing`] is dropped.
-    pub fn admit(&self, admission: Admission) -> Result<Outgoing, Refusal> {
+    pub fn admit(&self, kind: ViewerKind) -> Result<Outgoing, Refusal> {
         let (outbox, outgoing) = channel();
-        self.gallery().admit(admission, outbox)?;
+        self.viewers().admit(kind, outbox)?;
         self.changed.notify_waiters();
         Ok(outgoing)
     }
@@ -106,16 +106,16 @@ impl Venue {
 
     /// Sends the waiting seats a frame.
     pub(crate) fn show_lobby(&self) {
-        self.room().show_picture(&*self.preview);
+        self.seats().show_picture(&*self.preview);
     }
 
     // A game that panics while it is drawn must not take the sockets down with it.
-    pub(crate) fn room(&self) -> MutexGuard<'_, Room> {
-        self.room.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn seats(&self) -> MutexGuard<'_, Seats> {
+        self.seats.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn gallery(&self) -> MutexGuard<'_, Gallery> {
-        self.gallery.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn viewers(&self) -> MutexGuard<'_, Viewers> {
+        self.viewers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Looks again whenever somebody comes, goes or speaks, until `look` finds something.

@@ -7,18 +7,18 @@ use cogcade_engine::Seat;
 use cogcade_seats::Link;
 use cogcade_sprite::client::{Request, requests};
 
-use super::{Admission, Venue};
+use super::{Hub, ViewerKind};
 use crate::registration::Registration;
 
 /// Holds a seat for a connection, and passes on what it says.
-pub struct Occupant {
-    venue: Arc<Venue>,
+pub struct SeatConnection {
+    hub: Arc<Hub>,
     seat: Seat,
 }
 
-impl Occupant {
-    pub(super) fn new(venue: Arc<Venue>, seat: Seat) -> Occupant {
-        Occupant { venue, seat }
+impl SeatConnection {
+    pub(super) fn new(hub: Arc<Hub>, seat: Seat) -> SeatConnection {
+        SeatConnection { hub, seat }
     }
 
     pub fn binary(&self, message: &[u8]) {
@@ -31,51 +31,51 @@ impl Occupant {
                 Request::Chat(_) | Request::Ignored => {}
             }
         }
-        let mut room = self.venue.room();
-        if let Some(connection) = room.slots[self.seat].connection.as_mut().filter(|_| ready) {
+        let mut seats = self.hub.seats();
+        if let Some(connection) = seats.slots[self.seat].connection.as_mut().filter(|_| ready) {
             connection.ready = true;
-            if room.everyone_is_ready() {
-                self.venue.changed.notify_waiters();
+            if seats.everyone_is_ready() {
+                self.hub.changed.notify_waiters();
             }
         }
     }
 
     pub fn text(&self, message: &str) {
-        match Registration::parse(self.venue.preview.info(), message) {
+        match Registration::parse(self.hub.preview.info(), message) {
             Some(registration) => self.register(registration),
-            None => self.venue.room().slots[self.seat].keep_answer(message),
+            None => self.hub.seats().slots[self.seat].keep_answer(message),
         }
-        self.venue.changed.notify_waiters();
+        self.hub.changed.notify_waiters();
     }
 
     fn register(&self, registration: Registration) {
-        let mut room = self.venue.room();
-        let frozen = room.frozen;
-        let slot = &mut room.slots[self.seat];
+        let mut seats = self.hub.seats();
+        let frozen = seats.frozen;
+        let slot = &mut seats.slots[self.seat];
         let wants_broadcast = registration.wants_broadcast;
         if !frozen {
             slot.registration = Some(registration);
         }
         if let Some(connection) =
-            slot.connection.as_mut().filter(|it| wants_broadcast && !it.in_gallery)
+            slot.connection.as_mut().filter(|it| wants_broadcast && !it.is_viewer)
         {
             let admitted =
-                self.venue.gallery().admit(Admission::Seat(self.seat), connection.outbox.clone());
-            connection.in_gallery = admitted.is_ok();
+                self.hub.viewers().admit(ViewerKind::Seat(self.seat), connection.outbox.clone());
+            connection.is_viewer = admitted.is_ok();
         }
     }
 }
 
-impl Drop for Occupant {
+impl Drop for SeatConnection {
     fn drop(&mut self) {
-        self.venue.room().slots[self.seat].connection = None;
-        self.venue.changed.notify_waiters();
+        self.hub.seats().slots[self.seat].connection = None;
+        self.hub.changed.notify_waiters();
     }
 }
 
 /// Decisions go to whichever connection holds the seat.
 pub(crate) struct SeatLink {
-    pub venue: Arc<Venue>,
+    pub hub: Arc<Hub>,
     pub seat: Seat,
     /// Wait for a seat that has dropped to come back, rather than fall back.
     pub patient: bool,
@@ -84,7 +84,7 @@ pub(crate) struct SeatLink {
 #[async_trait]
 impl Link for SeatLink {
     fn send(&mut self, decision: String) -> Result<(), String> {
-        let slot = &mut self.venue.room().slots[self.seat];
+        let slot = &mut self.hub.seats().slots[self.seat];
         slot.answers.clear();
         slot.decision = Some(decision.clone());
         match (slot.send_text(decision) || self.patient, &slot.connection) {
@@ -96,13 +96,13 @@ impl Link for SeatLink {
 
     async fn receive(&mut self) -> Result<String, String> {
         let look = || {
-            let slot = &mut self.venue.room().slots[self.seat];
+            let slot = &mut self.hub.seats().slots[self.seat];
             let gone = slot.connection.is_none() && !self.patient;
             slot.answers
                 .pop_front()
                 .map(Ok)
                 .or_else(|| gone.then(|| Err("the seat's socket closed".into())))
         };
-        self.venue.wait_for(look).await
+        self.hub.wait_for(look).await
     }
 }

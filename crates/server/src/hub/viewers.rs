@@ -8,14 +8,14 @@ use cogcade_engine::{Audience, Event, Info, Phase, Seat, State};
 use tokio::time::Instant;
 
 use super::Refusal;
-use super::news::News;
+use super::event_log::EventLog;
 use super::outbox::{Outbox, Packet, packets};
 
 pub const MAX_VIEWERS: usize = 512;
 
 /// What a connection has come to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Admission {
+pub enum ViewerKind {
     /// The broadcast, for somebody who may be a player.
     Anyone,
     /// The broadcast, for the holder of the spectator token.
@@ -27,7 +27,7 @@ pub enum Admission {
 }
 
 struct Viewer {
-    admission: Admission,
+    kind: ViewerKind,
     outbox: Outbox,
     /// The audience whose every frame this viewer has had since its last whole one.
     following: Option<Audience>,
@@ -45,7 +45,7 @@ struct Channel {
     whole: Option<Vec<Packet>>,
 }
 
-pub(crate) struct Gallery {
+pub(crate) struct Viewers {
     info: &'static Info,
     viewers: Vec<Viewer>,
     channels: Vec<Channel>,
@@ -55,13 +55,13 @@ pub(crate) struct Gallery {
     shown: Option<(Box<dyn State>, Instant)>,
     moment: u64,
     first_tick: Option<u32>,
-    news: News,
+    log: EventLog,
 }
 
-impl Gallery {
-    pub fn new(info: &'static Info) -> Gallery {
-        let (viewers, channels, news) = Default::default();
-        Gallery {
+impl Viewers {
+    pub fn new(info: &'static Info) -> Viewers {
+        let (viewers, channels, log) = Default::default();
+        Viewers {
             info,
             viewers,
             channels,
@@ -69,7 +69,7 @@ impl Gallery {
             shown: None,
             moment: 0,
             first_tick: None,
-            news,
+            log,
         }
     }
 
@@ -77,17 +77,17 @@ impl Gallery {
         self.viewers.iter().any(|viewer| !viewer.outbox.is_closed())
     }
 
-    pub fn admit(&mut self, admission: Admission, outbox: Outbox) -> Result<(), Refusal> {
+    pub fn admit(&mut self, kind: ViewerKind, outbox: Outbox) -> Result<(), Refusal> {
         self.viewers.retain(|viewer| !viewer.outbox.is_closed());
         // A crowd must not keep out a seat or the operator.
-        let reserved = matches!(admission, Admission::Seat(_) | Admission::Trusted);
+        let reserved = matches!(kind, ViewerKind::Seat(_) | ViewerKind::Trusted);
         if self.viewers.len() >= MAX_VIEWERS * if reserved { 2 } else { 1 } {
             return Err(Refusal::Full);
         }
-        if self.shown.is_none() && admission != Admission::Rewards {
+        if self.shown.is_none() && kind != ViewerKind::Rewards {
             outbox.send_all(&packets(waiting_frame(self.info)));
         }
-        self.viewers.push(Viewer { admission, outbox, following: None, heard: self.news.shown });
+        self.viewers.push(Viewer { kind, outbox, following: None, heard: self.log.shown });
         self.send_frame(self.viewers.len() - 1);
         Ok(())
     }
@@ -97,7 +97,7 @@ impl Gallery {
         if state.phase() == Phase::Playing {
             self.first_tick.get_or_insert(state.tick());
         }
-        self.news.add(events);
+        self.log.add(events);
         self.send_rewards(state);
         // A little under a frame's time, so that jitter does not cost a paced episode frames.
         let least_gap = Duration::from_millis(750) / self.info.ticks_per_second;
@@ -116,7 +116,7 @@ impl Gallery {
         self.viewers.retain(|viewer| !viewer.outbox.is_closed());
         self.shown = Some((state.snapshot(), Instant::now()));
         self.moment += 1;
-        self.news.begin_frame();
+        self.log.begin_frame();
         (0..self.viewers.len()).for_each(|viewer| self.send_frame(viewer));
     }
 
@@ -131,7 +131,7 @@ impl Gallery {
 
     /// Lets go of the seats' sockets, so that they can close.
     pub fn dismiss_seats(&mut self) {
-        self.viewers.retain(|viewer| !matches!(viewer.admission, Admission::Seat(_)));
+        self.viewers.retain(|viewer| !matches!(viewer.kind, ViewerKind::Seat(_)));
     }
 
     pub fn dismiss_everyone(&mut self) {
@@ -140,10 +140,10 @@ impl Gallery {
 
     fn send_frame(&mut self, viewer: usize) {
         let (Some((state, _)), viewer) = (&self.shown, &mut self.viewers[viewer]) else { return };
-        let audience = match viewer.admission {
-            Admission::Rewards => return,
-            Admission::Seat(seat) if !state.is_finished() => Audience::Seat(seat),
-            Admission::Anyone if self.guarded && !state.is_finished() => Audience::Public,
+        let audience = match viewer.kind {
+            ViewerKind::Rewards => return,
+            ViewerKind::Seat(seat) if !state.is_finished() => Audience::Seat(seat),
+            ViewerKind::Anyone if self.guarded && !state.is_finished() => Audience::Public,
             _ => Audience::Spectator,
         };
         let followed = viewer.following.take();
@@ -166,17 +166,17 @@ impl Gallery {
         let channel = &mut self.channels[index];
         if channel.moment != self.moment {
             let transport = Transport::live(&**state, self.first_tick);
-            let events = self.news.since(self.news.shown_before);
+            let events = self.log.since(self.log.shown_before);
             channel.changes = packets(channel.broadcast.frame(&**state, transport, events));
             (channel.moment, channel.whole) = (self.moment, None);
         }
-        let heard = std::mem::replace(&mut viewer.heard, self.news.shown);
+        let heard = std::mem::replace(&mut viewer.heard, self.log.shown);
         let is_sent = if followed == Some(audience) {
             viewer.outbox.send_all(&channel.changes)
         } else {
             let Channel { broadcast, whole, .. } = channel;
             let whole = whole.get_or_insert_with(|| broadcast.snapshot().map_or(vec![], packets));
-            let recap = broadcast.recap(self.news.since(heard)).map_or(vec![], packets);
+            let recap = broadcast.recap(self.log.since(heard)).map_or(vec![], packets);
             viewer.outbox.send_all(whole) && viewer.outbox.send_all(&recap)
         };
         viewer.following = is_sent.then_some(audience);
@@ -184,7 +184,7 @@ impl Gallery {
 
     fn send_rewards(&self, state: &dyn State) {
         let mut readers =
-            self.viewers.iter().filter(|it| it.admission == Admission::Rewards).peekable();
+            self.viewers.iter().filter(|it| it.kind == ViewerKind::Rewards).peekable();
         if readers.peek().is_none() {
             return;
         }
@@ -210,7 +210,7 @@ impl Gallery {
 impl Viewer {
     /// A seat's queue also holds its decisions, so it may never be empty.
     fn is_seat(&self) -> bool {
-        matches!(self.admission, Admission::Seat(_))
+        matches!(self.kind, ViewerKind::Seat(_))
     }
 }
 
@@ -228,15 +228,15 @@ mod tests {
         let entrants = BySeat::from_fn(|_| Entrant::scripted(game.info(), 0));
         let options = Options { broadcast: true, ..Options::default() };
         let mut episode = game.configure(&Object::new()).unwrap().start(1, &entrants, options);
-        let (mut gallery, (outbox, mut outgoing)) = (Gallery::new(game.info()), channel());
-        gallery.admit(Admission::Trusted, outbox).unwrap();
+        let (mut viewers, (outbox, mut outgoing)) = (Viewers::new(game.info()), channel());
+        viewers.admit(ViewerKind::Trusted, outbox).unwrap();
         let (mut screen, mut frames, mut happened, mut heard) = (Screen::default(), 0, 0, 0);
         for tick in 1..=600 {
             episode.step();
             let events = episode.take_events();
             happened += events.len();
-            gallery.note_tick(episode.state(), events);
-            gallery.show(episode.state());
+            viewers.note_tick(episode.state(), events);
+            viewers.show(episode.state());
             while tick >= 500 && !outgoing.is_empty() {
                 let Some(Packet::Binary(frame)) = outgoing.next().await else { panic!() };
                 screen.apply(&frame).unwrap();

@@ -1,23 +1,23 @@
-//! Playing an episode in a venue, against the clock.
+//! Playing an episode in a hub, against the clock.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use cogcade_engine::hosting::Pacing;
 use cogcade_engine::{Entry, Episode, PolicyKind, Seat, Source, text};
-use cogcade_seats::{Commanders, Exchange, take_turn};
+use cogcade_seats::{Commanders, Exchange, RunError, take_turn};
 use futures_util::FutureExt;
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 use crate::budget::Budget;
-use crate::venue::Venue;
+use crate::hub::Hub;
 
 /// How often viewers who fell behind are looked after while the episode waits.
 const CATCH_UP_EVERY: Duration = Duration::from_millis(250);
 
-pub(crate) struct Conductor<'a> {
+pub(crate) struct EpisodeLoop<'a> {
     pub game: Entry,
-    pub venue: &'a Venue,
+    pub hub: &'a Hub,
     pub commanders: Commanders,
     pub pacing: Pacing,
     /// `None` for a local game, which may take as long as it likes.
@@ -26,19 +26,21 @@ pub(crate) struct Conductor<'a> {
     pub transcript: Vec<Exchange>,
 }
 
-impl Conductor<'_> {
+impl EpisodeLoop<'_> {
     /// Plays to the end, whatever seats, providers or the game itself do, and shows the last frame.
-    pub async fn conduct(&mut self, episode: &mut dyn Episode) {
-        let (venue, deadline) = (self.venue, self.budget.as_ref().map(|it| it.deadline));
+    /// A commander's fatal error ends the episode as a fault, and is returned.
+    pub async fn run(&mut self, episode: &mut dyn Episode) -> Option<RunError> {
+        let (hub, deadline) = (self.hub, self.budget.as_ref().map(|it| it.deadline));
         let is_outside =
             |it: &cogcade_engine::ledger::Account| it.entrant.kind == PolicyKind::External;
-        venue.gallery().guarded = episode.state().ledger().seats.values().any(is_outside);
+        hub.viewers().guarded = episode.state().ledger().seats.values().any(is_outside);
         let out_of_time = async {
             match deadline {
                 Some(deadline) => sleep_until(deadline).await,
                 None => std::future::pending().await,
             }
         };
+        let mut fatal = None;
         tokio::select! {
             biased;
             () = out_of_time => {
@@ -47,30 +49,35 @@ impl Conductor<'_> {
             }
             played = AssertUnwindSafe(self.play(episode)).catch_unwind() => match played {
                 Ok(Ok(())) => {}
-                Ok(Err(why)) => episode.stop_for_fault(&why),
+                Ok(Err(error)) => {
+                    // The error may quote a provider, which viewers must not see.
+                    episode.stop_for_fault("a seat could not be asked for its order");
+                    fatal = Some(error);
+                }
                 Err(_) => episode.stop_for_fault("the game panicked while it was being shown"),
             },
-            never = look_after_viewers(venue) => never,
+            never = look_after_viewers(hub) => never,
         }
         let events = episode.take_events();
         let last_frame = AssertUnwindSafe(|| {
-            venue.room().announce_results(episode.state());
-            venue.gallery().note_tick(episode.state(), events);
-            venue.gallery().show(episode.state());
+            hub.seats().announce_results(episode.state());
+            hub.viewers().note_tick(episode.state(), events);
+            hub.viewers().show(episode.state());
         });
         if catch_unwind(last_frame).is_err() {
             tracing::warn!("the last frame could not be drawn");
         }
+        fatal
     }
 
-    async fn play(&mut self, episode: &mut dyn Episode) -> Result<(), String> {
+    async fn play(&mut self, episode: &mut dyn Episode) -> Result<(), RunError> {
         let tick_time = Duration::from_secs(1) / self.game.info().ticks_per_second;
         let mut next_tick = Instant::now();
-        self.venue.gallery().note_tick(episode.state(), Vec::new());
+        self.hub.viewers().note_tick(episode.state(), Vec::new());
         while !episode.state().is_finished() {
             let deciding = Seat::ALL.map(|seat| episode.owes(seat));
             if deciding.contains(&true) {
-                self.venue.gallery().show(episode.state());
+                self.hub.viewers().show(episode.state());
                 self.take_turn(episode).await?;
             }
             episode.step();
@@ -78,8 +85,8 @@ impl Conductor<'_> {
             for seat in Seat::ALL.into_iter().filter(|seat| deciding[seat.index()]) {
                 log_fallback(episode, seat);
             }
-            self.venue.room().show(episode.state());
-            self.venue.gallery().note_tick(episode.state(), events);
+            self.hub.seats().show(episode.state());
+            self.hub.viewers().note_tick(episode.state(), events);
 
             let now = Instant::now();
             match self.pacing {
@@ -87,9 +94,9 @@ impl Conductor<'_> {
                     next_tick = (next_tick + tick_time).max(now + tick_time / 2);
                     sleep_until(next_tick).await;
                 }
-                Pacing::WhenReady if !self.venue.room().everyone_is_ready() => {
+                Pacing::WhenReady if !self.hub.seats().everyone_is_ready() => {
                     let ready =
-                        self.venue.wait_for(|| self.venue.room().everyone_is_ready().then_some(()));
+                        self.hub.wait_for(|| self.hub.seats().everyone_is_ready().then_some(()));
                     let _silent_seat = timeout_at(now + tick_time, ready).await;
                 }
                 Pacing::WhenReady | Pacing::FlatOut => tokio::task::yield_now().await,
@@ -98,13 +105,13 @@ impl Conductor<'_> {
         Ok(())
     }
 
-    async fn take_turn(&mut self, episode: &mut dyn Episode) -> Result<(), String> {
+    async fn take_turn(&mut self, episode: &mut dyn Episode) -> Result<(), RunError> {
         if let Some(budget) = &mut self.budget {
             budget.before_turn(episode).await;
         }
         let (began, calls_before) = (Instant::now(), self.budget.as_ref().map_or(0, Budget::calls));
         let exchanges = take_turn(self.game, episode, &mut self.commanders).await?;
-        self.venue.room().slots.iter_mut().for_each(|(_, slot)| slot.decision = None);
+        self.hub.seats().slots.iter_mut().for_each(|(_, slot)| slot.decision = None);
         for Exchange { seat, attempt, failure, .. } in &exchanges {
             if let Some((cause, detail)) = failure {
                 tracing::info!(
@@ -128,10 +135,10 @@ fn log_fallback(episode: &dyn Episode, seat: Seat) {
     }
 }
 
-pub(crate) async fn look_after_viewers(venue: &Venue) -> ! {
+pub(crate) async fn look_after_viewers(hub: &Hub) -> ! {
     loop {
         sleep(CATCH_UP_EVERY).await;
         // A picture that cannot be drawn has already ended the episode as a fault.
-        let _ = catch_unwind(AssertUnwindSafe(|| venue.gallery().catch_up()));
+        let _ = catch_unwind(AssertUnwindSafe(|| hub.viewers().catch_up()));
     }
 }

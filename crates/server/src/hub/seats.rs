@@ -14,7 +14,7 @@ use crate::registration::Registration;
 const QUEUED_ANSWERS: usize = 8;
 
 #[derive(Default)]
-pub(crate) struct Room {
+pub(crate) struct Seats {
     pub slots: BySeat<Slot>,
     /// Policies can no longer change.
     pub frozen: bool,
@@ -36,8 +36,8 @@ pub(crate) struct Connection {
     pub outbox: Outbox,
     /// It has answered the last frame.
     pub ready: bool,
-    /// The gallery sends its frames.
-    pub in_gallery: bool,
+    /// It gets its frames as a viewer does.
+    pub is_viewer: bool,
     /// It has had every frame since its last whole one.
     in_step: bool,
 }
@@ -54,7 +54,7 @@ impl Slot {
     }
 }
 
-impl Room {
+impl Seats {
     pub fn connect(
         &mut self,
         seat: Seat,
@@ -69,7 +69,7 @@ impl Room {
             return Err(Refusal::SeatTaken);
         }
         slot.connection =
-            Some(Connection { outbox, ready: true, in_gallery: false, in_step: false });
+            Some(Connection { outbox, ready: true, is_viewer: false, in_step: false });
         slot.first_connected.get_or_insert_with(|| {
             tracing::info!("seat {seat} has connected");
             Instant::now()
@@ -85,7 +85,7 @@ impl Room {
         self.slots
             .values()
             .filter_map(|slot| slot.connection.as_ref())
-            .all(|it| it.ready || it.in_gallery)
+            .all(|it| it.ready || it.is_viewer)
     }
 
     /// Tells each seat about a tick, in its game's way.
@@ -101,7 +101,7 @@ impl Room {
     /// Sends a frame to each seat, if its game has them.
     pub fn show_picture(&mut self, state: &dyn State) {
         for (seat, slot) in self.slots.iter_mut() {
-            let Some(connection) = slot.connection.as_mut().filter(|it| !it.in_gallery) else {
+            let Some(connection) = slot.connection.as_mut().filter(|it| !it.is_viewer) else {
                 continue;
             };
             if state.seat_messages(seat).is_some() {

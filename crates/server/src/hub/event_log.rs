@@ -7,7 +7,7 @@ const KEPT_EVENTS: usize = 4096;
 
 /// Events are numbered from the episode's first.
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct EventLog {
     events: Vec<Event>,
     forgotten: usize,
     /// How many had happened by the latest frame, and by the one before.
@@ -15,7 +15,7 @@ pub(super) struct News {
     pub shown_before: usize,
 }
 
-impl News {
+impl EventLog {
     pub fn add(&mut self, events: Vec<Event>) {
         self.events.extend(events);
         if self.events.len() > 2 * KEPT_EVENTS {

@@ -17,42 +17,42 @@ use tokio::time::{MissedTickBehavior, interval};
 
 use super::socket::{VIEWER_MESSAGE_BYTES, limited, pump};
 use super::{Parameters, refuse_players, replay_data};
-use crate::venue::{MAX_VIEWERS, Refusal, channel, packets};
+use crate::hub::{MAX_VIEWERS, Refusal, channel, packets};
 
 /// A seek costs real work, so commands past this many in a frame are dropped.
 const COMMANDS_PER_FRAME: usize = 32;
 
-pub(crate) struct Theatre {
+pub(crate) struct LoadedReplay {
     playback: Box<dyn Playback>,
     file: Bytes,
     places: Arc<Semaphore>,
 }
 
-impl Theatre {
-    pub fn new(playback: Box<dyn Playback>, file: Bytes) -> Theatre {
-        Theatre { playback, file, places: Arc::new(Semaphore::new(MAX_VIEWERS)) }
+impl LoadedReplay {
+    pub fn new(playback: Box<dyn Playback>, file: Bytes) -> LoadedReplay {
+        LoadedReplay { playback, file, places: Arc::new(Semaphore::new(MAX_VIEWERS)) }
     }
 }
 
-pub(crate) fn replay(theatre: Theatre) -> Router {
+pub(crate) fn replay(loaded: LoadedReplay) -> Router {
     Router::new()
         .route("/replay", get(admit))
         .route("/global", get(admit))
         .route(
             "/replay-data",
-            get(async |it: State<Arc<Theatre>>| replay_data(Some(it.file.clone()))),
+            get(async |it: State<Arc<LoadedReplay>>| replay_data(Some(it.file.clone()))),
         )
-        .with_state(Arc::new(theatre))
+        .with_state(Arc::new(loaded))
 }
 
 async fn admit(
-    theatre: State<Arc<Theatre>>,
+    loaded: State<Arc<LoadedReplay>>,
     query: Parameters,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
     refuse_players(&query)?;
-    let place = theatre.places.clone().try_acquire_owned().map_err(|_| Refusal::Full)?;
-    let viewer = Viewer::new(theatre.playback.duplicate());
+    let place = loaded.places.clone().try_acquire_owned().map_err(|_| Refusal::Full)?;
+    let viewer = Viewer::new(loaded.playback.duplicate());
     Ok(limited(upgrade, VIEWER_MESSAGE_BYTES).on_upgrade(async |socket| {
         show(viewer, socket).await;
         drop(place);
@@ -78,7 +78,7 @@ async fn show(mut viewer: Viewer, socket: WebSocket) {
         }),
         _ => {}
     };
-    let project = async {
+    let play = async {
         let mut frames =
             interval(Duration::from_secs(1) / viewer.playback().state().info().ticks_per_second);
         frames.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -93,6 +93,6 @@ async fn show(mut viewer: Viewer, socket: WebSocket) {
     };
     tokio::select! {
         () = pump(socket, outgoing, on_message) => {}
-        () = project => {}
+        () = play => {}
     }
 }
