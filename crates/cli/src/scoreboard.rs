@@ -16,7 +16,7 @@ struct Fallbacks {
 impl Fallbacks {
     fn add(&mut self, state: &dyn State, seat: Seat) {
         let account = &state.ledger().seats[seat];
-        for (cause, count) in account.fallbacks_by_cause() {
+        for (&cause, &count) in &account.fallback_causes {
             *self.causes.entry(cause).or_default() += u64::from(count);
         }
         self.answered += u64::from(account.llm_turns);

@@ -16,6 +16,9 @@ pub(crate) const MAX_CONFIG_BYTES: usize = 48 * 1024;
 /// The longest player name, in runes.
 pub const NAME_RUNES: usize = 200;
 
+/// A drawn seed has 53 bits: too many for a seat to search, and no more than JSON readers keep.
+pub const LARGEST_DRAWN_SEED: i64 = (1 << 53) - 1;
+
 /// A game's checked settings.
 pub trait Config: Clone + Send + Sync + 'static {
     /// Keys that are read although [`Config::schema`] does not list them.
@@ -37,6 +40,10 @@ pub trait Config: Clone + Send + Sync + 'static {
     fn names(&self) -> BySeat<String>;
 
     fn hosting(&self) -> Hosting;
+
+    /// The scores that statistics may count on. Where the true ceiling is far above real play this
+    /// is a practical one, and a score beyond it is clipped.
+    fn score_range(&self) -> RangeInclusive<f64>;
 
     /// The resolved config of a replay header, as compact JSON.
     fn header(&self) -> String;

@@ -1,6 +1,7 @@
 //! A game with its type erased. The choice of game is made here once, and never on a tick.
 
 use std::marker::PhantomData;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::config::{self, Config, MAX_CONFIG_BYTES, NAME_RUNES, Origin};
@@ -61,6 +62,8 @@ pub trait AnyGame: Send + Sync {
 pub trait Setup: Send + Sync {
     fn game(&self) -> Entry;
     fn hosting(&self) -> Hosting;
+    /// See [`Config::score_range`].
+    fn score_range(&self) -> RangeInclusive<f64>;
     fn spaces(&self) -> Spaces;
     /// Every setting, defaults included, as a replay of this seed would record them.
     fn resolved(&self, seed: i64) -> String;
@@ -167,6 +170,10 @@ impl<G: Game> Setup for Configured<G> {
 
     fn hosting(&self) -> Hosting {
         self.0.hosting()
+    }
+
+    fn score_range(&self) -> RangeInclusive<f64> {
+        self.0.score_range()
     }
 
     fn spaces(&self) -> Spaces {

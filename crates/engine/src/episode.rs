@@ -8,7 +8,7 @@ use crate::game::{Game, Halt, Turn};
 use crate::ledger::{
     Cause, DETAIL_RUNES, Decision, Decisions, Entrant, Failure, Ledger, PolicyKind, Source,
 };
-use crate::replay::Tape;
+use crate::replay::{MAX_REPLAY_BYTES, Tape};
 use crate::seat::{BySeat, Seat};
 use crate::state::{State, Table};
 use crate::{Value, playback, reply, text, to_value};
@@ -156,11 +156,12 @@ impl<G: Game> Live<G> {
         let Live { table, tape, events, decisions, .. } = self;
         // So that a replay does not depend on which call happened to fail first.
         decisions.failures.sort_by_key(|failure| (failure.attempt, failure.seat));
+        let causes = decisions.causes();
         table.game.adopt(decisions, events);
         tape.turn(&decisions.failures, |tape| {
             for (seat, decision) in decisions.iter() {
                 table.game.issue(seat, decision, tape, events);
-                table.ledger.count(seat, decision.source, &decisions.failures);
+                table.ledger.count(seat, decision.source, causes[seat]);
             }
         });
         table.keep_orders(&mut decisions.orders);
@@ -191,6 +192,13 @@ impl<G: Game> Live<G> {
             }
             if game.is_finished() {
                 return self.finish();
+            }
+            if self.tape.is_full() {
+                let limit = MAX_REPLAY_BYTES >> 20;
+                return self.end_in_fault(&format!(
+                    "its replay reached the limit of {limit} MiB; shorten the episode, give \
+                     orders less often, or keep no replay"
+                ));
             }
             if game.wants_joins() {
                 self.seat_everyone();
@@ -229,9 +237,15 @@ impl<G: Game> Live<G> {
                 let counted = sound.ledger.seats[seat].clone();
                 (account.llm_turns, account.fallback_turns) =
                     (counted.llm_turns, counted.fallback_turns);
-                account.fallback_causes = counted.fallback_causes;
+                (account.fallback_causes, account.last_cause) =
+                    (counted.fallback_causes, counted.last_cause);
             }
         }
+        self.end_in_fault(detail);
+    }
+
+    #[cold]
+    fn end_in_fault(&mut self, detail: &str) {
         self.table.ledger.stop_detail = text::cut(detail, DETAIL_RUNES).to_owned();
         if !self.table.is_finished() {
             self.table.game.halt(Halt::HostError, &mut self.events);

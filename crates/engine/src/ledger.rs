@@ -120,6 +120,13 @@ impl<Order> Default for Decisions<Order> {
 }
 
 impl<Order> Decisions<Order> {
+    /// The cause of each seat's last failure.
+    pub(crate) fn causes(&self) -> BySeat<Cause> {
+        let mut causes = BySeat([Cause::Unknown; 4]);
+        self.failures.iter().for_each(|failure| causes[failure.seat] = failure.cause);
+        causes
+    }
+
     /// The orders given, in seat order.
     pub fn iter(&self) -> impl Iterator<Item = (Seat, &Decision<Order>)> {
         self.orders.iter().filter_map(|(seat, decision)| Some((seat, decision.as_ref()?)))
@@ -138,16 +145,10 @@ pub struct Account {
     pub repairs: u32,
     /// Those of the repairs that the game's results count.
     pub rejected_values: u32,
-    /// The last cause on each turn that fell back, in turn order.
-    pub fallback_causes: Vec<Cause>,
-}
-
-impl Account {
-    pub fn fallbacks_by_cause(&self) -> BTreeMap<Cause, u32> {
-        let mut counts = BTreeMap::new();
-        self.fallback_causes.iter().for_each(|&cause| *counts.entry(cause).or_default() += 1);
-        counts
-    }
+    /// The turns that fell back, by the last cause of each.
+    pub fallback_causes: BTreeMap<Cause, u32>,
+    /// Why the seat last fell back.
+    pub last_cause: Option<Cause>,
 }
 
 /// The part of the results that the simulation does not know.
@@ -167,20 +168,21 @@ impl Ledger {
             fallback_turns: 0,
             repairs: 0,
             rejected_values: 0,
-            fallback_causes: Vec::new(),
+            fallback_causes: BTreeMap::new(),
+            last_cause: None,
         });
         Ledger { seats, stop_detail: String::new() }
     }
 
-    pub(crate) fn count(&mut self, seat: Seat, source: Source, failures: &[Failure]) {
+    pub(crate) fn count(&mut self, seat: Seat, source: Source, cause: Cause) {
         let account = &mut self.seats[seat];
         match source {
             Source::Scripted => {}
             Source::Llm => account.llm_turns += 1,
             Source::Fallback => {
                 account.fallback_turns += 1;
-                let last = failures.iter().rfind(|failure| failure.seat == seat);
-                account.fallback_causes.push(last.map_or(Cause::Unknown, |it| it.cause));
+                *account.fallback_causes.entry(cause).or_default() += 1;
+                account.last_cause = Some(cause);
             }
         }
     }

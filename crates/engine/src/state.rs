@@ -162,7 +162,7 @@ impl<G: Game> State for Table<G> {
         to_value(&self.game.baseline(baseline, seat))
     }
     fn standing_order(&self, seat: Seat) -> Option<StandingOrder> {
-        let cause = self.ledger.seats[seat].fallback_causes.last().copied();
+        let cause = self.ledger.seats[seat].last_cause;
         Some(StandingOrder::new::<G>(self.orders[seat].as_ref()?, cause))
     }
     fn draw(&self, audience: Audience, scene: &mut Scene) {

@@ -237,7 +237,7 @@ impl Plan {
                 score: scores[seat],
                 win: wins[seat],
                 asked: account.llm_turns + account.fallback_turns,
-                fallbacks: account.fallbacks_by_cause(),
+                fallbacks: account.fallback_causes.clone(),
                 repairs: account.repairs,
                 usage: usage[seat],
             }

@@ -55,6 +55,9 @@ impl Config for Settings {
     fn hosting(&self) -> Hosting {
         Hosting::default()
     }
+    fn score_range(&self) -> std::ops::RangeInclusive<f64> {
+        0.0..=200.0
+    }
     fn header(&self) -> String {
         to_json(self)
     }
@@ -83,7 +86,7 @@ pub struct Auction {
 
 impl Auction {
     fn prize(&self) -> u8 {
-        1 + (hash::WordHash::default().word(self.settings.seed).word(self.lot).finish() % 20) as u8
+        1 + (hash::WordHash::default().word(self.settings.seed).word(self.lot).finish() % 19) as u8
     }
     fn sight(&self, seat: Seat) -> View {
         View { prize: self.prize(), purse: self.settings.purse - self.spent[seat] }

@@ -1,5 +1,6 @@
 //! The settings of an episode.
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::board::MAX_SIDE;
-use crate::rules::Terms;
+use crate::rules::{ARMY_CAP, Terms};
 
 const NAME_RUNES: usize = 48;
 const MS_PER_SECOND: u32 = 1000;
@@ -46,8 +47,8 @@ pub struct Config {
     /// Neutral cities on the whole board, as far as they fit.
     #[schemars(range(max = 1_000_000), extend("multipleOf" = 4))]
     pub(crate) city_count: u32,
-    /// The garrison of a neutral city. Above 100000 the first turn ends in a fault.
-    #[schemars(range(min = 1, max = 1_000_000))]
+    /// The garrison of a neutral city.
+    #[schemars(range(min = 1, max = ARMY_CAP))]
     pub(crate) city_army: u32,
     /// The turn limit.
     #[schemars(range(min = 1, max = 1_000_000))]
@@ -149,6 +150,12 @@ impl Default for Config {
 }
 
 static SCHEMA: LazyLock<Value> = LazyLock::new(config::schema_of::<Config>);
+/// A garrison above the cap ends the first turn in a fault. It is refused, but such replays exist.
+static REPLAY_SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+    let mut schema = SCHEMA.clone();
+    schema["properties"]["cityArmy"]["maximum"] = 1_000_000.into();
+    schema
+});
 
 impl Config {
     pub(crate) fn terms(&self) -> Terms {
@@ -179,8 +186,8 @@ impl config::Config for Config {
         SCHEMA.clone()
     }
 
-    fn resolve(json: &Object, _origin: Origin) -> Result<Config, String> {
-        config::within_schema(&SCHEMA, json)?;
+    fn resolve(json: &Object, origin: Origin) -> Result<Config, String> {
+        config::within_schema(if origin == Origin::Live { &SCHEMA } else { &REPLAY_SCHEMA }, json)?;
         let config: Config = config::parse(json)?;
         config.check_wall_clock()?;
         Ok(config)
@@ -215,6 +222,10 @@ impl config::Config for Config {
             lobby_timeout: Some(lobby_ticks(self.lobby_join_timeout_ticks)),
             pacing: Pacing::FlatOut,
         }
+    }
+
+    fn score_range(&self) -> RangeInclusive<f64> {
+        0.0..=1.0
     }
 
     fn header(&self) -> String {

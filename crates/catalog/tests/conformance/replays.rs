@@ -1,6 +1,8 @@
+use std::collections::BTreeMap;
 use std::io::Write;
 
-use cogcade_engine::{Episode, Options, Seat};
+use cogcade_engine::config::LARGEST_DRAWN_SEED;
+use cogcade_engine::{BySeat, Entrant, Episode, Options, Seat};
 use cogcade_testkit::{EVERYTHING, parse};
 use fastrand::Rng;
 use flate2::Compression;
@@ -97,8 +99,7 @@ fn seeking_equals_stepping_equals_live_play() {
 #[test]
 fn a_fork_with_the_same_policies_is_the_same_episode() {
     for case in cases(0) {
-        let entrants =
-            case.entrants().map(|_| cogcade_engine::Entrant::scripted(case.game.info(), 0));
+        let entrants = case.entrants().map(|_| Entrant::scripted(case.game.info(), 0));
         let mut episode = case.setup.start(case.seed, &entrants, EVERYTHING);
         episode.advance();
         let mut playback = case.game.open(episode.replay().unwrap()).unwrap();
@@ -130,7 +131,10 @@ fn recorded_orders_are_those_that_were_given() {
         assert_eq!(playback.outline().verdict, verdict, "{case}");
         for seat in Seat::ALL {
             let orders = playback.orders().into_iter().filter(|order| order.seat == seat);
-            let causes: Vec<_> = orders.filter_map(|order| order.given.cause).collect();
+            let mut causes = BTreeMap::new();
+            for cause in orders.filter_map(|order| order.given.cause) {
+                *causes.entry(cause).or_default() += 1;
+            }
             assert_eq!(causes, episode.state().ledger().seats[seat].fallback_causes, "{case}");
         }
         assert!(playback.outline().turns.len() as u32 <= episode.state().most_turns(), "{case}");
@@ -175,6 +179,69 @@ fn damaged_replays_never_pass_as_whole_and_never_panic() {
                 playback.seek(u32::MAX);
                 assert!(playback.is_at_end());
             }
+        }
+    }
+}
+
+#[test]
+fn an_edit_to_any_result_of_the_play_is_reported_by_its_key() {
+    let tells_of_the_host = [
+        "policyKinds",
+        "llmTurns",
+        "fallbackTurns",
+        "directivesRejected",
+        "deadSeats",
+        "stopDetail",
+    ];
+    for case in cases(0) {
+        let episode = case.play(EVERYTHING, |_| {});
+        let (bytes, results) = (episode.replay().unwrap(), episode.state().results());
+        let start = bytes.len() - results.len() - 1;
+        let keys = cogcade_engine::object(parse(&results));
+        for key in keys.keys().filter(|key| !tells_of_the_host.contains(&key.as_str())) {
+            let label = format!("\"{key}\":");
+            let found = bytes[start..].windows(label.len()).position(|it| it == label.as_bytes());
+            let value = start + found.unwrap() + label.len();
+            let mut edited = bytes.to_vec();
+            let first = edited[value..].iter().position(u8::is_ascii_alphanumeric).unwrap();
+            // Each edit keeps the record's length, and keeps it JSON.
+            match &mut edited[value + first..] {
+                word @ ([b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..]) => {
+                    word[..4].copy_from_slice(b"1234");
+                }
+                word @ [b'f', b'a', b'l', b's', b'e', ..] => word[..5].copy_from_slice(b"true "),
+                [digit @ b'0'..=b'9', ..] => *digit = if *digit == b'7' { b'8' } else { b'7' },
+                word => word[0] = b'Z',
+            }
+            let problem = case.game.verify(&edited).unwrap().problem;
+            assert!(
+                problem.is_some_and(|it| it.contains(key) || key == "endRule"),
+                "{key}: {case}"
+            );
+        }
+    }
+}
+
+#[test]
+fn scores_lie_in_the_declared_range() {
+    for case in cases(0) {
+        let scores = case.play(Options::default(), |_| {}).state().scores();
+        assert!(scores.values().all(|it| case.setup.score_range().contains(it)), "{case}");
+    }
+}
+
+#[test]
+fn every_bit_of_a_drawn_seed_changes_the_play() {
+    for case in cases(0) {
+        let play = |seed| {
+            let entrants = BySeat::from_fn(|_| Entrant::scripted(case.game.info(), 0));
+            let mut episode = case.setup.start(seed, &entrants, Options::default());
+            (0..600).for_each(|_| episode.step());
+            episode.state().hash()
+        };
+        let usual = play(case.seed);
+        for bit in 0..LARGEST_DRAWN_SEED.count_ones() {
+            assert_ne!(play(case.seed ^ 1 << bit), usual, "bit {bit}: {case}");
         }
     }
 }

@@ -180,9 +180,10 @@ impl<G: Game> Reel<G> {
                 decisions.failures.push(failure.as_ref().clone());
             }
         }
+        let causes = decisions.causes();
         for (_, record) in records {
             if let Record::Chat(_, ref text, Gist::Order { seat, source, latency_ms }) = *record {
-                self.table.ledger.count(seat, source, &decisions.failures);
+                self.table.ledger.count(seat, source, causes[seat]);
                 if self.reads_orders {
                     let order = serde_json::from_str(text)
                         .ok()
@@ -199,7 +200,7 @@ impl<G: Game> Reel<G> {
         let game = &mut self.table.game;
         match record {
             Record::Join(seat, name) => {
-                self.table.ledger.seats[*seat].name.clone_from(name);
+                self.table.ledger.seats[*seat].name = name.to_string();
                 game.join(*seat, name)
             }
             Record::Leave(seat) => game.apply(Cue::Leave(*seat), events),

@@ -5,7 +5,7 @@ use crate::events::Events;
 use crate::game::Game;
 use crate::replay::Replay;
 use crate::state::{State, Table};
-use crate::{Value, to_value};
+use crate::{Object, Value, to_json, to_value};
 
 /// What re-simulating a whole replay found.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,22 +49,38 @@ fn judge<G: Game>(
 /// The verdict on a reel that has reached its end.
 pub(super) fn conclude<G: Game>(reel: &Reel<G>, replay: &Replay) -> Verdict {
     let (table, ticks) = (&reel.table, reel.tick());
+    let results = crate::object(to_value(&table.game.results(&table.ledger)));
     let problem = match (reel.mismatch, &replay.results) {
         (Some(tick), _) => Some(format!("the hash of tick {tick} does not match")),
         _ if !table.is_finished() => {
             Some(format!("it is cut off at tick {ticks}, before the game's end"))
         }
         (_, None) => Some("it is cut off before its results".into()),
-        (_, Some(recorded)) => (!same_numbers(recorded.get("scores"), &to_value(&table.scores())))
-            .then(|| "its recorded scores are not the ones that its play gives".into()),
+        (_, Some(recorded)) => first_difference(recorded, &results).map(|key| {
+            format!("its results have another value of {key} than the one that its play gives")
+        }),
     };
-    Verdict { ticks, mismatch: reel.mismatch, problem, quirk: None, results: table.results() }
+    Verdict { ticks, mismatch: reel.mismatch, problem, quirk: None, results: to_json(&results) }
 }
 
-fn same_numbers(recorded: Option<&Value>, simulated: &Value) -> bool {
-    let numbers =
-        |list: &Value| Some(list.as_array()?.iter().map(Value::as_f64).collect::<Vec<_>>());
-    recorded.and_then(numbers) == numbers(simulated)
+/// The keys of a results document that tell of the host and its players, and not of the play.
+const HOSTS_KEYS: [&str; 3] = ["policyKinds", "llmTurns", "fallbackTurns"];
+
+fn first_difference<'a>(recorded: &Object, simulated: &'a Object) -> Option<&'a String> {
+    let mut played = simulated.iter().filter(|(key, _)| !HOSTS_KEYS.contains(&key.as_str()));
+    let is_recorded = |key: &str, value| recorded.get(key).is_some_and(|it| is_same(it, value));
+    played.find(|(key, value)| !is_recorded(key, value)).map(|(key, _)| key)
+}
+
+/// Writers differ on whether one is 1 or 1.0.
+fn is_same(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        (Value::Array(one), Value::Array(other)) => {
+            one.len() == other.len() && one.iter().zip(other).all(|(a, b)| is_same(a, b))
+        }
+        _ if one.is_f64() || other.is_f64() => one.as_f64() == other.as_f64(),
+        _ => one == other,
+    }
 }
 
 fn play_through<G: Game>(reel: &mut Reel<G>, replay: &Replay) -> Result<(), String> {

@@ -28,7 +28,7 @@ impl<'a> Bytes<'a> {
 }
 
 /// The originals sometimes cut text in the middle of a rune.
-pub(super) fn text(bytes: &[u8]) -> String {
+pub(super) fn text(bytes: &[u8]) -> Box<str> {
     // The strict check is several times faster than the lossy one.
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), str::to_owned)
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), Box::from)
 }

@@ -62,7 +62,7 @@ impl<'a> Visitor<'a> for &mut Head<'a> {
 
 impl Replay {
     /// Unknown or malformed chat is for display only, so it is no error.
-    pub(super) fn add_chat(&mut self, info: &Info, tick: u32, seat: Seat, text: String) {
+    pub(super) fn add_chat(&mut self, info: &Info, tick: u32, seat: Seat, text: Box<str>) {
         let mut head = Head::default();
         if text.starts_with('{') {
             // It always complains of the keys that were left unread.

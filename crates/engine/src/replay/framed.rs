@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::bytes::{Bytes, text};
-use super::{FORMAT_VERSION, Record, Replay};
+use super::{FORMAT_VERSION, MAX_HEADER_BYTES, Record, Replay};
 use crate::info::Info;
 use crate::seat::Seat;
 
@@ -18,7 +18,7 @@ const LEAVE: u8 = 5;
 struct Arrival {
     seat: Seat,
     #[serde(default)]
-    name: String,
+    name: Box<str>,
 }
 
 #[derive(Deserialize)]
@@ -44,6 +44,10 @@ pub(super) fn read(info: &Info, body: &[u8], replay: &mut Replay) -> Result<(), 
 
     while let Some(kind) = bytes.kind() {
         let (payload, tick) = (long_run(bytes)?, replay.last_tick());
+        if payload.len() > MAX_HEADER_BYTES {
+            return Err(format!("the replay has a record of over 64 KiB at turn {tick}"));
+        }
+        replay.check_record_count()?;
         let malformed =
             |error| format!("the replay has a malformed record at turn {tick}: {error}");
         match kind {

@@ -20,7 +20,9 @@ use crate::seat::Seat;
 pub const MAX_REPLAY_BYTES: usize = 64 << 20;
 /// The last tick that a replay may have.
 const MAX_TICKS: u32 = 4_000_000;
-/// The longest config in a header, in bytes. The timed container gives it a 16-bit length.
+/// The most records other than hashes and controls. Real ones average well over 64 bytes.
+const MAX_RECORDS: usize = MAX_REPLAY_BYTES / 64;
+/// The longest config or other record, in bytes. The timed container gives it a 16-bit length.
 pub(crate) const MAX_HEADER_BYTES: usize = u16::MAX as usize;
 const FORMAT_VERSION: u16 = 1;
 
@@ -71,9 +73,9 @@ pub(crate) struct Input {
 #[derive(Debug)]
 pub(crate) enum Record {
     Leave(Seat),
-    Join(Seat, String),
-    Plan(String),
-    Chat(Seat, String, Gist),
+    Join(Seat, Box<str>),
+    Plan(Box<str>),
+    Chat(Seat, Box<str>, Gist),
 }
 
 /// A replay's raw bytes, inflated if they are gzip or zlib.
@@ -117,6 +119,15 @@ impl Replay {
             Record::Plan(_) | Record::Chat(..) => (*tick, 2),
         });
         Ok(replay)
+    }
+
+    /// A record takes several times its bytes in memory, so their number has a limit of its own.
+    #[inline]
+    fn check_record_count(&self) -> Result<(), String> {
+        if self.records.len() > MAX_RECORDS {
+            return Err(format!("the replay is over the limit of {MAX_RECORDS} records"));
+        }
+        Ok(())
     }
 
     pub fn last_tick(&self) -> u32 {

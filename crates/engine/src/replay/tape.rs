@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Container, Record, framed, timed};
+use super::{Container, MAX_REPLAY_BYTES, Record, framed, timed};
 use crate::game::{Controls, Turn};
 use crate::info::Info;
 use crate::ledger::Failure;
@@ -123,6 +123,13 @@ impl Tape {
             Container::Framed => framed::write_hash(&mut self.bytes, tick, hash),
         }
         (self.tick, self.settled) = (tick, self.bytes.len());
+    }
+
+    /// True once another turn and the results might take the replay past what readers accept.
+    #[inline]
+    pub(crate) fn is_full(&self) -> bool {
+        const ROOM_TO_FINISH: usize = 1 << 20;
+        self.bytes.len() > MAX_REPLAY_BYTES - ROOM_TO_FINISH
     }
 
     pub(crate) fn drop_unfinished_step(&mut self) {

@@ -42,6 +42,7 @@ pub(super) fn read(info: &Info, body: &[u8], replay: &mut Replay) -> Result<(), 
         if !(INPUT..=DEBUG_SPRITE).contains(&kind) {
             return Err(format!("the replay has a record of unknown type {kind}"));
         }
+        replay.check_record_count()?;
         let time = u32::from_le_bytes(bytes.array()?);
         let tick = (u64::from(time) * u64::from(TICKS_PER_SECOND)).div_ceil(1000) as u32;
         if time < std::mem::replace(&mut latest_times[usize::from(kind)], time) {

@@ -209,7 +209,7 @@ fn check(seed: u64) -> Vec<Cause> {
         assert_eq!(account.llm_turns + account.fallback_turns > 0, decides, "seed {seed}");
         assert!(!is_program || account.fallback_turns == 0, "seed {seed}");
     }
-    ledger.seats.values().flat_map(|account| account.fallback_causes.clone()).collect()
+    ledger.seats.values().flat_map(|account| account.fallback_causes.keys().copied()).collect()
 }
 
 #[test]
@@ -263,7 +263,7 @@ fn the_budget_guard_switches_models_off_and_the_deadline_stops_the_game() {
         Scenario::plain(cabinet, changes.clone(), (Role::Prompt, Habit::Punctual)).host(0);
     let account = &ledger.seats[Seat::ALL[0]];
     assert!(results["reason"] == "complete" && account.llm_turns > 0);
-    assert_eq!(account.fallback_causes, vec![Cause::BudgetGuard; 24 - account.llm_turns as usize]);
+    assert_eq!(account.fallback_causes, [(Cause::BudgetGuard, 24 - account.llm_turns)].into());
     let record = format!(r#"{{"k":"budget_guard","turn":{},"remaining_s":"#, account.llm_turns);
     assert_eq!(String::from_utf8_lossy(&artifacts.replay).matches(&record).count(), 1);
 

@@ -13,8 +13,10 @@ use cogcade_engine::{BySeat, Object, SEATS, Value, text};
 pub use settings::Rom;
 use settings::Settings;
 
-use crate::geometry::CU;
-use crate::rules::Physics;
+use crate::geometry::{BRICK_COLUMNS, CU};
+use crate::rules::{
+    ALL_LIVES_SCORE, CHIP_SCORE, CROWN_SCORE, KNOCKOUT_SCORE, Physics, SAVE_SCORE, in_points,
+};
 
 /// The limit on each phase of an episode: over eleven hours at the broadcast's rate.
 const MOST_TICKS: i64 = 1_000_000;
@@ -190,6 +192,17 @@ impl cogcade_engine::Config for Config {
             lobby_timeout: lobby_timeout(self.lobby_join_timeout_ticks),
             pacing: if self.fast_mode { Pacing::WhenReady } else { Pacing::RealTime },
         }
+    }
+
+    /// A ball can rattle between a bar and the wall for a save on every tick, so the true ceiling is
+    /// in the thousands. This one is for a winner who takes every rival life and a rival's bricks.
+    fn score_range(&self) -> RangeInclusive<f64> {
+        const TICKS_FOR_A_SAVE: u32 = 48;
+        let rival_lives = (SEATS as i64 - 1) * i64::from(self.starting_lives);
+        let bricks = BRICK_COLUMNS as i64 * i64::from(self.brick_rows);
+        let saves = i64::from(self.max_ticks / TICKS_FOR_A_SAVE * u32::from(self.ball_count));
+        let earned = KNOCKOUT_SCORE * rival_lives + CHIP_SCORE * bricks + SAVE_SCORE * saves;
+        0.0..=in_points(ALL_LIVES_SCORE + CROWN_SCORE + earned)
     }
 
     fn header(&self) -> String {

@@ -1,6 +1,6 @@
 //! The keys of a `game_config`.
 
-use cogcade_engine::config::Player;
+use cogcade_engine::config::{LARGEST_DRAWN_SEED, Player};
 use cogcade_engine::{Object, object};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -48,7 +48,7 @@ impl Rom {
 #[schemars(title = "THE CABINET", deny_unknown_fields)]
 pub struct Settings {
     /// Decides the seating and the serves. Without it, one is drawn.
-    #[schemars(range(min = 0, max = 2_147_483_647))]
+    #[schemars(range(min = 0, max = LARGEST_DRAWN_SEED))]
     pub seed: i64,
     /// Recorded, with no effect.
     #[schemars(range(min = 1, max = 16))]

@@ -17,6 +17,7 @@ fn a_bad_config_is_refused_by_its_key() {
         ("mountainPct", json!(-1)),
         ("cityCount", json!(6)),
         ("cityArmy", json!(0)),
+        ("cityArmy", json!(100_001)),
         ("maxTurns", json!(u64::MAX)),
         ("growthPeriod", json!(0)),
         ("directiveEvery", json!("8")),

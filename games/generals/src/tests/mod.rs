@@ -103,3 +103,9 @@ fn payloads(replay: &[u8], kind: u8) -> Vec<std::ops::Range<usize>> {
     let records = std::iter::successors(Some(run(CONFIG_LENGTH_AT)), next).skip(1);
     records.filter(|payload| replay[payload.start - 5] == kind).collect()
 }
+
+/// An order under which a seat passes for ever.
+fn stay_home(episode: &dyn Episode, seat: Seat) -> Value {
+    let home = cogcade_testkit::parse(&episode.state().view(seat))["your_general"]["cell"].take();
+    serde_json::json!({ "intent": "attack", "target": home, "scouts": 0, "cities": "never" })
+}

@@ -1,10 +1,10 @@
 //! Replays that no honest writer made.
 
-use cogcade_engine::{Cue, Events, Records, Rules};
-use cogcade_testkit::EVERYTHING;
+use cogcade_engine::{BySeat, Cue, Events, Options, Records, Rules, Seat, object};
+use cogcade_testkit::{EVERYTHING, commanders};
 use serde_json::json;
 
-use super::{GAME, PLAN_RECORD, RED, payloads, play};
+use super::{GAME, PLAN_RECORD, RED, payloads, play, stay_home};
 use crate::Generals;
 use crate::board::Cell;
 use crate::config::Config;
@@ -38,4 +38,34 @@ fn damaged_replays_are_judged_without_a_panic() {
         refused += usize::from(GAME.verify(&damaged).map_or(true, |it| it.problem.is_some()));
     }
     assert!(refused > 500);
+}
+
+#[test]
+fn an_episode_that_outgrows_a_replay_ends_as_a_fault_that_can_be_read() {
+    let setup = GAME.configure(&object(json!({ "maxTurns": 1_000_000, "directiveEvery": 1 })));
+    let mut episode =
+        setup.unwrap().start(1, &commanders(), Options { replay: true, ..Options::default() });
+    let wordy = BySeat::from_fn(|seat| {
+        let mut order = stay_home(&*episode, seat);
+        order["note"] = "😀".repeat(160).into();
+        order.to_string()
+    });
+    while !episode.state().is_finished() {
+        for seat in Seat::ALL {
+            episode.submit(seat, &wordy[seat], 0).unwrap();
+        }
+        episode.advance();
+    }
+    assert!(episode.state().ledger().stop_detail.contains("limit of 64 MiB"));
+    assert_eq!(GAME.verify(episode.replay().unwrap()).unwrap().problem, None);
+}
+
+#[test]
+fn a_flood_of_tiny_records_or_one_huge_one_is_refused() {
+    let episode = play(&json!({ "maxTurns": 1 }), 1, ["sprawl"; 4], EVERYTHING);
+    let chat = |text: &[u8]| [&[3][..], &(text.len() as u32).to_be_bytes(), text].concat();
+    for extra in [chat(b"x").repeat(1_100_000), chat(&[b' '; 70_000])] {
+        let error = GAME.verify(&[episode.replay().unwrap(), &extra].concat()).unwrap_err();
+        assert!(error.contains("over"), "{error}");
+    }
 }

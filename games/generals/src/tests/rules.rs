@@ -1,10 +1,10 @@
 //! Combat, endings and bookkeeping.
 
-use cogcade_engine::{BySeat, Events, Seat};
-use cogcade_testkit::{EVERYTHING, parse};
+use cogcade_engine::{BySeat, Events, Options, Seat, object};
+use cogcade_testkit::{commanders, parse};
 use serde_json::json;
 
-use super::{BLUE, GAME, RED, play, positions, staged};
+use super::{BLUE, GAME, RED, positions, staged, stay_home};
 use crate::board::Kind::{City, Crown, Plain};
 use crate::board::{Board, Cell, Tile};
 use crate::order::Plan;
@@ -59,12 +59,26 @@ fn merging_past_the_cap_is_a_fault_except_where_growth_trims_it() {
 }
 
 #[test]
-fn an_oversized_garrison_ends_the_first_turn_in_a_replay_that_verifies() {
-    let episode = play(&json!({ "cityArmy": ARMY_CAP + 1 }), 1, ["sprawl"; 4], EVERYTHING);
-    let results = parse(&episode.state().results());
-    assert_eq!(json!([results["endRule"], results["turnsPlayed"]]), json!(["sim_fault", 1]));
+fn an_oversized_army_ends_the_game_in_a_replay_that_verifies() {
+    let setup = GAME
+        .configure(&object(json!({ "maxTurns": 70_000, "growthPeriod": 2, "directiveEvery": 4 })));
+    let mut episode =
+        setup.unwrap().start(1, &commanders(), Options { replay: true, ..Options::default() });
+    while !episode.state().is_finished() {
+        for seat in Seat::ALL {
+            let order = match episode.state().tick() {
+                0 => json!({ "intent": "expand" }),
+                4 => stay_home(&*episode, seat),
+                60_000 => json!({ "intent": "expand" }),
+                _ => json!({}),
+            };
+            episode.submit(seat, &order.to_string(), 0).unwrap();
+        }
+        episode.advance();
+    }
+    assert_eq!(parse(&episode.state().results())["endRule"], "sim_fault");
     let verdict = GAME.verify(episode.replay().unwrap()).unwrap();
-    assert_eq!((verdict.problem, parse(&verdict.results)), (None, results));
+    assert_eq!((verdict.problem, verdict.results), (None, episode.state().results()));
 }
 
 #[test]

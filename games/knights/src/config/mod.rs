@@ -4,6 +4,7 @@ mod cast;
 mod header;
 mod tuning;
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
 use cogcade_engine::config::{self, NAME_RUNES, Origin, Player};
@@ -191,6 +192,10 @@ impl cogcade_engine::Config for Config {
             lobby_timeout: lobby_timeout(tuning.lobby_join_timeout_ticks),
             pacing: if self.settings.fast_mode { Pacing::WhenReady } else { Pacing::RealTime },
         }
+    }
+
+    fn score_range(&self) -> RangeInclusive<f64> {
+        0.0..=1.0 + f64::from(self.scenario.tuning.credit_epsilon_per_mille) / 1000.0
     }
 
     fn header(&self) -> String {
