@@ -68,11 +68,13 @@ fn an_oversized_army_ends_the_game_in_a_replay_that_verifies() {
         for seat in Seat::ALL {
             let order = match episode.state().tick() {
                 0 => json!({ "intent": "expand" }),
-                4 => stay_home(&*episode, seat),
+                40 => stay_home(&*episode, seat),
                 60_000 => json!({ "intent": "expand" }),
                 _ => json!({}),
             };
-            episode.submit(seat, &order.to_string(), 0).unwrap();
+            if episode.owes(seat) {
+                episode.submit(seat, &order.to_string(), 0).unwrap();
+            }
         }
         episode.advance();
     }
