@@ -50,6 +50,9 @@ pub struct Reply {
     pub refused: bool,
     /// The model ran out of output tokens.
     pub cut_off: bool,
+    /// The model thought, and never began an answer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_thinking: bool,
 }
 
 /// What models have cost.

@@ -9,6 +9,7 @@ mod error;
 mod external;
 pub mod model;
 mod policy;
+mod process_group;
 mod program;
 pub mod prompt;
 mod recording;

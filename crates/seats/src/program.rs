@@ -11,7 +11,9 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
+use crate::error::RunError;
 use crate::external::Link;
+use crate::process_group::ProcessGroup;
 
 const QUEUED_LINES: usize = 16;
 /// How long a program may take to leave once its input has closed.
@@ -25,7 +27,8 @@ pub fn programs_ended() -> Option<impl Future> {
     (!RUNNING.is_closed()).then_some(async { timeout(2 * EXIT_TIME, RUNNING.closed()).await })
 }
 
-/// Dropping it closes the program's input, and kills it if it then stays.
+/// Dropping it closes the program's input, and soon after kills whatever is left of the program and
+/// of the processes that it started.
 pub struct Program {
     input: mpsc::Sender<String>,
     output: mpsc::Receiver<Result<String, String>>,
@@ -35,21 +38,25 @@ pub struct Program {
 
 impl Program {
     /// Starts a program, without a shell. Its standard error is ours. It needs a Tokio runtime.
-    pub fn start(command: &[String]) -> Result<Program, String> {
-        let (name, arguments) = command.split_first().ok_or("exec: needs a command")?;
+    pub fn start(command: &[String]) -> Result<Program, RunError> {
+        let (name, arguments) = command
+            .split_first()
+            .ok_or_else(|| RunError::BadInput("exec: needs a command".into()))?;
         let mut command = Command::new(name);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
         // A Python program that forgets to flush would otherwise time out on every turn.
         command.env("PYTHONUNBUFFERED", "1");
-        let mut child =
-            command.spawn().map_err(|error| format!("cannot start {name:?}: {error}"))?;
+        let cannot_start =
+            |error| RunError::BrokenPolicy(format!("cannot start {name:?}: {error}"));
+        let group = ProcessGroup::around(&mut command).map_err(cannot_start)?;
+        let mut child = command.spawn().map_err(cannot_start)?;
         let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let (input, to_write) = mpsc::channel(QUEUED_LINES);
         let (read, output) = mpsc::channel(QUEUED_LINES);
         tokio::spawn(write_lines(stdin, to_write));
         let running = RUNNING.subscribe();
         tokio::spawn(async move {
-            supervise(child, stdout, read).await;
+            supervise(child, group, stdout, read).await;
             drop(running);
         });
         Ok(Program { input, output, ended: None })
@@ -70,6 +77,7 @@ async fn write_lines(mut stdin: ChildStdin, mut lines: mpsc::Receiver<String>) {
 
 async fn supervise(
     mut child: Child,
+    group: ProcessGroup,
     stdout: ChildStdout,
     lines: mpsc::Sender<Result<String, String>>,
 ) {
@@ -83,6 +91,7 @@ async fn supervise(
         Ok(Ok(status)) => format!("the program has ended ({status})"),
         _ => "the program has closed its output".into(),
     };
+    group.kill().await;
     drop(child);
     let _ = lines.send(Err(why)).await;
 }

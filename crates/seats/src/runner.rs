@@ -1,17 +1,17 @@
 //! Playing episodes in process, as fast as their commanders answer.
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock};
 
 use cogcade_engine::{BySeat, Ending, Episode, Options, Setup};
+use cogcade_io::env::Environment;
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::watch;
 
 use crate::commander::{Commander, Commanders, Usage};
 use crate::error::RunError;
 use crate::external::ExternalSeat;
-use crate::model::{
-    Client, ModelId, ModelOptions, ModelSeat, NO_PROVIDER_HELP, Provider, Throttling,
-};
+use crate::model::{Client, Model, ModelId, ModelOptions, ModelSeat, NO_PROVIDER_HELP, Providers};
 use crate::policy::Policy;
 use crate::program::{Program, programs_ended};
 use crate::recording::Recording;
@@ -36,8 +36,8 @@ pub fn wait_for_programs() {
 pub struct Runner {
     /// Needed only by prompts.
     client: Option<Arc<Client>>,
-    /// The config's choice of model.
-    configured_model: String,
+    /// By the name that a policy gives, if it gives one.
+    models: HashMap<Option<String>, Arc<Model>>,
     status: watch::Sender<Status>,
 }
 
@@ -96,19 +96,33 @@ impl Runner {
         policies: impl IntoIterator<Item = &'a Policy>,
         options: &ModelOptions,
     ) -> Result<Runner, RunError> {
-        if !policies.into_iter().any(|policy| matches!(policy, Policy::Prompt { .. })) {
+        let named = |policy: &'a Policy| match policy {
+            Policy::Prompt { model, .. } => Some(model),
+            _ => None,
+        };
+        let names: Vec<_> = policies.into_iter().filter_map(named).collect();
+        if names.is_empty() {
             return Ok(Runner::default());
         }
-        let provider = RUNTIME.block_on(Provider::from_env()).map_err(RunError::BadInput)?;
-        let mut client = Client::new(provider.ok_or_else(no_provider)?);
-        client.cache = options.cache.clone().map(crate::model::Cache);
-        let minute = std::time::Duration::from_mins(1);
-        client.call_spacing =
-            options.calls_per_minute.and_then(|it| minute.checked_div(it)).unwrap_or_default();
-        client.most_calls = options.most_calls;
-        client.logs_a_complaint = true.into();
-        let configured_model = setup.hosting().model;
-        Ok(Runner { client: Some(Arc::new(client)), configured_model, ..Runner::default() })
+        let (client, by_config) = (Arc::new(Client::local(options)), setup.hosting().model);
+        let mut models = HashMap::<_, Arc<Model>>::new();
+        let find_models = async {
+            let providers =
+                Providers::find(&Environment::PROCESS).await?.ok_or(NO_PROVIDER_HELP)?;
+            for name in names {
+                if !models.contains_key(name) {
+                    let model =
+                        Model::find(client.clone(), &providers, name.as_deref(), &by_config)
+                            .await?;
+                    // Two names for one model must share its backing off.
+                    let twin = models.values().find(|it| it.id() == model.id()).cloned();
+                    models.insert(name.clone(), twin.unwrap_or_else(|| Arc::new(model)));
+                }
+            }
+            Ok(())
+        };
+        RUNTIME.block_on(find_models).map_err(RunError::BadInput)?;
+        Ok(Runner { client: Some(client), models, ..Runner::default() })
     }
 
     pub fn uses_models(&self) -> bool {
@@ -117,20 +131,15 @@ impl Runner {
 
     /// Where prompts will be sent, to be shown before the first call.
     pub fn announcement(&self) -> Option<String> {
-        self.client.as_ref().map(|it| format!("Prompts go to {}.", it.provider.describe()))
+        let models: BTreeSet<_> = self.models.values().map(|model| model.describe()).collect();
+        let models = Vec::from_iter(models).join(", and to ");
+        self.uses_models().then(|| format!("Prompts go to {models}."))
     }
 
     /// The model that answers a prompt.
     pub fn model_of(&self, policy: &Policy) -> Option<ModelId> {
         let Policy::Prompt { model, .. } = policy else { return None };
-        let provider = &self.client.as_ref()?.provider;
-        let name = provider.model_name(model.as_deref(), &self.configured_model);
-        Some(ModelId {
-            is_unnamed: provider.identify(&name) != name,
-            name,
-            endpoint: provider.endpoint(),
-            effort: None,
-        })
+        self.models.get(model).map(|it| it.id().clone())
     }
 
     /// Every request sent to a model so far: failed ones too, and those of unfinished episodes.
@@ -150,6 +159,9 @@ impl Runner {
 
     fn wind_down(&self, to: Status) {
         self.status.send_modify(|status| *status = to.max(*status));
+        if let Some(client) = &self.client {
+            client.halt(RunError::Interrupted);
+        }
     }
 
     /// Plays a whole episode, blocking this thread. Never call it from async code.
@@ -211,19 +223,18 @@ impl Runner {
         Ok(Some(match policy {
             Policy::Baseline(_) | Policy::Human => return Ok(None),
             Policy::Prompt { text, model, .. } => {
-                let client = self.client.clone().ok_or_else(no_provider)?;
-                let seat = ModelSeat::new(Some(client), text, hosting, Throttling::WaitOut);
-                Box::new(seat.with_model(model.clone()).sampled_as(game.seed, game.sample))
+                let unknown =
+                    || RunError::BadInput("this runner was made for other prompts".into());
+                let model = self.models.get(model).ok_or_else(unknown)?.clone();
+                Box::new(
+                    ModelSeat::new(Some(model), text, hosting).sampled_as(game.seed, game.sample),
+                )
             }
             Policy::Program { command, .. } => {
-                let program = Program::start(command).map_err(RunError::BrokenPolicy)?;
+                let program = Program::start(command)?;
                 Box::new(ExternalSeat::new(program, Some(hosting.turn_budget)))
             }
             Policy::Function { decide, .. } => Box::new(decide.clone()),
         }))
     }
-}
-
-fn no_provider() -> RunError {
-    RunError::BadInput(NO_PROVIDER_HELP.into())
 }

@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use cogcade_engine::reply::opens_with_answer;
 use cogcade_engine::{Accepted, Cause, Entry, Episode, Seat, Turn};
 use futures_util::future::join_all;
 
@@ -109,9 +110,17 @@ impl<'a> OpenTurn<'a> {
                 Retry::NOW,
             ));
         }
-        self.episode().submit(seat, &reply.text, reply.latency_ms).map_err(|why| {
+        let unusable = |why: String| {
             let hint = if reply.cut_off { " (it was cut off at maxOutputTokens)" } else { "" };
             FailedAttempt::new(Cause::ParseError, why + hint, Retry::NOW)
-        })
+        };
+        if reply.all_thinking {
+            return Err(unusable("the reply was all thinking, with no answer".into()));
+        }
+        // What it holds may be a draft that the model was about to reject.
+        if reply.cut_off && !opens_with_answer(&reply.text) {
+            return Err(unusable("the reply did not reach its final order".into()));
+        }
+        self.episode().submit(seat, &reply.text, reply.latency_ms).map_err(unusable)
     }
 }

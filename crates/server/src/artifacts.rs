@@ -14,7 +14,7 @@ pub struct Artifacts {
     pub metrics: Bytes,
     pub replay: Bytes,
     pub results: Bytes,
-    /// The report on a seat that never came.
+    /// The report on seats that never registered.
     pub player_failure: Option<Bytes>,
 }
 
@@ -34,19 +34,36 @@ pub struct Destinations {
     pub player_failure: Option<Destination>,
 }
 
+/// A seat that had not registered when the lobby ended.
+pub(crate) struct NoShow {
+    pub seat: Seat,
+    pub had_connected: bool,
+}
+
+impl NoShow {
+    fn describe(&self) -> String {
+        let fault = if self.had_connected { "did not register in time" } else { "never connected" };
+        format!("the player in slot {} {fault}, so the baseline took its seat", self.seat)
+    }
+}
+
 impl Artifacts {
-    pub(crate) fn of(episode: &dyn Episode, no_show: Option<Seat>) -> Artifacts {
-        let report = |seat| {
-            let message =
-                format!("the player in slot {seat} never connected, so the baseline took its seat");
-            format!("{}\n", json!({ "message": message, "failed_policy_index": seat })).into()
+    pub(crate) fn of(episode: &dyn Episode, no_shows: &[NoShow]) -> Artifacts {
+        let report = |lowest: &NoShow| {
+            let message = no_shows.iter().map(NoShow::describe).collect::<Vec<_>>().join("; ");
+            format!("{}\n", json!({ "message": message, "failed_policy_index": lowest.seat }))
+                .into()
         };
+        let mut metrics = episode.metrics();
+        if !no_shows.is_empty() {
+            metrics["unregisteredSeats"] = no_shows.iter().map(|it| it.seat.index()).collect();
+        }
         Artifacts {
             events: episode.events_file().into(),
-            metrics: format!("{}\n", episode.metrics()).into(),
+            metrics: format!("{metrics}\n").into(),
             replay: Bytes::copy_from_slice(episode.replay().unwrap_or_default()),
             results: (episode.state().results() + "\n").into(),
-            player_failure: no_show.map(report),
+            player_failure: no_shows.first().map(report),
         }
     }
 

@@ -4,24 +4,24 @@ use std::sync::Arc;
 
 use cogcade_engine::hosting::Hosting;
 use cogcade_engine::{Cause, Episode, PolicyKind, Seat};
-use cogcade_seats::model::Client;
+use cogcade_seats::model::Model;
 use tokio::time::{Instant, sleep_until};
 
 pub(crate) struct Budget {
     hosting: Hosting,
     pub deadline: Instant,
-    client: Option<Arc<Client>>,
+    model: Option<Arc<Model>>,
     last_calls_began: Option<Instant>,
     models_are_off: bool,
 }
 
 impl Budget {
-    pub fn new(hosting: Hosting, deadline: Instant, client: Option<Arc<Client>>) -> Budget {
-        Budget { hosting, deadline, client, last_calls_began: None, models_are_off: false }
+    pub fn new(hosting: Hosting, deadline: Instant, model: Option<Arc<Model>>) -> Budget {
+        Budget { hosting, deadline, model, last_calls_began: None, models_are_off: false }
     }
 
     pub fn calls(&self) -> u64 {
-        self.client.as_ref().map_or(0, |client| client.calls())
+        self.model.as_ref().map_or(0, |model| model.client().calls())
     }
 
     /// Waits out the spacing between turns, or settles the model seats if time is too short for them.
@@ -30,7 +30,7 @@ impl Budget {
             |seat: &Seat| episode.state().ledger().seats[*seat].entrant.kind == PolicyKind::Llm;
         let asking: Vec<_> =
             Seat::ALL.into_iter().filter(is_model).filter(|&it| episode.owes(it)).collect();
-        if asking.is_empty() || self.client.is_none() {
+        if asking.is_empty() || self.model.is_none() {
             return;
         }
         let time_left = self.deadline.saturating_duration_since(Instant::now());

@@ -4,19 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cogcade_engine::info::TICKS_PER_SECOND;
-use cogcade_engine::{BySeat, Entrant, Options, PolicyKind, Seat, Setup};
-use cogcade_seats::model::{Client, ModelSeat, Throttling};
+use cogcade_engine::{BySeat, Entrant, Options, PolicyKind, Setup};
+use cogcade_seats::model::{Model, ModelSeat};
 use cogcade_seats::{Commander, ExternalSeat};
 use tokio::time::{Instant, timeout};
 
-use crate::artifacts::Artifacts;
+use crate::artifacts::{Artifacts, NoShow};
 use crate::budget::Budget;
 use crate::episode_loop::EpisodeLoop;
 use crate::hub::{Hub, SeatLink};
 use crate::registration::Registration;
 
 /// A connected seat that stays silent for this long plays the baseline.
-const TIME_TO_REGISTER: Duration = Duration::from_secs(10);
+const TIME_TO_REGISTER: Duration = Duration::from_secs(60);
 /// At the lobby's time-out, a seat that has only just connected gets this long.
 const LAST_CALL: Duration = Duration::from_secs(3);
 const LOBBY_FRAME_TIME: Duration = Duration::from_micros(1_000_000 / TICKS_PER_SECOND as u64);
@@ -30,7 +30,7 @@ pub struct HostSettings {
     pub connect_timeout: Option<Duration>,
     pub allows_outside_seats: bool,
     pub wants_events: bool,
-    pub client: Option<Arc<Client>>,
+    pub model: Option<Arc<Model>>,
     /// When the wall-clock budget began.
     pub started: Instant,
 }
@@ -42,7 +42,7 @@ pub async fn host(hub: &Arc<Hub>, settings: &HostSettings) -> Artifacts {
     let lobby_time = settings.connect_timeout.or(hosting.lobby_timeout).unwrap_or(Duration::MAX);
     lobby(hub, settings.started + lobby_time.min(hosting.wall_clock_budget), deadline).await;
 
-    let (registrations, no_show) = freeze(hub, settings);
+    let (registrations, no_shows) = freeze(hub, settings);
     let entrants = registrations.map(|it| it.entrant.clone());
     let options = Options {
         replay: true,
@@ -55,13 +55,8 @@ pub async fn host(hub: &Arc<Hub>, settings: &HostSettings) -> Artifacts {
         match entrants[seat].kind {
             PolicyKind::Scripted => None,
             PolicyKind::Llm => {
-                let (client, prompt) = (settings.client.clone(), &registrations[seat].prompt);
-                Some(Box::new(ModelSeat::new(
-                    client,
-                    prompt,
-                    hosting.clone(),
-                    Throttling::WithinTurn,
-                )))
+                let (model, prompt) = (settings.model.clone(), &registrations[seat].prompt);
+                Some(Box::new(ModelSeat::new(model, prompt, hosting.clone())))
             }
             PolicyKind::External => {
                 let link = SeatLink { hub: hub.clone(), seat, patient: false };
@@ -70,10 +65,10 @@ pub async fn host(hub: &Arc<Hub>, settings: &HostSettings) -> Artifacts {
         }
     });
     let (pacing, transcript) = (hosting.pacing, Vec::new());
-    let budget = Some(Budget::new(hosting, deadline, settings.client.clone()));
+    let budget = Some(Budget::new(hosting, deadline, settings.model.clone()));
     EpisodeLoop { game, hub, commanders, pacing, budget, transcript }.run(&mut *episode).await;
 
-    let artifacts = Artifacts::of(&*episode, no_show);
+    let artifacts = Artifacts::of(&*episode, &no_shows);
     hub.keep_replay(artifacts.replay.clone());
     artifacts
 }
@@ -95,8 +90,8 @@ async fn lobby(hub: &Hub, time_out: Instant, deadline: Instant) {
     }
 }
 
-/// Fixes each seat's policy, and finds the lowest seat that never came.
-fn freeze(hub: &Hub, settings: &HostSettings) -> (BySeat<Registration>, Option<Seat>) {
+/// Fixes each seat's policy, and finds the seats that never registered.
+fn freeze(hub: &Hub, settings: &HostSettings) -> (BySeat<Registration>, Vec<NoShow>) {
     let (info, mut seats) = (settings.setup.game().info(), hub.seats());
     seats.frozen = true;
     let registrations = BySeat::from_fn(|seat| match seats.slots[seat].registration.clone() {
@@ -120,8 +115,11 @@ fn freeze(hub: &Hub, settings: &HostSettings) -> (BySeat<Registration>, Option<S
     });
     let kinds = registrations.map(|it| it.entrant.kind);
     tracing::info!("play begins; the seats are {}", kinds.map(ToString::to_string).0.join(", "));
-    if settings.client.is_none() && kinds.0.contains(&PolicyKind::Llm) {
+    if settings.model.is_none() && kinds.0.contains(&PolicyKind::Llm) {
         tracing::warn!("LLM provider is unavailable, so prompts will play the baseline");
     }
-    (registrations, hub.open_seats().find(|&seat| seats.slots[seat].first_connected.is_none()))
+    let no_shows = hub.open_seats().filter(|&seat| seats.slots[seat].registration.is_none());
+    let no_show =
+        |seat| NoShow { seat, had_connected: seats.slots[seat].first_connected.is_some() };
+    (registrations, no_shows.map(no_show).collect())
 }

@@ -43,7 +43,9 @@ pub enum PlayerPolicy {
 pub async fn play(url: &str, policy: PlayerPolicy, label: Option<&str>) -> Result<(), String> {
     let registration = registration(&policy, label);
     let mut program = match &policy {
-        PlayerPolicy::Program(command) => Some(Program::start(command)?),
+        PlayerPolicy::Program(command) => {
+            Some(Program::start(command).map_err(|error| error.to_string())?)
+        }
         PlayerPolicy::Hosted { .. } => None,
     };
     let mut socket = dial(url, DIAL_TIME).await?;

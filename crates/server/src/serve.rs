@@ -9,7 +9,7 @@ use cogcade_io::env::Environment;
 use cogcade_io::file;
 use cogcade_io::http::Network;
 use cogcade_io::uri::Uri;
-use cogcade_seats::model::{Client, Provider};
+use cogcade_seats::model::{Client, Model, Providers};
 use tokio::time::{Instant, sleep};
 
 use crate::contract::{HostedConfig, Variables};
@@ -68,8 +68,7 @@ async fn host_episode(game: Entry, variables: &Variables) -> Result<Arc<Hub>, Se
     let address = web::listen(&variables.host, variables.port, web::live(hub.clone())).await;
     tracing::info!("{} is listening on {}", game.info().name, address.map_err(ServeError::Failed)?);
     // After the listener is up, because the key may have to be fetched.
-    let provider = Provider::from_env().await.map_err(ServeError::BadInput)?;
-    provider.iter().for_each(|provider| tracing::info!("models: {}", provider.describe()));
+    let model = find_model(&setup.hosting().model).await.map_err(ServeError::BadInput)?;
     let settings = HostSettings {
         setup,
         seed,
@@ -77,13 +76,20 @@ async fn host_episode(game: Entry, variables: &Variables) -> Result<Arc<Hub>, Se
         allows_outside_seats: variables.allows_outside_seats,
         wants_events: variables.destinations.events.is_some()
             || variables.destinations.metrics.is_some(),
-        client: provider.map(|provider| Arc::new(Client::new(provider))),
+        model,
         started,
     };
     let artifacts = host(&hub, &settings).await;
     artifacts.write(&variables.destinations, &Network).await.map_err(ServeError::Failed)?;
     tracing::info!("the episode is over and its artifacts are written");
     Ok(hub)
+}
+
+async fn find_model(by_config: &str) -> Result<Option<Arc<Model>>, String> {
+    let Some(providers) = Providers::find(&Environment::PROCESS).await? else { return Ok(None) };
+    let model = Model::find(Arc::new(Client::hosted()), &providers, None, by_config).await?;
+    tracing::info!("prompts go to {}", model.describe());
+    Ok(Some(Arc::new(model)))
 }
 
 async fn play_replay(game: Entry, uri: &Uri, variables: &Variables) -> Result<(), ServeError> {

@@ -148,7 +148,7 @@ fn replies_are_cached_for_a_rerun_but_never_shared_between_episodes() {
 
 #[test]
 fn a_model_that_never_played_gets_no_verdict_and_fails_the_run() {
-    let (sandbox, model) = (Sandbox::new(), Scripted::start(|_, _| (401, "{}".into())));
+    let (sandbox, model) = (Sandbox::new(), Scripted::start(|request, _| request.reply("Pass.")));
     sandbox.write("<b>.txt", "Win.");
     let ran = ask(
         &sandbox,
@@ -159,7 +159,7 @@ fn a_model_that_never_played_gets_no_verdict_and_fails_the_run() {
     assert!(ran.status == 1 && ran.err.contains("never played"), "{}", ran.err);
     assert!(found["comparisons"][0]["difference"]["high"].as_f64().unwrap() < 0.0, "{found}");
     assert!(found["verdict"] == "undecided" && found["policies"][1]["fallbackRate"] == 1.0);
-    assert!(text(&sandbox, "run/report.html").contains("&lt;b&gt;: no_credentials"));
+    assert!(text(&sandbox, "run/report.html").contains("&lt;b&gt;: parse_error"));
 }
 
 #[test]
@@ -167,8 +167,8 @@ fn a_misspelt_model_stops_the_run_with_the_providers_words() {
     let sandbox = with_prompts();
     let model = Scripted::start(|_, _| (404, r#"{"error":{"message":"no such model"}}"#.into()));
     let ran = ask(&sandbox, &model, "eval generals --policy prompt@typo=old.txt --jobs 1");
-    assert!(ran.status == 1 && ran.err.contains("in a row to typo"), "{}", ran.err);
-    assert_eq!((ran.err.matches("no such model").count(), model.requests().len()), (1, 250));
+    assert!(ran.status == 1 && ran.err.contains("refused by typo"), "{}", ran.err);
+    assert_eq!((ran.err.matches("no such model").count(), model.requests().len()), (1, 1));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod artifacts;
 mod hosting;
 mod lab;
 mod playing;
+mod programs;
 mod providers;
 mod replays;
 mod sockets;

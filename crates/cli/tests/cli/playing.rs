@@ -129,7 +129,8 @@ fn a_rate_limit_is_waited_out_and_a_bad_reply_retried_once() {
         0..3 => (429, String::new()),
         3 => request.reply("Let me think\u{1b}[2J"),
         4 => request.reply(r#"{"intent":"scout","scouts":9}"#),
-        _ => (500, "SECRET".into()),
+        5 => (500, "SECRET".into()),
+        _ => request.reply("Pass."),
     });
     let sandbox = Sandbox::new();
     sandbox.write("mine.txt", "my private plan");
@@ -138,7 +139,7 @@ fn a_rate_limit_is_waited_out_and_a_bad_reply_retried_once() {
         .env("OPENAI_BASE_URL", &model.url));
     assert!(ran.err.contains("seat 0 fell back"));
     assert_eq!(ran.json()[0]["fallbackTurns"], json!([1, 0, 0, 0]));
-    assert_eq!(causes(&sandbox), ["parse_error", "provider_error", "provider_error"]);
+    assert_eq!(causes(&sandbox), ["parse_error"; 3]);
     assert!(model.requests()[4].user().contains("could not be used"));
 
     let shown = sandbox.run("replay show runs/1.replay --turn 0 --seat 0").ok();
@@ -148,7 +149,7 @@ fn a_rate_limit_is_waited_out_and_a_bad_reply_retried_once() {
             .all(|it| shown.contains(it)),
         "{shown}"
     );
-    assert!(sandbox.run("replay show runs/1.replay").ok().contains("1 of 2: 1 provider_error"));
+    assert!(sandbox.run("replay show runs/1.replay").ok().contains("1 of 2: 1 parse_error"));
     let replay = String::from_utf8_lossy(&sandbox.read("runs/1.replay")).into_owned();
     assert!(!replay.contains("private plan") && !replay.contains("SECRET"));
 }

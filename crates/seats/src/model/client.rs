@@ -1,169 +1,129 @@
-//! The connection to a provider that all seats and episodes share.
+//! What all of a run's model calls share: the connection, the cache, the limits and the count.
 
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use cogcade_engine::Cause;
 use cogcade_io::http::{self, Network, Transport};
 use reqwest::Request;
+use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::cache::Cache;
-use super::provider::Provider;
-use super::response;
+use super::options::{Effort, ModelOptions};
+use super::response::{self, CallError};
 use crate::commander::Reply;
-use crate::error::{AskError, FailedAttempt, Retry, RunError};
+use crate::error::{FailedAttempt, Retry, RunError};
 
 /// The largest response from a provider, in bytes.
 pub(super) const MAX_RESPONSE_BYTES: usize = 1 << 20;
 
-/// More than one episode of any variant makes, so that a single `play` goes on to its end.
-const MOST_REJECTIONS: u32 = 250;
-
 pub struct Client {
-    pub provider: Provider,
-    pub cache: Option<Cache>,
-    /// The least time between the starts of two calls.
-    pub call_spacing: Duration,
-    /// An episode that needs more calls than this allows is abandoned.
-    pub most_calls: Option<u64>,
     pub transport: Box<dyn Transport>,
-    /// Logs the provider's next complaint about a request. A league's log is public, so it never does.
-    pub(crate) logs_a_complaint: AtomicBool,
-    /// For each model, how many calls in a row were rejected for good.
-    rejections: Mutex<HashMap<String, u32>>,
-    calls: AtomicU64,
-    /// Calls that a rate limit turned away, which cost nothing.
-    throttled: AtomicU64,
+    /// Others are waiting, so a failed call costs the seat an attempt and is not waited out.
+    pub(super) is_hosted: bool,
+    pub(super) cache: Option<Cache>,
+    pub(super) effort: Option<Effort>,
+    /// The least time between the starts of two calls.
+    call_spacing: Duration,
     next_start: Mutex<Option<Instant>>,
+    most_calls: u64,
+    /// Calls that the budget has allowed, sent or not.
+    budgeted: AtomicU64,
+    sent: AtomicU64,
+    /// Why no more calls are made.
+    halt: watch::Sender<Option<RunError>>,
 }
 
 impl Client {
-    /// With no cache and no limits.
-    pub fn new(provider: Provider) -> Client {
+    /// For a league's episode, which goes on whatever the provider does.
+    pub fn hosted() -> Client {
+        Client { is_hosted: true, ..Client::local(&ModelOptions::default()) }
+    }
+
+    /// For a run that measures policies, to which a provider's trouble must make no difference.
+    pub fn local(options: &ModelOptions) -> Client {
+        let spacing =
+            options.calls_per_minute.and_then(|it| Duration::from_mins(1).checked_div(it));
         Client {
-            provider,
-            cache: None,
-            call_spacing: Duration::ZERO,
-            most_calls: None,
             transport: Box::new(Network),
-            logs_a_complaint: AtomicBool::new(false),
-            rejections: Mutex::default(),
-            calls: AtomicU64::new(0),
-            throttled: AtomicU64::new(0),
+            is_hosted: false,
+            cache: options.cache.clone().map(Cache),
+            effort: options.effort,
+            call_spacing: spacing.unwrap_or_default(),
             next_start: Mutex::new(None),
+            most_calls: options.most_calls.unwrap_or(u64::MAX),
+            budgeted: AtomicU64::new(0),
+            sent: AtomicU64::new(0),
+            halt: watch::Sender::new(None),
         }
     }
 
-    /// Requests sent so far, failed ones included.
+    /// Requests sent so far, failed and unfinished ones included.
     pub fn calls(&self) -> u64 {
-        self.calls.load(Ordering::Relaxed)
+        self.sent.load(Ordering::Relaxed)
     }
 
-    /// One request. The time limit starts once our own pacing has let it go.
-    pub(super) async fn call(&self, request: Request, limit: Duration) -> Result<Reply, AskError> {
-        let most = self.most_calls.unwrap_or(u64::MAX);
-        let allowed = most.saturating_add(self.throttled.load(Ordering::Relaxed));
-        let spend = |calls| (calls < allowed).then(|| calls + 1);
-        if self.calls.fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_err() {
-            return Err(RunError::BudgetSpent(most).into());
+    /// Ends every wait and refuses every later call. The first reason stands, and is returned.
+    pub(crate) fn halt(&self, mut reason: RunError) -> RunError {
+        self.halt.send_modify(|first| reason = first.get_or_insert(reason.clone()).clone());
+        reason
+    }
+
+    pub(super) async fn unless_halted<T>(
+        &self,
+        wait: impl Future<Output = T>,
+    ) -> Result<T, RunError> {
+        let mut halt = self.halt.subscribe();
+        let halted = async { halt.wait_for(Option::is_some).await.ok()?.clone() };
+        tokio::select! {
+            biased;
+            Some(reason) = halted => Err(reason),
+            done = wait => Ok(done),
         }
-        if !self.call_spacing.is_zero() {
-            sleep_until(self.reserve_start()).await;
+    }
+
+    pub(super) fn take_from_budget(&self) -> Result<(), RunError> {
+        let take = |calls| (calls < self.most_calls).then(|| calls + 1);
+        let taken = self.budgeted.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take);
+        taken.map(drop).map_err(RunError::BudgetSpent)
+    }
+
+    /// Waits until the user's rate allows another call.
+    pub(super) async fn pace(&self) {
+        if self.call_spacing.is_zero() {
+            return;
         }
+        let start = {
+            let mut next_start = self.next_start.lock().unwrap_or_else(PoisonError::into_inner);
+            let start = next_start.map_or_else(Instant::now, |next| next.max(Instant::now()));
+            *next_start = Some(start + self.call_spacing);
+            start
+        };
+        sleep_until(start).await;
+    }
+
+    /// One request.
+    pub(super) async fn send(&self, request: Request, limit: Duration) -> Result<Reply, CallError> {
+        self.sent.fetch_add(1, Ordering::Relaxed);
         let started = Instant::now();
         let answered = timeout(limit, self.exchange(request)).await;
-        let mut reply =
-            answered.unwrap_or_else(|_| Err(FailedAttempt::timeout(limit, Retry::NOW)))?;
+        let mut reply = answered.map_err(|_| FailedAttempt::timeout(limit, Retry::NOW))??;
         reply.latency_ms = started.elapsed().as_millis() as u32;
         reply.usage.latency_ms = reply.latency_ms.into();
         Ok(reply)
     }
 
-    /// Gives up on a model that rejects everything, as one with a misspelt name does.
-    pub(super) fn watch(
-        &self,
-        model: &str,
-        outcome: Result<Reply, AskError>,
-    ) -> Result<Reply, AskError> {
-        let mut rejections = self.rejections.lock().unwrap_or_else(PoisonError::into_inner);
-        let in_a_row = rejections.entry(model.to_owned()).or_default();
-        match &outcome {
-            Ok(_) => *in_a_row = 0,
-            Err(AskError::Failed(FailedAttempt {
-                cause: Cause::ProviderError,
-                retry: Retry::NotThisTurn,
-                detail,
-            })) => {
-                *in_a_row += 1;
-                if *in_a_row >= MOST_REJECTIONS {
-                    let why = format!("{MOST_REJECTIONS} calls in a row to {model} got {detail}");
-                    return Err(RunError::ProviderRefused(why).into());
-                }
-            }
-            Err(_) => {}
-        }
-        outcome
-    }
-
-    fn reserve_start(&self) -> Instant {
-        let mut next_start = self.next_start.lock().unwrap_or_else(PoisonError::into_inner);
-        let start = next_start.map_or_else(Instant::now, |next| next.max(Instant::now()));
-        *next_start = Some(start + self.call_spacing);
-        start
-    }
-
-    async fn exchange(&self, request: Request) -> Result<Reply, FailedAttempt> {
+    async fn exchange(&self, request: Request) -> Result<Reply, CallError> {
         let broken = |why| FailedAttempt::new(Cause::TransportError, why, Retry::NOW);
         let response = self.transport.send(request).await.map_err(broken)?;
         let (status, headers) = (response.status(), response.headers().clone());
-        let body = http::body(response, MAX_RESPONSE_BYTES).await;
-        if !status.is_success() {
-            let body = body.unwrap_or_default();
-            if let Some(complaint) = response::complaint(status, &body)
-                && self.logs_a_complaint.swap(false, Ordering::Relaxed)
-            {
-                tracing::warn!("the provider answered {status}: {complaint}");
-            }
-            let miss = response::miss(status, &headers, &body);
-            self.throttled.fetch_add((miss.cause == Cause::Throttled).into(), Ordering::Relaxed);
-            return Err(miss);
-        }
-        response::reply(&body.map_err(broken)?)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use async_trait::async_trait;
-    use reqwest::{Method, Response};
-
-    use super::*;
-
-    struct TakesASecond;
-
-    #[async_trait]
-    impl Transport for TakesASecond {
-        async fn send(&self, _: Request) -> Result<Response, String> {
-            tokio::time::sleep(Duration::from_secs(1)).await;
-            Ok(::http::Response::new(r#"{"content":[]}"#).into())
-        }
-    }
-
-    #[tokio::test(start_paused = true)]
-    async fn calls_are_spaced_and_the_wait_is_outside_their_time_limit() {
-        let base = "http://model.invalid";
-        let provider = Provider::find(|name| (name == "OPENAI_BASE_URL").then(|| base.into()));
-        let mut client = Client::new(provider.await.unwrap().unwrap());
-        (client.transport, client.call_spacing) = (Box::new(TakesASecond), Duration::from_secs(10));
-        let started = Instant::now();
-        let call = async || {
-            let request = Request::new(Method::POST, base.parse().unwrap());
-            let reply = client.call(request, Duration::from_secs(2)).await.unwrap();
-            (started.elapsed().as_secs(), reply.latency_ms)
+        // An error's status says enough without its body.
+        let body = match http::body(response, MAX_RESPONSE_BYTES).await {
+            Err(why) if status.is_success() => return Err(broken(why).into()),
+            body => body.unwrap_or_default(),
         };
-        assert_eq!(tokio::join!(call(), call(), call()), ((1, 1000), (11, 1000), (21, 1000)));
+        response::read(status.as_u16(), &headers, &body)
     }
 }

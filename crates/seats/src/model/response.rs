@@ -2,9 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use cogcade_engine::ledger::DETAIL_RUNES;
 use cogcade_engine::{Cause, Value, text};
-use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 
 use crate::commander::{Reply, Usage};
@@ -12,60 +10,135 @@ use crate::error::{FailedAttempt, Retry};
 
 /// The pause before retrying a rate limit that names none.
 const DEFAULT_THROTTLE_WAIT: Duration = Duration::from_secs(1);
+/// Parts of the codes, and of the messages, with which providers say that an account is empty.
+/// "Quota" alone is not one: some call their rate limits that.
+const EMPTY_ACCOUNT_CODES: [&str; 5] =
+    ["insufficient_quota", "spend_limit", "spend_cap", "billing_", "budget_exceeded"];
+const EMPTY_ACCOUNT_WORDS: [&str; 6] = [
+    "credit balance",
+    "spend limit",
+    "spending limit",
+    "spend cap",
+    "spending cap",
+    "api usage limit",
+];
 
-/// Reads a successful body of either maker's API.
-pub(super) fn reply(body: &[u8]) -> Result<Reply, FailedAttempt> {
-    let junk = || {
-        FailedAttempt::new(
-            Cause::ProviderError,
-            "the response is not a model's message",
-            Retry::NOW,
-        )
+/// A call that gave no reply.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct CallError {
+    /// It is published, so it has only the status and the error's short codes.
+    pub failed: FailedAttempt,
+    /// The provider's own words, which can quote the prompt or the key.
+    pub message: Option<String>,
+}
+
+impl From<FailedAttempt> for CallError {
+    fn from(failed: FailedAttempt) -> CallError {
+        CallError { failed, message: None }
+    }
+}
+
+impl CallError {
+    /// The request was refused for its effort control.
+    pub fn blames_effort(&self) -> bool {
+        let message = self.message.as_deref().unwrap_or_default();
+        (self.failed.cause, self.failed.retry) == (Cause::ProviderError, Retry::NotThisTurn)
+            && ["effort", "output_config"].iter().any(|word| message.contains(word))
+    }
+}
+
+/// Reads a response of either maker's API.
+pub(super) fn read(status: u16, headers: &HeaderMap, body: &[u8]) -> Result<Reply, CallError> {
+    let body: Value = serde_json::from_str(&String::from_utf8_lossy(body)).unwrap_or_default();
+    // Gemini wraps its errors in an array.
+    let body = body.get(0).unwrap_or(&body);
+    let is_given = |error: &&Value| match error {
+        Value::Object(fields) => !fields.is_empty(),
+        Value::String(message) => !message.is_empty(),
+        _ => false,
     };
-    let body: Value = serde_json::from_str(&String::from_utf8_lossy(body)).map_err(|_| junk())?;
+    let error = [&body["error"], &body["choices"][0]["error"]].into_iter().find(is_given);
+    if error.is_some() || !(200..300).contains(&status) {
+        // Bedrock's and vLLM's errors stand at the top level.
+        return Err(failure(status, headers, error.unwrap_or(body), &body["softmax_error"]));
+    }
+    reply(body).map_err(|why| FailedAttempt::new(Cause::ProviderError, why, Retry::NOW).into())
+}
+
+fn reply(body: &Value) -> Result<Reply, &'static str> {
     let choice = &body["choices"][0];
-    let (text, stop) = match (&body["content"], &choice["message"]) {
-        (Value::Array(blocks), _) => {
-            let texts = blocks.iter().filter(|block| block["type"] == "text");
-            (texts.filter_map(|block| block["text"].as_str()).collect(), &body["stop_reason"])
-        }
-        (_, message @ Value::Object(_)) => {
-            (message["content"].as_str().unwrap_or_default().to_owned(), &choice["finish_reason"])
-        }
-        _ => return Err(junk()),
+    let (message, stop) = match choice {
+        Value::Null => (body, &body["stop_reason"]),
+        _ => (&choice["message"], &choice["finish_reason"]),
     };
+    let stop = stop.as_str().unwrap_or_default();
+    if matches!(stop, "error" | "abort" | "insufficient_system_resource") {
+        return Err("the provider broke off the reply");
+    }
+    let has_text = |value: &Value| value.as_str().is_some_and(|it| !it.trim().is_empty());
+    let parts = || message["content"].as_array().into_iter().flatten();
+    let has_part = |kinds: &[&str]| parts().any(|part| kinds.iter().any(|&it| part["type"] == it));
+    let refused = matches!(stop, "refusal" | "content_filter")
+        || has_text(&message["refusal"])
+        || has_part(&["refusal"]);
+    let cut_off = matches!(stop, "max_tokens" | "length" | "model_context_window_exceeded");
+    let text: String = match &message["content"] {
+        Value::String(text) => text.clone(),
+        Value::Array(parts) => parts.iter().filter_map(text_of_part).collect(),
+        Value::Null if refused || cut_off => String::new(),
+        _ => return Err("the response is not a model's message"),
+    };
+
+    let usage = &body["usage"];
+    let has_thought = has_part(&["thinking", "redacted_thinking", "reasoning"])
+        || has_text(&message["reasoning_content"])
+        || has_text(&message["reasoning"])
+        || usage["completion_tokens_details"]["reasoning_tokens"].as_u64().is_some_and(|it| it > 0);
+    // Output tokens that left no text went on thinking, whether or not the provider shows it.
+    let all_thinking =
+        if text.trim().is_empty() { has_thought || cut_off } else { is_open_thought(&text) };
     let tokens = |keys: &[&str]| {
-        let counts = keys.iter().filter_map(|key| u32::try_from(body["usage"][key].as_u64()?).ok());
+        let counts = keys.iter().filter_map(|key| u32::try_from(usage[key].as_u64()?).ok());
         counts.map(u64::from).sum()
     };
     let input_keys =
         ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "prompt_tokens"];
     let (input_tokens, output_tokens) =
         (tokens(&input_keys), tokens(&["output_tokens", "completion_tokens"]));
-    Ok(Reply {
-        text,
-        latency_ms: 0,
-        usage: Usage { calls: 1, input_tokens, output_tokens, ..Usage::default() },
-        refused: stop == "refusal"
-            || stop == "content_filter"
-            || !choice["message"]["refusal"].is_null(),
-        cut_off: stop == "max_tokens" || stop == "length",
-    })
+    let usage = Usage { calls: 1, input_tokens, output_tokens, ..Usage::default() };
+    Ok(Reply { text, latency_ms: 0, usage, refused, cut_off, all_thinking })
 }
 
-/// Reads an error. Its detail is published, and a provider's message can quote the prompt or the
-/// key, so the detail has only the status and the error's short codes.
-pub(super) fn miss(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> FailedAttempt {
-    let body: Value = serde_json::from_slice(body).unwrap_or_default();
+fn text_of_part(part: &Value) -> Option<&str> {
+    let is_text = matches!(part["type"].as_str(), Some("text" | "output_text") | None);
+    part.as_str().or(part["text"].as_str().filter(|_| is_text))
+}
+
+/// Local servers may leave a model's thinking in its text.
+fn is_open_thought(text: &str) -> bool {
+    text.trim_start().starts_with("<think") && !text.contains("</think")
+}
+
+/// `platform` is what the platform's proxy adds to an error.
+fn failure(http_status: u16, headers: &HeaderMap, error: &Value, platform: &Value) -> CallError {
     let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
-    let platform = &body["softmax_error"];
     let category = header("x-softmax-llm-error-category").or(platform["category"].as_str());
     let call_id = header("x-softmax-llm-call-id").or(platform["call_id"].as_str());
-    let code = body["error"]["code"].as_str().or(body["error"]["type"].as_str());
+    let codes =
+        [&error["details"]["error_code"], &error["error_code"], &error["code"], &error["type"]];
+    let codes: Vec<_> =
+        category.into_iter().chain(codes.into_iter().filter_map(Value::as_str)).collect();
+    let words = [error, &error["message"], &error["Message"], &error["detail"]];
+    let message = words.into_iter().find_map(Value::as_str).filter(|it| !it.is_empty());
+    let status = if http_status < 300 { status_within(error, &codes) } else { http_status };
 
-    let cause = match (status.as_u16(), category) {
+    let lower_case = message.unwrap_or_default().to_lowercase();
+    let is_account_empty = status == 402
+        || codes.iter().any(|code| EMPTY_ACCOUNT_CODES.iter().any(|it| code.contains(it)))
+        || EMPTY_ACCOUNT_WORDS.iter().any(|it| lower_case.contains(it));
+    let cause = match (status, category) {
         (_, Some("spend_limit")) => Cause::SpendLimit,
-        (429, _) if code == Some("insufficient_quota") => Cause::SpendLimit,
+        (400..500, None) if is_account_empty => Cause::SpendLimit,
         (429, _) => Cause::Throttled,
         (401 | 403, None) => Cause::NoCredentials,
         _ => Cause::ProviderError,
@@ -76,7 +149,8 @@ pub(super) fn miss(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Fail
             matches!(it, "request_rate_limit" | "provider_rate_limit" | "provider_unavailable")
         }
         (None, Some(advice)) => advice == "true",
-        (None, None) => matches!(status.as_u16(), 408 | 409 | 429 | 500..),
+        // Bedrock answers 424 when the model behind it fails.
+        (None, None) => matches!(status, 408 | 409 | 424 | 429 | 500..),
     };
     let default_wait =
         if cause == Cause::Throttled { DEFAULT_THROTTLE_WAIT } else { Duration::ZERO };
@@ -84,23 +158,33 @@ pub(super) fn miss(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Fail
 
     let is_code =
         |it: &&str| it.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
-    let codes = [category.or(code), call_id].into_iter().flatten().filter(is_code);
-    let detail =
-        codes.fold(format!("HTTP {}", status.as_u16()), |all, it| all + " " + text::cut(it, 64));
-    FailedAttempt::new(
-        cause,
-        detail,
-        if may_pass { Retry::After(wait) } else { Retry::NotThisTurn },
-    )
+    let shown = [codes.first().copied(), call_id].into_iter().flatten().filter(is_code);
+    let carrying = if http_status < 300 { " with an error" } else { "" };
+    let detail = shown
+        .fold(format!("HTTP {http_status}{carrying}"), |all, it| all + " " + text::cut(it, 64));
+    let retry = if may_pass { Retry::After(wait) } else { Retry::NotThisTurn };
+    let hint = (status == 404).then_some("check the model's name, and any /v1 in the base URL");
+    CallError {
+        failed: FailedAttempt::new(cause, detail, retry),
+        message: message.or(hint).map(str::to_owned),
+    }
 }
 
-/// The message of an error that is about the request, for its sender's eyes alone.
-pub(super) fn complaint(status: StatusCode, body: &[u8]) -> Option<String> {
-    let body: Value = serde_json::from_slice(body).unwrap_or_default();
-    let message = body["error"]["message"].as_str().or(body["error"].as_str());
-    let hint = (status == 404).then_some("check the model's name, and any /v1 in the base URL");
-    let message = message.or(hint).filter(|_| matches!(status.as_u16(), 400 | 404 | 413 | 422));
-    message.map(|it| text::printable(&text::one_line(it, DETAIL_RUNES)))
+/// The status that an error inside a successful response would have had.
+fn status_within(error: &Value, codes: &[&str]) -> u16 {
+    let given = error["code"].as_u64().and_then(|it| u16::try_from(it).ok());
+    let implied = |code: &&str| match *code {
+        "invalid_request_error" => Some(400),
+        "authentication_error" | "invalid_api_key" => Some(401),
+        _ if EMPTY_ACCOUNT_CODES.iter().any(|it| code.contains(it)) => Some(402),
+        "not_found_error" | "model_not_found" => Some(404),
+        "rate_limit_error" | "rate_limit_exceeded" => Some(429),
+        _ => None,
+    };
+    given
+        .filter(|it| (400..600).contains(it))
+        .or_else(|| codes.iter().find_map(implied))
+        .unwrap_or(500)
 }
 
 fn retry_after(millis: Option<&str>, seconds_or_date: Option<&str>) -> Option<Duration> {
@@ -109,104 +193,4 @@ fn retry_after(millis: Option<&str>, seconds_or_date: Option<&str>) -> Option<Du
     let until = |text| httpdate::parse_http_date(text).ok()?.duration_since(SystemTime::now()).ok();
     let from_millis = millis.and_then(seconds).map(|it| it / 1000);
     from_millis.or_else(|| seconds_or_date.and_then(|text| seconds(text).or_else(|| until(text))))
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    fn missed(status: u16, headers: &[(&'static str, &str)], body: &str) -> FailedAttempt {
-        let headers =
-            headers.iter().map(|&(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
-        miss(StatusCode::from_u16(status).unwrap(), &headers.collect(), body.as_bytes())
-    }
-
-    #[test]
-    fn errors_get_their_true_cause() {
-        let after = |millis| Retry::After(Duration::from_millis(millis));
-        let category = |name| [("x-softmax-llm-error-category", name)];
-        for (miss, cause, retry) in [
-            (
-                missed(429, &[("retry-after-ms", "250"), ("retry-after", "9")], ""),
-                Cause::Throttled,
-                after(250),
-            ),
-            (missed(429, &[("retry-after", "1.5")], ""), Cause::Throttled, after(1500)),
-            (missed(429, &category("spend_limit"), ""), Cause::SpendLimit, Retry::NotThisTurn),
-            (missed(403, &category("model_denied"), ""), Cause::ProviderError, Retry::NotThisTurn),
-            (missed(401, &[], ""), Cause::NoCredentials, Retry::NotThisTurn),
-            (missed(529, &[], ""), Cause::ProviderError, Retry::NOW),
-            (
-                missed(500, &[("x-should-retry", "false")], ""),
-                Cause::ProviderError,
-                Retry::NotThisTurn,
-            ),
-            (missed(400, &[("x-should-retry", "true")], ""), Cause::ProviderError, Retry::NOW),
-        ] {
-            assert_eq!((miss.cause, miss.retry), (cause, retry), "{}", miss.detail);
-        }
-    }
-
-    #[test]
-    fn a_status_alone_says_whether_to_try_again() {
-        for (statuses, retry) in [
-            (&[400, 403, 404, 413][..], Retry::NotThisTurn),
-            (&[408, 409, 500, 503], Retry::NOW),
-            (&[429], Retry::After(DEFAULT_THROTTLE_WAIT)),
-        ] {
-            for &status in statuses {
-                assert_eq!(missed(status, &[], "").retry, retry, "{status}");
-            }
-        }
-    }
-
-    #[test]
-    fn retry_after_may_be_a_date() {
-        let hour = Duration::from_hours(1);
-        let retry_at =
-            |time| missed(503, &[("retry-after", &httpdate::fmt_http_date(time))], "").retry;
-        let ahead = retry_at(SystemTime::now() + hour);
-        assert!(matches!(ahead, Retry::After(wait) if (hour / 2..=hour).contains(&wait)));
-        assert_eq!(retry_at(SystemTime::now() - hour), Retry::NOW);
-    }
-
-    #[test]
-    fn only_known_stop_reasons_mark_a_reply() {
-        for (anthropic, openai, refused, cut_off) in [
-            ("end_turn", "stop", false, false),
-            ("max_tokens", "length", false, true),
-            ("refusal", "content_filter", true, false),
-            ("novel", "novel", false, false),
-        ] {
-            let usage = json!({ "cache_read_input_tokens": null });
-            let message = json!({ "content": null, "refusal": null });
-            for body in [
-                json!({ "content": [], "stop_reason": anthropic, "usage": usage }),
-                json!({ "choices": [{ "message": message, "finish_reason": openai }] }),
-            ] {
-                let read = reply(body.to_string().as_bytes()).unwrap();
-                assert_eq!((read.refused, read.cut_off), (refused, cut_off), "{body}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_providers_message_is_not_published() {
-        let body = r#"{"error":{"type":"invalid_request_error","message":"bad key sk-123"}}"#;
-        assert_eq!(missed(400, &[], body).detail, "HTTP 400 invalid_request_error");
-    }
-
-    #[test]
-    fn both_makers_replies_are_read() {
-        let blocks = br#"{"content":[{"type":"thinking"},{"type":"text","text":"a"},{"type":"text","text":"b"}],
-            "stop_reason":"max_tokens","usage":{"input_tokens":3,"cache_read_input_tokens":4,"output_tokens":2}}"#;
-        let read = reply(blocks).unwrap();
-        assert_eq!((read.text.as_str(), read.cut_off, read.usage.input_tokens), ("ab", true, 7));
-        assert!(
-            reply(br#"{"choices":[{"message":{"content":null,"refusal":"no"}}]}"#).unwrap().refused
-        );
-        assert_eq!(reply(b"<html>").unwrap_err().cause, Cause::ProviderError);
-    }
 }

@@ -11,9 +11,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cogcade_engine::{BySeat, Cause, Entry, Ledger, Object, Seat, Value, object};
+use cogcade_io::env::Environment;
 use cogcade_io::http::Transport;
 use cogcade_io::uri::Uri;
-use cogcade_seats::model::{Client, Provider};
+use cogcade_seats::model::{self, Client, Providers};
 use cogcade_server::artifacts::{Artifacts, Destination, Destinations};
 use cogcade_server::contract::HostedConfig;
 use cogcade_server::hub::{MAX_VIEWERS, Refusal, ViewerKind};
@@ -107,19 +108,21 @@ impl Scenario {
             for viewer in 0..self.viewers {
                 tokio::spawn(crowd::viewer(hub.clone(), Rng::with_seed(seed + viewer as u64)));
             }
-            let provider = Provider::find(|name| {
+            let env = Environment(&|name| {
                 (name == "COWORLD_LLM_ENDPOINT").then(|| "http://model.invalid".into())
             });
-            let mut client = Client::new(provider.await.unwrap().unwrap());
+            let (providers, mut client) =
+                (Providers::find(&env).await.unwrap().unwrap(), Client::hosted());
             client.transport = self.model;
-            let (client, started) = (Some(Arc::new(client)), Instant::now());
+            let model = model::Model::find(Arc::new(client), &providers, None, "").await.unwrap();
+            let started = Instant::now();
             let settings = HostSettings {
                 setup,
                 seed: game_seed,
                 connect_timeout,
                 allows_outside_seats: true,
                 wants_events: true,
-                client,
+                model: Some(Arc::new(model)),
                 started,
             };
             let artifacts = host(&hub, &settings).await;
@@ -181,7 +184,9 @@ fn check(seed: u64) -> Vec<Cause> {
     schemas.validate(&results, schema).unwrap_or_else(|error| panic!("seed {seed}: {error:#}"));
     assert_ne!(results["reason"], "fault", "seed {seed}");
 
-    let absent = seats.iter().find(|(_, it)| matches!(it.1, Habit::NeverComes | Habit::TooLate));
+    let absent = seats
+        .iter()
+        .find(|(_, it)| matches!(it.1, Habit::NeverComes | Habit::TooLate | Habit::Mute));
     let reported = artifacts
         .player_failure
         .map(|it| serde_json::from_slice::<Value>(&it).unwrap()["failed_policy_index"].take());
@@ -276,12 +281,15 @@ fn the_budget_guard_switches_models_off_and_the_deadline_stops_the_game() {
 }
 
 #[test]
-fn a_connected_seat_has_ten_seconds_to_register() {
+fn a_connected_seat_has_a_minute_to_register_and_is_reported_if_it_does_not() {
     let generals = cogcade_catalog::by_name("generals").unwrap();
     let Hosted { results, took, artifacts, .. } =
         Scenario::plain(generals, json!({}), (Role::Prompt, Habit::Mute)).host(0);
-    assert_eq!((took.as_secs(), &results["deadSeats"]), (10, &json!([true, true, true, true])));
-    assert!(artifacts.player_failure.is_none());
+    assert_eq!((took.as_secs(), &results["deadSeats"]), (60, &json!([true, true, true, true])));
+    let [report, metrics]: [Value; 2] = [artifacts.player_failure.unwrap(), artifacts.metrics]
+        .map(|it| serde_json::from_slice(&it).unwrap());
+    assert!(report["message"].as_str().unwrap().contains("slot 3 did not register in time"));
+    assert_eq!(metrics["unregisteredSeats"], json!([0, 1, 2, 3]));
 }
 
 #[test]

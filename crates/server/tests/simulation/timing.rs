@@ -17,7 +17,8 @@ fn the_platforms_connect_time_out_wins_and_a_last_comer_may_still_register() {
     for (habit, lobby_ms, is_seated, is_reported) in [
         (slow(2000, 4000), 4000, true, false),
         (slow(29_000, 32_000), 32_000, true, false),
-        (slow(29_000, 34_000), 33_000, false, false),
+        (slow(0, 11_000), 11_000, true, false),
+        (slow(29_000, 34_000), 33_000, false, true),
         (Habit::NeverComes, 30_000, false, true),
     ] {
         let changes = json!({ "player_connect_timeout_seconds": 30, "lobbyJoinTimeoutTicks": 24 });

@@ -20,6 +20,8 @@ pub struct Scripted {
     pub url: String,
     server: Arc<Server>,
     requests: Arc<Mutex<Vec<Request>>>,
+    /// The answer to a request for the list of models, which is neither scripted nor counted.
+    model_list: Arc<Mutex<Answer>>,
 }
 
 impl Scripted {
@@ -42,13 +44,21 @@ impl Scripted {
     ) -> Scripted {
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let (requests, answer) = (Arc::new(Mutex::new(Vec::new())), Arc::new(answer));
+        let model_list = Arc::new(Mutex::new((404, String::new())));
         let scripted = Scripted {
             url: format!("http://{}", server.server_addr()),
             server: server.clone(),
             requests: requests.clone(),
+            model_list: model_list.clone(),
         };
         std::thread::spawn(move || {
-            for (count, mut incoming) in server.incoming_requests().enumerate() {
+            for mut incoming in server.incoming_requests() {
+                if incoming.url().ends_with("/models") {
+                    let (status, body) = model_list.lock().unwrap().clone();
+                    incoming.respond(Response::from_string(body).with_status_code(status)).unwrap();
+                    continue;
+                }
+                let count = requests.lock().unwrap().len();
                 let (method, url) = (incoming.method().to_string(), incoming.url().to_owned());
                 let mut request =
                     Request { method, url, headers: incoming.headers().to_vec(), body: Vec::new() };
@@ -76,6 +86,11 @@ impl Scripted {
     /// A model that always gives the briefing's example reply.
     pub fn model() -> Scripted {
         Scripted::start(|request, _| request.reply(&request.example()))
+    }
+
+    /// From now on it says that it runs this model.
+    pub fn load(&self, name: &str) {
+        *self.model_list.lock().unwrap() = (200, json!({ "data": [{ "id": name }] }).to_string());
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -109,7 +124,8 @@ impl Request {
     /// The example reply on the briefing's last line.
     pub fn example(&self) -> String {
         let body = self.json();
-        let system = body["system"].as_str().or(body["messages"][0]["content"].as_str()).unwrap();
+        let system = [&body["system"], &body["system"][0]["text"], &body["messages"][0]["content"]];
+        let system = system.into_iter().find_map(Value::as_str).unwrap();
         system.trim_end().lines().last().unwrap().into()
     }
 
