@@ -78,7 +78,7 @@ async fn trouble_that_lasts_stops_every_call_with_its_cause() {
         (fails(529, "overloaded"), "is failing: HTTP 529: overloaded", 60..70),
         (fails(0, ""), "cannot be reached: connection refused", 10..20),
         (fails(429, "slow down"), "is limiting the rate", 299..310),
-        (silence, "is not answering", 60..80),
+        (silence, "is not answering", 99..120),
     ] {
         let started = Instant::now();
         let model = model(ModelOptions::default(), move |_| trouble.clone()).await;
