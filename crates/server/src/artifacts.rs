@@ -54,13 +54,9 @@ impl Artifacts {
             format!("{}\n", json!({ "message": message, "failed_policy_index": lowest.seat }))
                 .into()
         };
-        let mut metrics = episode.metrics();
-        if !no_shows.is_empty() {
-            metrics["unregisteredSeats"] = no_shows.iter().map(|it| it.seat.index()).collect();
-        }
         Artifacts {
             events: episode.events_file().into(),
-            metrics: format!("{metrics}\n").into(),
+            metrics: format!("{}\n", episode.metrics()).into(),
             replay: Bytes::copy_from_slice(episode.replay().unwrap_or_default()),
             results: (episode.state().results() + "\n").into(),
             player_failure: no_shows.first().map(report),

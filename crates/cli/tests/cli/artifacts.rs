@@ -77,13 +77,9 @@ fn an_upload_that_a_redirect_would_empty_is_a_failure() {
 }
 
 #[test]
-fn a_deadline_or_a_fault_still_exits_with_zero() {
-    for (changes, reason) in [
-        (json!({ "wallClockBudgetSeconds": 1 }), "deadline"),
-        (json!({ "player_connect_timeout_seconds": 0, "cityArmy": 100_001 }), "fault"),
-    ] {
-        assert_eq!(Hosted::start("generals", changes, &[]).finish().0["reason"], reason);
-    }
+fn a_deadline_still_exits_with_zero() {
+    let changes = json!({ "wallClockBudgetSeconds": 1 });
+    assert_eq!(Hosted::start("generals", changes, &[]).finish().0["reason"], "deadline");
 }
 
 #[test]

@@ -286,10 +286,9 @@ fn a_connected_seat_has_a_minute_to_register_and_is_reported_if_it_does_not() {
     let Hosted { results, took, artifacts, .. } =
         Scenario::plain(generals, json!({}), (Role::Prompt, Habit::Mute)).host(0);
     assert_eq!((took.as_secs(), &results["deadSeats"]), (60, &json!([true, true, true, true])));
-    let [report, metrics]: [Value; 2] = [artifacts.player_failure.unwrap(), artifacts.metrics]
-        .map(|it| serde_json::from_slice(&it).unwrap());
+    let report: Value = serde_json::from_slice(&artifacts.player_failure.unwrap()).unwrap();
     assert!(report["message"].as_str().unwrap().contains("slot 3 did not register in time"));
-    assert_eq!(metrics["unregisteredSeats"], json!([0, 1, 2, 3]));
+    assert_eq!(report["failed_policy_index"], 0);
 }
 
 #[test]
