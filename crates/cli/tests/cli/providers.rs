@@ -1,6 +1,8 @@
 //! Reaching a model: proxies, pacing, outages and the cache.
 
+use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
+use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -51,6 +53,22 @@ fn an_outage_leaves_no_trace_in_a_folder_and_the_same_command_resumes() {
         assert_eq!(summary["policies"][0]["fallbackRate"], 0.0, "{summary}");
         assert_eq!(model.requests().len() - requests, 4 * 12 - 10);
     }
+}
+
+#[test]
+fn a_watched_episode_is_not_kept_when_its_key_is_refused() {
+    let (sandbox, model) = (Sandbox::new(), Scripted::start(|_, _| (401, String::new())));
+    sandbox.write("mine.txt", "win");
+    let mut command = sandbox.command(&format!("{PLAY} --watch --no-open --out runs"));
+    command.env("OPENAI_BASE_URL", &model.url).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let (mut game, mut page) = (command.spawn().unwrap(), String::new());
+    BufReader::new(game.stdout.take().unwrap()).read_line(&mut page).unwrap();
+    let socket = page.trim().replace("http", "ws").replace("/client", "");
+    let _viewer = tungstenite::connect(socket).unwrap();
+    let ended = game.wait_with_output().unwrap();
+    let log = String::from_utf8_lossy(&ended.stderr);
+    assert!(ended.status.code() == Some(1) && log.contains("key was refused"), "{log}");
+    assert!(!sandbox.path("runs/1.replay").exists());
 }
 
 #[test]

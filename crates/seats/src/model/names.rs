@@ -75,7 +75,11 @@ fn plain(name: &str) -> String {
 
 pub(super) fn family(name: &str) -> Option<&'static Family> {
     let name = plain(name);
-    FAMILIES.iter().find(|family| name.starts_with(family.prefix))
+    // Others have borrowed the word, as in `gpt-neox`, but OpenAI's chat models have a number.
+    let is_borrowed = name.strip_prefix("gpt-").is_some_and(|rest| {
+        !rest.starts_with(|rune: char| rune.is_ascii_digit()) && !rest.starts_with("oss")
+    });
+    FAMILIES.iter().find(|family| name.starts_with(family.prefix)).filter(|_| !is_borrowed)
 }
 
 pub(super) fn is_bedrock_id(name: &str) -> bool {

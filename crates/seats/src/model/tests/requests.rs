@@ -151,6 +151,7 @@ async fn each_model_gets_the_effort_control_that_it_has() {
         ("gpt-6.3-astra", "", json!({ "reasoning_effort": "low" })),
         ("gpt-4.1", "high", json!({})),
         ("qwen3", "", json!({})),
+        ("gpt-neox-20b", "", json!({})),
         ("qwen3", "none", json!({ "reasoning_effort": "none" })),
     ] {
         let variables = format!("{BOTH} COGCADE_EFFORT={chosen}");
