@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use cogcade_engine::{BySeat, Entrant, Entry, Object, Options, PolicyKind, Seat, Setup};
+use cogcade_engine::{BySeat, Entrant, Entry, Object, Options, PolicyKind, Seat, Setup, reply};
 
 static SETUPS: LazyLock<Vec<Arc<dyn Setup>>> = LazyLock::new(|| {
     let setup = |game: &Entry| game.configure(&game.variant_config(None, &Object::new())?);
@@ -11,12 +11,21 @@ static SETUPS: LazyLock<Vec<Arc<dyn Setup>>> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|reply: &str| {
     let entrants = BySeat::from_fn(|_| Entrant::deciding(PolicyKind::Llm, ""));
+    reply::opens_with_answer(reply);
     for setup in SETUPS.iter() {
-        let mut episode = setup.start(1, &entrants, Options::default());
+        let [mut episode, mut twin] =
+            [(); 2].map(|()| setup.start(1, &entrants, Options::default()));
+        let seat = Seat::ALL[0];
         episode.advance();
-        if episode.submit(Seat::ALL[0], reply, 0).is_ok() {
-            episode.step();
-            assert_eq!(episode.state().ledger().stop_detail, "");
-        }
+        let Ok(accepted) = episode.submit(seat, reply, 0) else { continue };
+        episode.step();
+        assert_eq!(episode.state().ledger().stop_detail, "");
+
+        // Whatever is played can be sent to a strict league.
+        twin.advance();
+        let view = twin.state().view(seat).parse().unwrap();
+        let strict = setup.game().strict_form(accepted.order, &view).to_string();
+        let again = twin.submit(seat, &strict, 0).unwrap();
+        assert_eq!((again.strict_refusal, again.repairs), (None, vec![]));
     }
 });

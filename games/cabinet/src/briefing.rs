@@ -16,7 +16,8 @@ use crate::rules::{
 };
 use crate::view::Real;
 
-const EXAMPLE: &str = r#"{"note":"One ball is due in 40 ticks, so there is time to aim","stance":"aim","target_ball":"any","aim_at":"opposite","post":0,"lead_ticks":10,"aggression":0.8,"say":"your turn"}"#;
+/// It names no colour or ball, so that it is valid for every seat on every turn.
+const EXAMPLE: &str = r#"{"note":"Two balls are close, so I block","stance":"guard","target_ball":"any","aim_at":"none","post":0,"lead_ticks":12,"aggression":0.8,"say":"your turn"}"#;
 
 pub fn write(config: &Config) -> String {
     [arena(config), scoring(config), turns(config), reply(config)].join("\n\n")
@@ -132,19 +133,22 @@ fn reply(config: &Config) -> String {
          \x20 - camp: waits at post, and guards only against a ball that will arrive within \
          {reach} + {travel} x aggression of it.\n\
          \x20 - chase: moves at full speed, follows whichever ball is next to reach ANY line, and \
-         hits with the bar's tip: toward minus_along if aim_at is that neighbour, and otherwise \
-         toward plus_along.{catch}\n\
-         - target_ball: {balls} or any. Naming one can leave you open to another that comes sooner.\n\
-         - aim_at: a rival's colour; or plus_along, opposite or minus_along; or none, with which \
-         aim and chase meet the ball as guard does.\n\
+         hits with the bar's tip: toward lower along if aim_at is the neighbour at that end, and \
+         otherwise toward higher along.{catch}\n\
+         - target_ball: any, or the id ({balls}) of a ball whose state is live in this view; never \
+         one that is serving or held. Naming one can leave you open to another that comes sooner.\n\
+         - aim_at: the colour, in capitals, of a rival that is not out; or none, with which aim and \
+         chase meet the ball as guard does.\n\
          - post: -{travel} to {travel}. Where camp waits.{far_post}\n\
-         - lead_ticks: 0 to {LONGEST_LEAD}, by default {lead}. The bar spreads each move over this \
-         many ticks, so a high value commits early but trails the ball, and a low one is sharp \
-         but late.\n\
+         - lead_ticks: a whole number from 0 to {LONGEST_LEAD}, by default {lead}. The bar sets off \
+         this many ticks before the arrival, and spreads each move over as many. A very low value \
+         is late but sharp, a very high one is gentle but early, and both guard better than the \
+         default.\n\
          - aggression: 0 to 1, by default {aggression}. It has no effect but those named above.\n\
          - note (up to {NOTE_RUNES} characters) and say (up to {SAY_RUNES}): for spectators only.\n\
-         If you leave out stance or post, it stays as it was. Reply with one JSON object and \
-         nothing else, like this:\n\
+         Give all eight keys on every turn, and no others. Spell keys and words exactly as here, \
+         write numbers without quotes, and never use null. Reply with one JSON object and nothing \
+         else, like this:\n\
          {EXAMPLE}",
         reach = in_cu(LEAST_CAMP_REACH),
         travel = in_cu(TRAVEL),

@@ -132,10 +132,12 @@ fn reply(scenario: &Scenario, seat: Seat) -> String {
     let example = json!({ "note": "I have the middle", "cogs": [cog] });
     format!(
         "REPLY
-Answer with one JSON object and nothing else. target and face are [x, y]. face is where to look \
-    while no zombie is in sight, or null. say is a shout of up to {SHOUT_LENGTH} ASCII characters, \
-    and note is up to {NOTE_RUNES} characters; your squad reads both on the next turn. For \
-    example:
+Answer with one JSON object and nothing else. cogs is a list of exactly one order, your own. It \
+    must have id, which is \"{alias}\"; intent, spelt as above; and target, whatever the intent. It \
+    may have face, which is where to look while no zombie is in sight, and say, a shout of up to \
+    {SHOUT_LENGTH} ASCII characters. target and face are two numbers, [x, y]. Beside cogs you may \
+    put a note of up to {NOTE_RUNES} characters. Your squad reads note and say on the next turn. \
+    Use no other key. For example:
 {example}"
     )
 }

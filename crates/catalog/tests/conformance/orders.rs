@@ -1,23 +1,114 @@
 use cogcade_engine::text::NOTE_RUNES;
-use cogcade_engine::{Cause, Entrant, Options, Seat, Value};
-use cogcade_testkit::EVERYTHING;
+use cogcade_engine::{Cause, Entrant, Episode, Options, Seat, State, Value, object};
+use cogcade_testkit::{EVERYTHING, parse};
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::support::{assert_fits, cases, games, hostile_text};
+use crate::support::{Case, assert_fits, cases, games, hostile_text};
 
 #[test]
-fn the_briefings_example_is_an_order() {
+fn the_briefings_example_is_always_a_strictly_valid_order() {
     for case in cases(2) {
-        let mut episode = case.start(Options::default());
+        let (mut episode, schema) = (case.start(Options::default()), case.game.order_schema());
+        for _ in 0..3 {
+            episode.advance();
+            for seat in owing(&*episode) {
+                let briefing = episode.state().briefing(seat);
+                let accepted = episode.submit(seat, briefing.trim_end().lines().last().unwrap(), 0);
+                let accepted = accepted.unwrap_or_else(|why| panic!("{why}: {case}"));
+                assert_fits(&schema, &accepted.order);
+                assert_eq!((accepted.strict_refusal, accepted.repairs), (None, vec![]), "{case}");
+            }
+        }
+    }
+}
+
+fn owing(episode: &dyn Episode) -> Vec<Seat> {
+    Seat::ALL.into_iter().filter(|&seat| episode.owes(seat)).collect()
+}
+
+/// Gives an order in its strict form, which must be taken as it stands and mean the same.
+fn submit_strictly(case: &Case, episode: &mut dyn Episode, seat: Seat, order: &Value) {
+    let strict = case.game.strict_form(order.clone(), &parse(&episode.state().view(seat)));
+    let accepted = episode.submit(seat, &strict.to_string(), 0).unwrap();
+    assert_eq!((accepted.strict_refusal, accepted.repairs), (None, vec![]), "{strict}: {case}");
+    assert_eq!(accepted.order, *order, "{case}");
+}
+
+/// Ways to say ORDER. A model that says them has also seen VIEW and EXAMPLE, and weighed DRAFT.
+const WORDINGS: [&str; 14] = [
+    "Not DRAFT. Final: ORDER",
+    "The format is EXAMPLE, so:\n```json\nORDER\n```",
+    "ORDER\nThat follows EXAMPLE",
+    "I see VIEW and a 5\" gap {here}. ORDER",
+    "ORDER because of VIEW",
+    "ORDER rather than DRAFT",
+    "<Thinking>DRAFT</Thinking>ORDER",
+    "[THINK]DRAFT[/THINK]ORDER<think>or DRAFT",
+    "DRAFT</think>ORDER",
+    r#"{"action":{"order":ORDER},"last_order":DRAFT}"#,
+    "[DRAFT,ORDER]",
+    r#"{"name":"give_order","arguments":QUOTED}"#,
+    "QUOTED",
+    "CAPITALS",
+];
+
+fn worded(wording: &str, order: &Value, draft: &Value, state: &dyn State, seat: Seat) -> String {
+    let capitals = object(order.clone()).into_iter().map(|(key, it)| (key.to_uppercase(), it));
+    wording
+        .replace("ORDER", &order.to_string())
+        .replace("DRAFT", &draft.to_string())
+        .replace("QUOTED", &Value::from(order.to_string()).to_string())
+        .replace("CAPITALS", &capitals.collect::<Value>().to_string())
+        .replace("EXAMPLE", state.briefing(seat).trim_end().lines().last().unwrap())
+        .replace("VIEW", &state.view(seat))
+}
+
+#[test]
+fn one_strategy_plays_one_episode_however_it_is_worded() {
+    const TURNS: usize = 6;
+    for case in cases(0) {
+        let mut plain = case.start(Options::default());
+        let mut wordy = WORDINGS.map(|wording| (wording, case.start(Options::default())));
+        let mut rng = Rng::with_seed(9);
+        for _ in 0..TURNS {
+            plain.advance();
+            for (wording, episode) in &mut wordy {
+                episode.advance();
+                assert_eq!(episode.state().hash(), plain.state().hash(), "{wording}: {case}");
+            }
+            for seat in owing(&*plain) {
+                let [order, draft] =
+                    [(); 2].map(|()| case.game.action_order(&case.random_action(&mut rng)));
+                let mut meant = None;
+                for (wording, episode) in &mut wordy {
+                    let reply = worded(wording, &order, &draft, plain.state(), seat);
+                    let read = episode
+                        .submit(seat, &reply, 0)
+                        .unwrap_or_else(|why| panic!("{why}: {reply}"));
+                    assert!(!read.repairs.is_empty() && read.strict_refusal.is_some(), "{reply}");
+                    assert_eq!(read.order, *meant.get_or_insert(read.order.clone()), "{reply}");
+                }
+                submit_strictly(&case, &mut *plain, seat, &meant.unwrap());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_reply_that_holds_no_order_is_refused() {
+    for case in cases(0) {
+        let (mut episode, mut rng) = (case.start(Options::default()), Rng::with_seed(2));
         episode.advance();
-        let seat = Seat::ALL[0];
-        let briefing = episode.state().briefing(seat);
-        let accepted = episode.submit(seat, briefing.trim_end().lines().last().unwrap(), 0);
-        assert_fits(
-            &case.game.order_schema(),
-            &accepted.unwrap_or_else(|why| panic!("{why}: {case}")).order,
-        );
+        case.answer(&mut *episode, &mut rng);
+        episode.advance();
+        let (seat, order) =
+            (owing(&*episode)[0], case.game.action_order(&case.random_action(&mut rng)));
+        let unfinished = format!("DRAFT or rather {}", order.to_string().trim_end_matches('}'));
+        for wording in [r#"{"error":"I cannot help"}"#, "<think>DRAFT, or", "VIEW", &unfinished] {
+            let reply = worded(wording, &order, &order, episode.state(), seat);
+            assert!(episode.submit(seat, &reply, 0).is_err(), "{reply}");
+        }
     }
 }
 
@@ -82,7 +173,7 @@ fn values_of_any_type_are_repaired_or_refused() {
 }
 
 #[test]
-fn every_baseline_gives_ordinary_orders() {
+fn every_baseline_gives_strictly_valid_orders() {
     for case in cases(1) {
         for baseline in 0..case.game.info().baselines.len() {
             let mut entrants = case.entrants();
@@ -90,12 +181,9 @@ fn every_baseline_gives_ordinary_orders() {
             let mut episode = case.setup.start(case.seed, &entrants, Options::default());
             for _ in 0..4 {
                 episode.advance();
-                for seat in
-                    Seat::ALL.into_iter().filter(|&seat| episode.owes(seat)).collect::<Vec<_>>()
-                {
+                for seat in owing(&*episode) {
                     let order = episode.state().baseline_order(baseline, seat);
-                    let accepted = episode.submit(seat, &order.to_string(), 0).unwrap();
-                    assert_eq!(accepted.order, order, "{case}");
+                    submit_strictly(&case, &mut *episode, seat, &order);
                 }
             }
             assert_eq!(episode.state().ledger().stop_detail, "", "{case}");
@@ -106,7 +194,7 @@ fn every_baseline_gives_ordinary_orders() {
 #[test]
 fn a_wrong_config_names_its_key() {
     for game in games() {
-        let changes = |json: Value| cogcade_engine::object(json);
+        let changes = |json: Value| object(json);
         let misspelt = game.variant_config(None, &changes(json!({ "Seeed": 1 }))).unwrap_err();
         assert_eq!(misspelt, r#"unknown config key "Seeed"; did you mean "seed"?"#);
         for (key, _) in game.config_schema()["properties"].as_object().unwrap() {
@@ -134,16 +222,14 @@ fn extreme_config_values_are_refused_or_played() {
     for game in games() {
         for (key, _) in game.config_schema()["properties"].as_object().unwrap() {
             for value in [i64::MIN, i32::MIN.into(), -1, 0, i32::MAX.into(), i64::MAX] {
-                let config = game
-                    .variant_config(None, &cogcade_engine::object(json!({ key: value })))
-                    .unwrap();
+                let config = game.variant_config(None, &object(json!({ key: value }))).unwrap();
                 let Ok(setup) = game.configure(&config) else { continue };
                 let hosting = setup.hosting();
                 assert!(
                     hosting.turn_budget.max(hosting.wall_clock_budget).as_secs() < 1 << 32,
                     "{key}"
                 );
-                let case = crate::support::Case { game, config, setup, seed: value };
+                let case = Case { game, config, setup, seed: value };
                 let mut episode = case.play_until(150, EVERYTHING, |_| {});
                 episode.stop_for_deadline();
                 assert_eq!(game.verify(episode.replay().unwrap()).unwrap().problem, None, "{case}");

@@ -1,19 +1,47 @@
 //! JSON as the original games read it: with comments, trailing commas, loose numbers, raw control
 //! characters and unknown escapes, but without single quotes or bare keys.
 
+use serde::de::IgnoredAny;
+
 use crate::{Object, Value};
 
 const MAX_DEPTH: usize = 64;
 
-pub(super) fn parse_object(text: &str) -> Option<Object> {
-    let mut parser = Parser { rest: text };
-    let value = parser.value(0)?;
-    parser.skip_blanks();
-    parser.rest.is_empty().then(|| crate::object(value))
+pub struct Parsed {
+    pub object: Object,
+    pub is_valid_json: bool,
+    /// The first key that some object in it has twice.
+    pub repeated_key: Option<String>,
+}
+
+/// Where reading failed, and where another object could start, as offsets in the text.
+pub struct Fault {
+    pub at: usize,
+    pub resume_at: usize,
+}
+
+/// Reads the object that starts the text, and gives its length.
+pub fn parse_object(text: &str) -> Result<(Parsed, usize), Fault> {
+    let mut parser = Parser { rest: text, last_string: None, repeated_key: None };
+    let value = parser.value(0);
+    let offset = |rest: &str| text.len() - rest.len();
+    let at = offset(parser.rest);
+    let Some(value) = value else {
+        // A stray quote makes a string of the prose after it, up to the next object's first key.
+        // Only that string is read again, which keeps the work linear.
+        let stray = parser.last_string.filter(|(_, after)| offset(after.trim_start()) >= at);
+        return Err(Fault { at, resume_at: stray.map_or(at, |(start, _)| offset(start)) });
+    };
+    let is_valid_json = serde_json::from_str::<IgnoredAny>(&text[..at]).is_ok();
+    let (object, repeated_key) = (crate::object(value), parser.repeated_key);
+    Ok((Parsed { object, is_valid_json, repeated_key }, at))
 }
 
 struct Parser<'a> {
     rest: &'a str,
+    /// The rest of the text, from inside the latest string and from after it.
+    last_string: Option<(&'a str, &'a str)>,
+    repeated_key: Option<String>,
 }
 
 impl Parser<'_> {
@@ -43,7 +71,14 @@ impl Parser<'_> {
                 let key = parser.take("\"").then(|| parser.string())??;
                 Some((key, parser.take(":").then(|| parser.value(depth + 1))??))
             });
-            return Some(Value::Object(members?.into_iter().collect()));
+            let mut object = Object::new();
+            for (key, value) in members? {
+                if object.contains_key(&key) {
+                    self.repeated_key.get_or_insert_with(|| key.clone());
+                }
+                object.insert(key, value);
+            }
+            return Some(Value::Object(object));
         }
         if self.take("[") {
             return self.items("]", |parser| parser.value(depth + 1)).map(Value::Array);
@@ -70,17 +105,30 @@ impl Parser<'_> {
     fn number(&mut self) -> Option<Value> {
         let rest = self.rest.trim_start_matches(|rune| "0123456789+-.eE".contains(rune));
         let number = &self.rest[..self.rest.len() - rest.len()];
-        self.rest = rest;
         let float = number.parse::<f64>().ok().filter(|_| !number.starts_with('+'))?;
-        if number.contains(['.', 'e', 'E']) {
+        self.rest = rest;
+        if number.contains(['.', 'e', 'E']) && float.is_finite() {
             return Some(float.into());
         }
-        // The originals keep an integer that is too large as text.
+        // The originals keep a number that is too large as text.
         Some(number.parse::<i64>().map_or_else(|_| number.into(), Value::from))
     }
 
     /// Reads on from just after the opening quote.
     fn string(&mut self) -> Option<String> {
+        let start = self.rest;
+        let string = match start.find(['"', '\\']).map(|end| start.split_at(end)) {
+            Some((plain, after)) if after.starts_with('"') => {
+                self.rest = &after[1..];
+                Some(plain.to_owned())
+            }
+            _ => self.escaped_string(),
+        };
+        self.last_string = Some((start, self.rest));
+        string
+    }
+
+    fn escaped_string(&mut self) -> Option<String> {
         // UTF-16, so that a pair of escapes makes one rune and a lone one is replaced.
         let mut units = Vec::new();
         let mut runes = self.rest.chars();

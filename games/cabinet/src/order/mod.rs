@@ -2,6 +2,7 @@
 
 mod read;
 mod stance;
+mod strict;
 
 use std::borrow::Cow;
 
@@ -44,6 +45,8 @@ impl Cabinet {
 impl Orders for Cabinet {
     type Order = Order;
 
+    const OTHER_KEYS: &[&str] = &["intent"];
+
     #[inline]
     fn turn(&self) -> Option<Turn> {
         let is_due = self.turn_tick == Some(self.board.tick) && self.ending.is_none();
@@ -79,6 +82,10 @@ impl Orders for Cabinet {
         let side = self.seating[seat];
         let order = read(reply, self.stance(side).unwrap_or(&Stance::DEFAULT), repairs)?;
         Ok(legalise(order, &self.board, side, |repair| repairs.add(repair)))
+    }
+
+    fn strict_refusal(&self, seat: Seat, reply: &Object, _: &Repairs) -> Option<String> {
+        strict::refusal(reply, &self.board, self.seating[seat])
     }
 
     fn baseline(&self, baseline: usize, seat: Seat) -> Order {

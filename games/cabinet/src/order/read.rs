@@ -1,6 +1,6 @@
 //! Making an order out of whatever a model wrote.
 
-use cogcade_engine::reply::quoted;
+use cogcade_engine::reply::{free_text, quoted, same_letters};
 use cogcade_engine::text::{self, NOTE_RUNES};
 use cogcade_engine::{Object, Repairs, Value};
 
@@ -21,13 +21,16 @@ const ORDINALS: [&str; 3] = ["first", "second", "third"];
 /// A number beyond this is noise rather than a setting.
 const LARGEST_NUMBER: f64 = 1e9;
 const PERCENT: f64 = 100.0;
+/// An aggression from here up is a percentage. A smaller one has only overshot.
+const LEAST_PERCENTAGE: f64 = 2.0;
+/// Prose with one of these words may name the very thing that is not wanted.
+const DENIALS: [&str; 6] = ["not", "don", "dont", "never", "avoid", "except"];
 
 /// Reads a reply without regard to the board. A reply that omits its stance or post keeps the
 /// previous one.
 pub fn read(reply: &Object, previous: &Stance, repairs: &mut Repairs) -> Result<Order, String> {
-    let mut reader = Reader { reply, repairs, is_usable: false };
-    let note = reader.text("note").map(|it| text::one_line(it, NOTE_RUNES)).unwrap_or_default();
-    reader.is_usable = !note.is_empty();
+    let note = free_text(reply, "note", |it| text::one_line(it, NOTE_RUNES), repairs);
+    let mut reader = Reader { reply, repairs, is_usable: !note.is_empty() };
     let (aim_at, bearing) = reader.aim();
     let stance = Stance {
         mode: reader.mode().unwrap_or(previous.mode),
@@ -41,7 +44,11 @@ pub fn read(reply: &Object, previous: &Stance, repairs: &mut Repairs) -> Result<
         let stances = Mode::ALL.map(Mode::name).join(", ");
         return Err(format!("the object has no usable field; \"stance\" takes one of {stances}"));
     }
-    let say = reader.text("say").map(|it| text::sayable(it, SAY_RUNES)).unwrap_or_default();
+    // A strict league takes this reply too, but plays it with a post of 0.
+    if stance.post != 0 && reply.contains_key("stance") && !reply.contains_key("post") {
+        repairs.add("post: it is left out, so the last one was kept");
+    }
+    let say = free_text(reply, "say", |it| text::sayable(it, SAY_RUNES), repairs);
     Ok(Order { stance, bearing, note: note.trim_end().to_owned(), say: say.into() })
 }
 
@@ -65,6 +72,10 @@ pub fn legalise(order: Order, board: &Board, side: Side, mut repair: impl FnMut(
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|rune: char| !rune.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+fn is_denial(text: &str) -> bool {
+    words(text).any(|word| DENIALS.iter().any(|denial| denial.eq_ignore_ascii_case(word)))
 }
 
 /// The one thing that is named, however often.
@@ -110,105 +121,105 @@ struct Reader<'a> {
     is_usable: bool,
 }
 
-impl<'a> Reader<'a> {
-    /// The value under this key, or else under the same letters in another style, such as `aimAt`.
-    fn field(&self, key: &str) -> Option<&'a Value> {
-        fn letters(key: &str) -> impl Iterator<Item = u8> {
-            key.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase())
-        }
-        let restyled = || self.reply.iter().find(|(it, _)| letters(it).eq(letters(key)));
-        self.reply.get(key).or_else(|| restyled().map(|(_, value)| value))
-    }
-
-    fn text(&self, key: &str) -> Option<&'a str> {
-        self.field(key)?.as_str()
-    }
-
+impl Reader<'_> {
     fn repair(&mut self, key: &str, problem: &str) {
-        let given = self.field(key).map(quoted).unwrap_or_default();
-        self.repairs.add(format!("{key}: {given} {problem}"));
+        self.repairs.add(format!("{key}: {} {problem}", quoted(&self.reply[key])));
+    }
+
+    /// Notes what a key's word was taken for, unless that is just what was written.
+    fn read_as(&mut self, key: &str, name: &str) {
+        if self.reply[key] != name {
+            self.repair(key, &format!("was read as {name}"));
+        }
     }
 
     fn mode(&mut self) -> Option<Mode> {
-        let key = if self.text("stance").is_some() { "stance" } else { "intent" };
-        let mode = mode_in(self.text(key)?);
+        let given = ["stance", "intent"].into_iter().filter(|&key| self.reply.contains_key(key));
+        let given: Vec<_> = given.collect();
+        let key = *given.iter().find(|&&key| self.reply[key].is_string()).or(given.first())?;
+        given.iter().filter(|&&it| it != key).for_each(|it| self.repair(it, "was ignored"));
+        let mode = self.reply[key].as_str().filter(|text| !is_denial(text)).and_then(mode_in);
+        self.is_usable |= mode.is_some();
         match mode {
-            Some(_) => self.is_usable = true,
+            Some(mode) if key == "stance" => self.read_as(key, mode.name()),
+            Some(mode) => self.repair(key, &format!("was read as the stance {}", mode.name())),
             None => self.repair(key, "names no stance, so the last one was kept"),
         }
         mode
     }
 
-    /// Reads a key for which "nothing" is an answer too.
-    fn choice<T>(&mut self, key: &str, what: &str, find: impl Fn(&str) -> Option<T>) -> Option<T> {
-        let value = self.field(key)?;
-        self.is_usable = true;
-        let text = match value {
+    /// Reads a key for which nothing is an answer too. `find` gives a thing with its exact name.
+    fn choice<T>(
+        &mut self,
+        key: &str,
+        nothing: &str,
+        find: impl Fn(&str) -> Option<(T, &'static str)>,
+    ) -> Option<T> {
+        let text = match self.reply.get(key)? {
             Value::String(text) => text.trim().to_owned(),
+            Value::Array(items) if items.len() == 1 => items[0].to_string(),
             Value::Number(number) => number.to_string(),
             _ => String::new(),
         };
-        let found = find(&text);
-        if found.is_none() && !NOTHING.contains(&text.to_lowercase().as_str()) {
-            self.repair(key, &format!("names no single {what}, so it was ignored"));
+        self.is_usable = true;
+        let found = find(&text).filter(|_| !is_denial(&text));
+        match &found {
+            Some((_, name)) => self.read_as(key, name),
+            None if NOTHING.contains(&text.to_lowercase().as_str()) => self.read_as(key, nothing),
+            None => self.repair(key, &format!("names no single choice, so it became {nothing}")),
         }
-        found
+        found.map(|(thing, _)| thing)
     }
 
     fn target(&mut self) -> Option<BallId> {
-        self.choice("target_ball", "ball", ball_in)
+        self.choice("target_ball", "any", |text| ball_in(text).map(|ball| (ball, ball.name())))
     }
 
     fn aim(&mut self) -> (Option<Side>, Option<Bearing>) {
         let find = |text: &str| {
-            let bearing = Bearing::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(text));
-            Some((colour_in(text), bearing)).filter(|found| *found != (None, None))
+            let bearing = Bearing::ALL.into_iter().find(|it| same_letters(it.name(), text));
+            let by_colour = colour_in(text).map(|side| ((Some(side), None), side.alias()));
+            by_colour.or(bearing.map(|bearing| ((None, Some(bearing)), bearing.name())))
         };
-        self.choice("aim_at", "rival", find).unwrap_or_default()
+        self.choice("aim_at", "none", find).unwrap_or_default()
     }
 
     /// Each game reads numbers as its original does. This one takes flags and percentages too.
-    fn number(&mut self, key: &str) -> Option<f64> {
-        let number = match self.field(key)? {
-            Value::Null => return None,
+    /// `settle` brings the number into the key's range.
+    fn number(&mut self, key: &str, settle: impl Fn(f64) -> f64) -> Option<f64> {
+        let value = self.reply.get(key)?;
+        let number = match value {
             Value::Bool(flag) => Some(f64::from(*flag)),
             Value::Number(it) => it.as_f64().filter(|v| !it.is_f64() || v.abs() <= LARGEST_NUMBER),
             Value::String(text) => text.trim().trim_matches(['%', '+']).parse().ok(),
-            Value::Array(_) | Value::Object(_) => None,
+            Value::Null | Value::Array(_) | Value::Object(_) => None,
         };
-        let number = number.filter(|it: &f64| !it.is_nan());
-        match number {
-            Some(_) => self.is_usable = true,
-            None => self.repair(key, "is not a number, so it was ignored"),
+        let Some(taken) = number.filter(|it: &f64| !it.is_nan()).map(settle) else {
+            self.repair(key, "is not a number, so it was ignored");
+            return None;
+        };
+        self.is_usable = true;
+        if value.as_f64() != Some(taken) {
+            self.repair(key, &format!("was read as {taken}"));
         }
-        number
-    }
-
-    /// Clamps a key's number, after reading one that is too large as a percentage of `high`.
-    fn share(&mut self, key: &str, low: f64, high: f64) -> Option<f64> {
-        let given = self.number(key)?;
-        let value = if given.abs() > high { given / PERCENT * high } else { given };
-        Some(self.clamped(key, given, value.clamp(low, high)))
-    }
-
-    fn clamped(&mut self, key: &str, given: f64, taken: f64) -> f64 {
-        if given != taken {
-            self.repair(key, &format!("is out of range, and was read as {taken:.2}"));
-        }
-        taken
+        Some(taken)
     }
 
     fn post(&mut self) -> Option<i32> {
-        let post = self.share("post", -in_cu(TRAVEL), in_cu(TRAVEL))?;
+        let post = self.number("post", |given| given.clamp(-in_cu(TRAVEL), in_cu(TRAVEL)))?;
         Some((post * f64::from(CU)).round() as i32)
     }
 
     fn lead_ticks(&mut self) -> Option<u8> {
-        let given = self.number("lead_ticks")?;
-        Some(self.clamped("lead_ticks", given, given.clamp(0.0, LONGEST_LEAD.into())).round() as u8)
+        Some(self.number("lead_ticks", |given| given.clamp(0.0, LONGEST_LEAD.into()).round())? as u8)
     }
 
     fn aggression(&mut self) -> Option<u8> {
-        Some((self.share("aggression", 0.0, 1.0)? * f64::from(FULL_AGGRESSION)).round() as u8)
+        let has_sign = self.reply.get("aggression")?.as_str().is_some_and(|it| it.contains('%'));
+        let share = self.number("aggression", |given| {
+            let is_percentage = has_sign || given >= LEAST_PERCENTAGE;
+            (if is_percentage { given / PERCENT } else { given }).clamp(0.0, 1.0)
+        })?;
+        Some((share * f64::from(FULL_AGGRESSION)).round() as u8)
     }
 }

@@ -164,7 +164,7 @@ impl Orders for Generals {
         repairs: &mut Repairs,
     ) -> Result<Order, String> {
         let sight: Sight = self.world.sight(seat);
-        Ok(read::read(reply, sight.plan().order(sight.grid()), repairs))
+        Ok(read::read(reply, sight.plan().order(sight.grid()), sight.grid(), repairs))
     }
 
     #[inline]

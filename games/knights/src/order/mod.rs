@@ -1,6 +1,7 @@
 //! Orders, and the turns on which they are given.
 
 mod read;
+mod strict;
 
 use std::borrow::Cow;
 
@@ -62,6 +63,10 @@ impl Intent {
         use Intent::*;
         [Intercept, Hold, Screen, Focus, FallBack, Regroup]
     };
+
+    fn name(self) -> &'static str {
+        ["intercept", "hold", "screen", "focus", "fall_back", "regroup"][self as usize]
+    }
 }
 
 /// The part of an order that the pilot follows.
@@ -136,6 +141,8 @@ impl Knights {
 impl Orders for Knights {
     type Order = Order;
 
+    const OTHER_KEYS: &[&str] = &["cogs"];
+
     #[inline]
     fn turn(&self) -> Option<Turn> {
         let is_due = self.phase == Phase::Playing
@@ -157,8 +164,17 @@ impl Orders for Knights {
         crate::briefing::write(self.scenario(), seat)
     }
 
-    fn read_order(&self, _: Seat, reply: &Object, repairs: &mut Repairs) -> Result<Order, String> {
-        read(reply, self.tuning().gate(), repairs)
+    fn read_order(
+        &self,
+        seat: Seat,
+        reply: &Object,
+        repairs: &mut Repairs,
+    ) -> Result<Order, String> {
+        read(reply, self.scenario().cast[seat].alias, self.tuning().gate(), repairs)
+    }
+
+    fn strict_refusal(&self, seat: Seat, reply: &Object, _: &Repairs) -> Option<String> {
+        strict::check(reply, self.scenario().cast[seat].alias).err()
     }
 
     fn strict_form(order: Value, view: &Value) -> Value {
