@@ -86,7 +86,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train a policy, plot its progress and test it.")
     parser.add_argument("--updates", type=int, default=60)
     parser.add_argument("--out", type=Path, default=Path("runs/trained"))
+    parser.add_argument("--force", action="store_true", help="replace an earlier policy")
     args = parser.parse_args()
+    if not args.force and any((args.out / it).exists() for it in ("policy.npy", "curve.png")):
+        parser.error(f"{args.out} holds an earlier run; choose another --out, or pass --force")
     if args.updates < 1:
         parser.error("--updates must be at least 1")
     args.out.mkdir(parents=True, exist_ok=True)

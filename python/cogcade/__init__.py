@@ -1,7 +1,7 @@
 """The cogcade games in process, for reinforcement learning and post-training."""
 
 from cogcade._catalog import Feature, GameInfo, Head, Spaces, features, games, order, spaces
-from cogcade._evaluation import Evaluation, evaluate
+from cogcade._evaluation import Evaluation, evaluate, read_evaluation
 from cogcade._gym import GymEnv, GymVectorEnv
 from cogcade._native import VERSION as __version__
 from cogcade._parallel import ParallelEnv, parallel_env
@@ -27,6 +27,7 @@ __all__ = [
     "games",
     "order",
     "parallel_env",
+    "read_evaluation",
     "read_replay",
     "spaces",
 ]

@@ -2,26 +2,22 @@
 
 import json
 import pathlib
+import sys
 import warnings
-from collections import deque
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
-from multiprocessing.pool import ThreadPool
+from itertools import islice
 from typing import Any, Literal, TypeAlias
 
-from cogcade import _native
+from cogcade import _native, _ray
 from cogcade._arguments import Config, Json, Path, at_least_one, configure, to_json
 
 Decide: TypeAlias = Callable[[Json], Mapping[str, Any] | str]
 Policy: TypeAlias = str | Decide | tuple[str, Decide]
-Findings: TypeAlias = Generator[str, None, None]
 
 ROWS_FILE = "episodes.jsonl"
-RAY_TASKS_PER_CPU = 4
-# For a worker or node that dies. A policy's exception is never retried.
-RAY_RETRIES = 8
 
 
 @dataclass(frozen=True)
@@ -46,14 +42,16 @@ class _Recipe:
     policies: Sequence[Policy]
     schedule: str
     field: Policy | None
+    cache: Path | bool
+    rate: int | None
+    max_calls: int | None
+    effort: str | None
 
-    def plan(self) -> _native.Plan:
+    def experiment(self) -> _native.Experiment:
         game = configure(self.game, self.variant, self.config)
+        policies = [_enter(it) for it in self.policies]
         opponent = _enter(game.default_baseline if self.field is None else self.field)
-        return _native.Plan(game, [_enter(it) for it in self.policies], self.schedule, opponent)
-
-    def has_functions(self) -> bool:
-        return not all(isinstance(it, str | None) for it in (*self.policies, self.field))
+        return _native.Experiment(game, policies, self.schedule, opponent, self)
 
 
 def evaluate(
@@ -69,6 +67,10 @@ def evaluate(
     out: Path | None = None,
     jobs: int | None = None,
     ray: bool = False,
+    cache: Path | bool = True,
+    rate: int | None = None,
+    max_calls: int | None = None,
+    effort: str | None = None,
 ) -> Evaluation:
     """Plays every policy on the same seeds and seats, as `cogcade eval` does.
 
@@ -80,9 +82,13 @@ def evaluate(
         seeds: Consecutive seeds.
         until_decided: Stop as soon as there is a verdict.
         out: A folder for the rows, the report and the worst losses.
-        jobs: Seeds to play at once. By default one with a function, 16 with a prompt, or else one
-            a core; on Ray, four a CPU.
+        jobs: Episodes to play at once. By default one with a function, 16 with a prompt, or else
+            one a core; on Ray, four seeds a CPU.
         ray: Play on the cluster that `ray.init()` has connected to.
+        cache: The folder of cached model replies; True for the command's, and False for none.
+        rate: The most model calls to start in a minute.
+        max_calls: Raise `RuntimeError` rather than make more model calls than this.
+        effort: How much models may think, as `--effort` takes it.
     """
     if isinstance(policies, str) or not isinstance(policies, Sequence):
         raise TypeError(f"policies is a list, not {policies!r}")
@@ -91,35 +97,59 @@ def evaluate(
     if field is not None and schedule != "field":
         raise ValueError(f"the {schedule} schedule has no field")
     jobs = None if jobs is None else at_least_one("jobs", jobs)
-    recipe = _Recipe(game, variant, config, policies, schedule, field)
-    rows_file = None if out is None else pathlib.Path(out, ROWS_FILE)
-    if rows_file and recipe.has_functions() and rows_file.exists() and rows_file.stat().st_size:
-        raise ValueError(
-            f"{out} holds a run, and a function may have changed since: give a new out"
-        )
+    rate = None if rate is None else at_least_one("rate", rate)
+    if max_calls is not None and max_calls < 0:
+        raise ValueError(f"max_calls must be at least 0, not {max_calls}")
+    if ray and (rate, max_calls) != (None, None):
+        raise ValueError("Ray's workers cannot share rate or max_calls; limit jobs and seeds")
+    recipe = _Recipe(
+        game, variant, config, policies, schedule, field, cache, rate, max_calls, effort
+    )
 
-    plan, rows = recipe.plan(), []
-    with closing(_native.Driver(plan, (seeds[0], seeds[-1]), until_decided, out)) as driver:
-        seeds_left, record = driver.pending(), out is not None
-        if ray:
-            played = _play_on_ray(recipe, plan.identity, seeds_left, record, jobs)
-        elif recipe.has_functions() and jobs in (None, 1):
-            played = (plan.play_seed(seed, record) for seed in seeds_left)
-        else:
-            played = _play_on_threads(plan, seeds_left, record, jobs or plan.default_threads)
-        with closing(played):
-            for findings in played:
-                rows += [finding["row"] for finding in json.loads(findings)]
-                if driver.accept(findings):
-                    break
-        summary_json, conclusion, warning = driver.finish()
+    experiment, calls_on_ray = recipe.experiment(), 0
+    ends = (seeds[0], seeds[-1])
+    with closing(_native.Evaluation(experiment, ends, until_decided, out, jobs)) as run:
+        if announcement := run.announcement():
+            print(announcement, file=sys.stderr)
+        try:
+            if ray:
+                played = _ray.play_seeds(
+                    recipe.experiment, experiment.identity, run.pending(), out is not None, jobs
+                )
+                with closing(played):
+                    for results, calls in played:
+                        calls_on_ray += calls
+                        if run.accept(results):
+                            break
+            else:
+                run.run()
+        except BaseException as error:
+            if calls := experiment.calls + calls_on_ray:
+                error.add_note(f"Model calls made: {calls}.")
+            if out is not None and (finished := run.counted()):
+                run.finish(calls_on_ray)
+                error.add_note(f"Seeds kept in {out}: {finished}.")
+            raise
+        # A folder also has the seeds of earlier runs.
+        return _evaluation(run.finish(calls_on_ray), run.rows if out is None else out)
+
+
+def read_evaluation(folder: Path) -> Evaluation:
+    """Sums up a folder that `evaluate` or the command wrote. It plays and changes nothing."""
+    return _evaluation(_native.read_evaluation(folder), folder)
+
+
+def _evaluation(outcome: tuple[str, str, str | None], rows: Path | Callable[[], str]) -> Evaluation:
+    summary_json, conclusion, warning = outcome
     if warning:
-        warnings.warn(warning, RuntimeWarning, stacklevel=2)
-    if rows_file:
-        # The folder also has the seeds of earlier runs.
-        rows = [json.loads(line) for line in rows_file.read_bytes().splitlines()]
+        warnings.warn(warning, RuntimeWarning, stacklevel=3)
     summary = json.loads(summary_json)
-    return Evaluation(summary.get("verdict"), conclusion, summary, rows)
+    if callable(rows):
+        records = json.loads(rows())
+    else:
+        with pathlib.Path(rows, ROWS_FILE).open("rb") as lines:
+            records = [json.loads(line) for line in islice(lines, summary["episodes"])]
+    return Evaluation(summary.get("verdict"), conclusion, summary, records)
 
 
 def _enter(policy: Policy) -> str | tuple[str, Callable[[str], str]]:
@@ -140,39 +170,3 @@ def _ask(decide: Decide, view: str) -> str:
     if isinstance(reply, Mapping):
         return to_json(dict(reply))
     raise TypeError(f"a policy returns an order or text, not {reply!r}; see cogcade.order")
-
-
-def _play_on_threads(plan: _native.Plan, seeds: list[int], record: bool, jobs: int) -> Findings:
-    # Unlike an executor, this pool lets Ctrl-C leave without waiting for running seeds.
-    with ThreadPool(min(jobs, len(seeds) or 1)) as pool:
-        yield from pool.imap(partial(plan.play_seed, record=record), seeds)
-
-
-def _play_seed(recipe: _Recipe, identity: str, seed: int, record: bool) -> str:
-    plan = recipe.plan()
-    # A worker reads its own copy of each policy's files, and its own model variables.
-    plan.expect(identity)
-    return plan.play_seed(seed, record)
-
-
-def _play_on_ray(
-    recipe: _Recipe, identity: str, seeds: list[int], record: bool, jobs: int | None
-) -> Findings:
-    import ray
-
-    if not ray.is_initialized():
-        raise RuntimeError("call ray.init() before evaluating on Ray")
-    cpus = max(1, int(ray.cluster_resources().get("CPU", 0)))
-    play = ray.remote(max_retries=RAY_RETRIES)(_play_seed)
-    shared = ray.put(recipe), ray.put(identity)
-    running: deque[Any] = deque()
-    try:
-        for seed in seeds:
-            running.append(play.remote(*shared, seed, record))
-            if len(running) >= (jobs or cpus * RAY_TASKS_PER_CPU):
-                yield ray.get(running.popleft())
-        while running:
-            yield ray.get(running.popleft())
-    finally:
-        for task in running:
-            ray.cancel(task)

@@ -67,9 +67,9 @@ class GymEnv(gymnasium.Env[Features, Actions]):
     def render(self) -> Any:
         return self.parallel.render()
 
-    def save_replay(self, path: Path) -> None:
-        """Writes the finished episode's replay."""
-        self.parallel.save_replay(path)
+    def save_replay(self, path: Path, *, force: bool = False) -> None:
+        """Writes the finished episode's replay; `force` replaces another file of that name."""
+        self.parallel.save_replay(path, force=force)
 
 
 class GymVectorEnv(gymnasium.vector.VectorEnv[Features, Actions, NDArray[Any]]):

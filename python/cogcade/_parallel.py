@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 
 from cogcade import _arguments
 from cogcade._arguments import Config, Control, Features, Json, Opponents
-from cogcade._table import Step, Table
+from cogcade._episode import EpisodeEnv, Step
 
 
-class ParallelEnv(Table, pettingzoo.ParallelEnv[str, Features, ArrayLike], EzPickle):
+class ParallelEnv(EpisodeEnv, pettingzoo.ParallelEnv[str, Features, ArrayLike], EzPickle):
     """A game as a PettingZoo parallel environment, with the agents `seat_0` to `seat_3`.
 
     Args:

@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 from cogcade import _native
 from cogcade._arguments import Config, Json, Opponents, baselines, configure
-from cogcade._table import Step, Table
+from cogcade._episode import EpisodeEnv, Step
 
 Messages: TypeAlias = list[dict[str, str]]
 
 
-class TextEnv(Table):
+class TextEnv(EpisodeEnv):
     """Gives each seat the messages that a hosted model gets, and takes the model's raw text.
 
     Only the seats that owe a reply have an observation. The arguments are those of `parallel_env`,

@@ -107,6 +107,6 @@ class VectorEnv:
         """The seed that each environment is playing now."""
         return self._views.seeds
 
-    def save_replay(self, index: int, path: Path) -> None:
-        """Writes the replay of an environment's latest finished episode."""
-        self._batch.save_replay(range(self.num_envs)[index], path)
+    def save_replay(self, index: int, path: Path, *, force: bool = False) -> None:
+        """Writes an environment's latest finished episode; `force` replaces another file."""
+        self._batch.save_replay(range(self.num_envs)[index], path, force)

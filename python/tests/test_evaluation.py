@@ -4,6 +4,7 @@ import signal
 import sys
 import threading
 import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from ray import cloudpickle
@@ -53,6 +54,64 @@ def test_a_folder_is_extended_unless_a_function_may_have_changed(tmp_path):
     cogcade.evaluate("generals", [expander], seeds=range(1), out=tmp_path / "b")
     with pytest.raises(ValueError, match="may have changed"):
         cogcade.evaluate("generals", [expander], out=tmp_path / "b")
+
+
+@pytest.fixture
+def requests(tmp_path, monkeypatch):
+    """The requests that a stand-in model has had. `plan.txt` is a prompt for it."""
+    seen = []
+
+    class Model(BaseHTTPRequestHandler):
+        def do_POST(self):
+            seen.append(self.rfile.read(int(self.headers["content-length"])))
+            choice = {"message": {"content": '{"intent":"expand"}'}, "finish_reason": "stop"}
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [choice]}).encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        for name in list(os.environ):
+            if name.startswith(("ANTHROPIC_", "AWS_", "COWORLD_", "OPENAI_")):
+                monkeypatch.delenv(name)
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+        monkeypatch.chdir(tmp_path)
+        (tmp_path / "plan.txt").write_text("Grow.")
+        yield seen
+        server.shutdown()
+
+
+def test_model_calls_are_limited_cached_and_resumed(requests):
+    def evaluate(**options):
+        policies, config = ["prompt@stand-in=plan.txt"], {"maxTurns": 16}
+        return cogcade.evaluate("generals", policies, config=config, seeds=range(2), **options)
+
+    with pytest.raises(RuntimeError, match="budget of 11"):
+        evaluate(max_calls=11, out="run")
+    assert (len(requests), cogcade.read_evaluation("run").summary["seeds"]) == (11, 1)
+    assert evaluate(out="run").summary["calls"] == 5
+    assert (evaluate().summary["calls"], len(requests)) == (0, 16)
+    assert evaluate(cache=False).summary["calls"] == 16
+
+
+@pytest.mark.parametrize(("policy", "jobs"), [("crown", 2), (expander, 1), (expander, 2)])
+def test_ctrl_c_keeps_the_finished_seeds(policy, jobs, tmp_path):
+    def interrupt():
+        rows = tmp_path / "episodes.jsonl"
+        while not (rows.exists() and rows.stat().st_size):
+            time.sleep(0.01)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        cogcade.evaluate("generals", [policy], seeds=range(1_000_000), jobs=jobs, out=tmp_path)
+    signal.signal(signal.SIGINT, usual)
+    kept = cogcade.read_evaluation(tmp_path)
+    assert kept.summary == json.loads((tmp_path / "summary.json").read_text())
+    assert len(kept.rows) == kept.summary["episodes"]
+    assert not list(tmp_path.rglob(".*"))
 
 
 def test_it_stops_once_decided():

@@ -36,7 +36,7 @@ def test_gymnasium_accepts_a_single_seat(game):
 def assert_adds_up_and_verifies(env, steps, path):
     paid = [sum(rewards[agent] for _, _, rewards, *_ in steps) for agent in env.possible_agents]
     assert paid == pytest.approx(env.results()["scores"])
-    env.save_replay(path)
+    env.save_replay(path, force=True)
     replay = cogcade.read_replay(path)
     assert (replay.problem, replay.final_hash) == (None, env.state_hash)
     assert replay.results == env.results()
@@ -165,3 +165,16 @@ def test_what_is_not_a_replay_or_a_view_is_refused(game, tmp_path):
         cogcade.read_replay(__file__)
     with pytest.raises(ValueError, match="not a view"):
         cogcade.features(game, {})
+
+
+def test_another_replay_is_replaced_only_with_force(play, tmp_path):
+    env, path = cogcade.parallel_env("generals"), tmp_path / "a.replay"
+    play(env, 1)
+    env.save_replay(path)
+    env.save_replay(path)
+    play(env, 2)
+    with pytest.raises(FileExistsError, match="force=True"):
+        env.save_replay(path)
+    assert cogcade.read_replay(path).seed == 1
+    env.save_replay(path, force=True)
+    assert cogcade.read_replay(path).seed == 2

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cogcade_engine::{Entry, Object, Setup, Value};
+use cogcade_io::draft::Existing;
 use cogcade_io::file;
-use cogcade_seats::Policy;
+use cogcade_seats::{Effort, ModelOptions, Policy};
 
 use crate::exit::{Exit, Outcome};
 
@@ -81,6 +82,32 @@ impl Chosen {
     /// The seed that was asked for, else the config's.
     pub fn seed(&self, asked: Option<i64>) -> Option<i64> {
         asked.or_else(|| self.config.get("seed")?.as_i64())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ForceArgs {
+    /// Replace files that hold something else
+    #[arg(long)]
+    force: bool,
+}
+
+impl ForceArgs {
+    pub fn existing(&self) -> Existing {
+        Existing::replace_if(self.force)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct EffortArgs {
+    /// How much models may think: none, minimal, low, medium, high, xhigh, max, or their own default
+    #[arg(long, value_name = "LEVEL", help_heading = "Models")]
+    effort: Option<Effort>,
+}
+
+impl EffortArgs {
+    pub fn options(&self) -> ModelOptions {
+        ModelOptions { effort: self.effort, ..ModelOptions::default() }
     }
 }
 

@@ -1,6 +1,8 @@
 //! How a command ends.
 
 use cogcade_engine::text;
+use cogcade_io::draft::WriteError;
+use cogcade_lab::Error as LabError;
 use cogcade_seats::RunError;
 use cogcade_server::ServeError;
 
@@ -32,6 +34,40 @@ impl From<ServeError> for Exit {
             ServeError::Failed(why) => Exit::Failed(why),
             ServeError::Run(error) => error.into(),
         }
+    }
+}
+
+impl From<WriteError> for Exit {
+    fn from(error: WriteError) -> Exit {
+        match error {
+            WriteError::Exists(_) => {
+                Exit::Unusable(format!("{error}; choose another --out, or replace it with --force"))
+            }
+            WriteError::Failed { .. } => Exit::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<LabError> for Exit {
+    fn from(error: LabError) -> Exit {
+        match error {
+            LabError::BadInput(why) => Exit::Unusable(why),
+            LabError::NoResult(why) => Exit::Failed(why),
+            LabError::Write(error) => error.into(),
+            LabError::Run(error) => error.into(),
+        }
+    }
+}
+
+impl Exit {
+    /// For a run that finished only some of its episodes.
+    pub fn stopped_early(error: LabError, were_kept: bool) -> Exit {
+        let LabError::Run(error) = error else { return error.into() };
+        let may_pass = !matches!(error, RunError::GameFault { .. });
+        let advice = if were_kept && may_pass { "; the same command resumes" } else { "" };
+        let why =
+            if error == RunError::Interrupted { "interrupted".into() } else { error.to_string() };
+        Exit::Failed(format!("stopped early: {why}{advice}"))
     }
 }
 

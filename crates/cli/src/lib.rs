@@ -4,6 +4,7 @@ mod args;
 mod browser;
 mod commands;
 mod exit;
+mod interrupt;
 mod measuring;
 mod scoreboard;
 mod terminal;
@@ -35,6 +36,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(cli) => {
             let status = exit::report(cli.command.run());
             cogcade_seats::wait_for_programs();
+            interrupt::end_if_signalled();
             status
         }
         Err(usage) => {

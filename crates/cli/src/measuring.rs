@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cogcade_engine::{text, to_json};
-use cogcade_lab::{Company, Evaluation, Plan, REPORT, Seeds, Summary, Table};
-use cogcade_seats::{ModelOptions, Policy, Runner};
+use cogcade_engine::text;
+use cogcade_lab::{Evaluation, Experiment, REPORT, Seating, Seeds, Settings};
+use cogcade_seats::{ModelOptions, Policy};
 
-use crate::args::Chosen;
+use crate::args::{Chosen, EffortArgs};
+use crate::commands::report::print_summary;
 use crate::exit::{Exit, Outcome};
-use crate::terminal::{print, print_data, progress, table};
+use crate::interrupt;
+use crate::terminal::{progress, tell, tell_calls};
 
 #[derive(clap::Args)]
-pub struct CompanyArgs {
+pub struct SeatingArgs {
     /// The policy in the other three seats [default: the game's default baseline]
     #[arg(long, value_name = "POLICY")]
     field: Option<String>,
@@ -21,12 +23,12 @@ pub struct CompanyArgs {
     team: bool,
 }
 
-impl CompanyArgs {
-    pub fn choose(&self, chosen: &Chosen) -> Outcome<Company> {
+impl SeatingArgs {
+    pub fn choose(&self, chosen: &Chosen) -> Outcome<Seating> {
         Ok(match &self.field {
-            Some(spec) => Company::Field(chosen.policy(spec)?),
-            None if self.team => Company::Team,
-            None => Company::Field(Policy::Baseline(0)),
+            Some(spec) => Seating::Field(chosen.policy(spec)?),
+            None if self.team => Seating::Team,
+            None => Seating::Field(Policy::Baseline(0)),
         })
     }
 }
@@ -54,46 +56,32 @@ pub struct PlayingArgs {
 }
 
 impl PlayingArgs {
-    pub fn plan(&self, chosen: &Chosen, specs: &[String], company: Company) -> Outcome<Plan> {
-        let policies = specs.iter().map(|spec| chosen.policy(spec)).collect::<Outcome<Vec<_>>>()?;
-        let field = if let Company::Field(field) = &company { Some(field) } else { None };
-        let options = ModelOptions {
-            cache: self
-                .cache
-                .clone()
-                .or_else(ModelOptions::default_cache)
-                .filter(|_| !self.no_cache),
+    /// From now on, Ctrl-C interrupts it.
+    pub fn experiment(
+        &self,
+        chosen: &Chosen,
+        specs: &[String],
+        seating: Seating,
+        effort: &EffortArgs,
+    ) -> Outcome<Arc<Experiment>> {
+        let policies = specs.iter().map(|spec| chosen.policy(spec)).collect::<Outcome<_>>()?;
+        let cache = self.cache.clone().or_else(ModelOptions::default_cache);
+        let models = ModelOptions {
+            cache: cache.filter(|_| !self.no_cache),
             calls_per_minute: self.rate,
             most_calls: self.max_calls,
-            effort: None,
+            ..effort.options()
         };
-        let runner = Runner::new(&*chosen.setup, policies.iter().chain(field), &options)?;
-        Plan::new(chosen.setup.clone(), chosen.variant, policies, company, runner)
-            .map_err(Exit::Unusable)
+        let setup = chosen.setup.clone();
+        let experiment =
+            Arc::new(Experiment::new(setup, chosen.variant, policies, seating, &models)?);
+        let interrupted = experiment.clone();
+        interrupt::wind_up_with(move || interrupted.interrupt());
+        Ok(experiment)
     }
 
-    pub fn threads(&self, plan: &Plan) -> usize {
-        // A small budget spread over many episodes at once would finish no seed.
-        let seeds_afforded =
-            self.max_calls.and_then(|it| it.checked_div(plan.most_calls_per_seed()));
-        let afforded = seeds_afforded.map_or(usize::MAX, |seeds| seeds.max(1) as usize);
-        self.jobs.map_or_else(|| plan.default_threads().min(afforded), usize::from)
-    }
-
-    /// Says what playing this many seeds may cost, and returns their number of episodes.
-    pub fn announce(&self, plan: &Plan, seeds: usize) -> u64 {
-        let episodes = (seeds * plan.episodes_per_seed()) as u64;
-        let calls = plan.most_calls_per_seed() * seeds as u64;
-        match self.max_calls {
-            _ if calls == 0 => {}
-            Some(most) if most < calls => eprintln!(
-                "{episodes} episodes may need up to {calls} model calls; the run stops after {most}."
-            ),
-            _ => eprintln!(
-                "{episodes} episodes may make up to {calls} model calls: half as many with no retry, and none for cached replies. --max-calls sets a limit."
-            ),
-        }
-        episodes
+    pub fn threads(&self, experiment: &Experiment) -> usize {
+        self.jobs.map_or_else(|| experiment.default_threads(), usize::from)
     }
 }
 
@@ -106,63 +94,44 @@ pub struct EvaluationArgs {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    pub playing: PlayingArgs,
+    playing: PlayingArgs,
+    #[command(flatten)]
+    effort: EffortArgs,
 }
 
 impl EvaluationArgs {
-    pub fn run(&self, plan: Plan, until_decided: bool) -> Outcome {
-        let (plan, playing) = (Arc::new(plan), &self.playing);
-        let opened =
-            Evaluation::open(plan.clone(), playing.seeds, until_decided, self.out.as_deref());
-        let mut evaluation = opened.map_err(Exit::Unusable)?;
-        let (kept, pending) = (evaluation.counted(), evaluation.pending().len());
-        if kept > 0 {
-            eprintln!("Seeds already in the folder: {kept}. Left to play: {pending}.");
-        }
-        let (bar, mut warned) =
-            (progress(playing.announce(&plan, pending), "episodes"), [false; 2]);
-        let played = evaluation.run(playing.threads(&plan), |finding| {
-            for (trouble, warned) in [&finding.fallback, &finding.repair].iter().zip(&mut warned) {
+    pub fn run(
+        &self,
+        chosen: &Chosen,
+        specs: &[String],
+        seating: Seating,
+        until_decided: bool,
+    ) -> Outcome {
+        let experiment = self.playing.experiment(chosen, specs, seating, &self.effort)?;
+        let (seeds, threads) = (self.playing.seeds, self.playing.threads(&experiment));
+        let settings = Settings { seeds, until_decided, out: self.out.as_deref(), threads };
+        let mut evaluation = Evaluation::open(experiment.clone(), settings)?;
+        tell(evaluation.announcement());
+        let episodes = evaluation.pending().len() * experiment.identity().episodes_per_seed();
+        let (bar, mut warned) = (progress(episodes as u64, "episodes"), [false; 2]);
+        let played = evaluation.run(|result| {
+            for (trouble, warned) in [&result.fallback, &result.repair].iter().zip(&mut warned) {
                 if let Some(trouble) = trouble.as_ref().filter(|_| !*warned) {
                     bar.suspend(|| tracing::warn!("{}", text::printable(trouble)));
                     *warned = true;
                 }
             }
             bar.inc(1);
-            Ok(())
         });
         bar.finish_and_clear();
+        tell_calls(experiment.calls());
         if evaluation.counted() == 0 {
-            return played.map_err(Exit::Failed);
+            return Ok(played?);
         }
-        let summary = evaluation.finish().map_err(Exit::Failed)?;
-        if self.json {
-            print_data(&to_json(&summary))?
-        } else {
-            print(&self.describe(&summary))?
-        }
-        played.map_err(|why| Exit::Failed(format!("stopped early: {why}")))?;
-        summary.check().map_err(Exit::Failed)
-    }
-
-    fn describe(&self, summary: &Summary) -> String {
-        let mut parts = vec![summary.headline()];
-        let tables = [summary.scores(), summary.roles(), summary.costs()].into_iter();
-        let tables = tables.filter(|it| !it.rows.is_empty());
-        parts.extend(tables.map(|Table { headings, rows }| table(headings, rows)));
-        let verdicts = summary.comparisons.iter();
-        parts.extend(verdicts.map(|it| format!("{}\n{}", it.conclusion(), it.grounds())));
-        if let Some(out) = &self.out {
-            let worst = summary.policies.iter().filter_map(|policy| {
-                let loss = summary.losses.iter().find(|loss| loss.policy == policy.name)?;
-                Some(format!("Worst loss of {}: {}\n", policy.name, loss.command()?))
-            });
-            parts.push(format!(
-                "{}Report: {}",
-                worst.collect::<String>(),
-                out.join(REPORT).display()
-            ));
-        }
-        parts.join("\n\n")
+        let summary = evaluation.finish(0)?;
+        let report = self.out.as_ref().map(|out| out.join(REPORT));
+        let printed = print_summary(&summary, self.json, report.as_deref());
+        played.map_err(|error| Exit::stopped_early(error, self.out.is_some()))?;
+        summary.check().map_err(Exit::Failed).and(printed)
     }
 }

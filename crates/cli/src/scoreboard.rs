@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use cogcade_engine::{BySeat, Cause, Ending, Seat, State};
+use cogcade_lab::win_shares;
 
 use crate::terminal::table;
 
@@ -73,7 +74,7 @@ pub struct Totals {
     pub episodes: u64,
     pub ticks: u64,
     scores: BySeat<f64>,
-    wins: BySeat<u64>,
+    wins: BySeat<f64>,
     fallbacks: BySeat<Fallbacks>,
 }
 
@@ -81,10 +82,10 @@ impl Totals {
     pub fn add(&mut self, state: &dyn State) {
         self.episodes += 1;
         self.ticks += u64::from(state.tick());
-        let (scores, wins) = (state.scores(), state.wins());
+        let (scores, wins) = (state.scores(), win_shares(state.wins(), state.info().cooperative));
         for seat in Seat::ALL {
             self.scores[seat] += scores[seat];
-            self.wins[seat] += u64::from(wins[seat]);
+            self.wins[seat] += wins[seat];
             self.fallbacks[seat].add(state, seat);
         }
     }
@@ -93,7 +94,7 @@ impl Totals {
         let episodes = self.episodes as f64;
         let rows = labels.iter().map(|(seat, label)| {
             let mean = format!("{:.3}", self.scores[seat] / episodes);
-            let wins = format!("{:.1}%", 100.0 * self.wins[seat] as f64 / episodes);
+            let wins = format!("{:.1}%", 100.0 * self.wins[seat] / episodes);
             vec![seat.to_string(), label.clone(), mean, wins, self.fallbacks[seat].describe()]
         });
         table(&["seat", "policy", "mean score", "wins", "fallbacks"], rows)

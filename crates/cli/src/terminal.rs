@@ -23,6 +23,17 @@ pub fn print(text: &str) -> Outcome {
     print_data(&text::printable(text))
 }
 
+/// Writes a remark that is no part of the output, if there is one.
+pub fn tell(remark: Option<String>) {
+    if let Some(remark) = remark {
+        eprintln!("{}", text::printable(&remark));
+    }
+}
+
+pub fn tell_calls(calls: u64) {
+    tell((calls > 0).then(|| format!("Model calls made: {calls}.")));
+}
+
 /// Lines up cells under their headings. A column of numbers is set to the right.
 pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let one_line = |cell: &String| text::printable(cell).replace('\n', " ");

@@ -1,11 +1,12 @@
 //! Local files.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::Path;
 
 use cogcade_engine::{Object, text};
-use tempfile::TempPath;
+
+use crate::draft::{self, Existing};
 
 /// The largest prompt or config file, in bytes.
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -41,60 +42,7 @@ pub fn parse_config(bytes: &[u8]) -> Result<Object, String> {
 
 /// Creates or replaces a file and its folders, so that no reader ever sees a part of it.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    let mut draft = Draft::create(path)?;
-    draft.append(bytes)?;
-    draft.publish()
-}
-
-/// A file that appears only once it is published.
-pub struct Draft {
-    path: PathBuf,
-    file: File,
-    /// Where it is written and where it then goes, unless it is written in place.
-    rename: Option<(TempPath, PathBuf)>,
-    /// The first failure to append, after which it is never published.
-    soundness: Result<(), String>,
-}
-
-impl Draft {
-    pub fn create(path: &Path) -> Result<Draft, String> {
-        let attempt = || {
-            // Renaming over a device, a pipe or a link would replace it rather than write to it.
-            if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
-                return Ok((File::create(path)?, None));
-            }
-            let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-            let folder = target.parent().unwrap_or(&target);
-            fs::create_dir_all(folder)?;
-            // `File::create` gives the usual permissions, which another user's process needs.
-            let partial = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
-            let (file, partial) = partial.into_parts();
-            Ok((file, Some((partial, target))))
-        };
-        let (file, rename) = attempt().map_err(|error| cannot_write(path, error))?;
-        Ok(Draft { path: path.to_owned(), file, rename, soundness: Ok(()) })
-    }
-
-    pub fn append(&mut self, bytes: &[u8]) -> Result<(), String> {
-        self.check()?;
-        self.soundness = self.file.write_all(bytes).map_err(|it| cannot_write(&self.path, it));
-        self.check()
-    }
-
-    /// An error if anything could not be appended.
-    pub fn check(&self) -> Result<(), String> {
-        self.soundness.clone()
-    }
-
-    pub fn publish(self) -> Result<(), String> {
-        self.soundness?;
-        let Some((partial, target)) = self.rename else { return Ok(()) };
-        partial.persist(target).map_err(|failed| cannot_write(&self.path, failed.error))
-    }
-}
-
-fn cannot_write(path: &Path, error: std::io::Error) -> String {
-    format!("cannot write {}: {error}", path.display())
+    draft::save(&[(path, bytes)], Existing::Replace).map_err(|error| error.to_string())
 }
 
 /// Makes a folder and checks that files can be written in it, before work is done to fill it.
@@ -119,17 +67,6 @@ pub fn prepare_file(path: &Path) -> Result<(), String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_draft_that_could_not_be_written_never_replaces_the_old_file() {
-        let root = tempfile::tempdir().unwrap();
-        let path = root.path().join("a.txt");
-        write(&path, b"old").unwrap();
-        let read_only = File::open(&path).unwrap();
-        let mut draft = Draft { file: read_only, ..Draft::create(&path).unwrap() };
-        assert!(draft.append(b"new").is_err() && draft.publish().is_err());
-        assert_eq!(read(&path, 3).unwrap(), b"old");
-    }
 
     #[test]
     fn a_write_makes_folders_and_leaves_one_file() {

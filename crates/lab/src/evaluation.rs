@@ -1,62 +1,138 @@
 //! The one driver: it takes seeds in order, wherever they were played, and says when to stop.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
-use crate::folder::{Folder, loss_path};
-use crate::parallel::in_order;
-use crate::plan::Plan;
+use cogcade_engine::Entry;
+use cogcade_seats::RunError;
+
+use crate::analysis::Analysis;
+use crate::error::Error;
+use crate::experiment::Experiment;
+use crate::folder::{Folder, Manifest, loss_path, read_seeds};
+use crate::pooling::{ReplayCheck, refusal};
 use crate::report;
-use crate::row::Finding;
+use crate::row::{EpisodeResult, Row};
 use crate::seeds::Seeds;
-use crate::stats::Method;
-use crate::summary::{Judge, Summary};
+use crate::stats::Design;
+use crate::summary::Summary;
 use crate::tally::Tally;
 
+const POLL_PERIOD: Duration = Duration::from_millis(50);
+
+pub struct Settings<'a> {
+    pub seeds: Seeds,
+    /// Stop as soon as every comparison has a verdict.
+    pub until_decided: bool,
+    /// Every seed that this folder already holds is counted, whether or not it is among `seeds`.
+    pub out: Option<&'a Path>,
+    /// How many episodes to play at once.
+    pub threads: usize,
+}
+
 /// Either call [`Evaluation::run`], or play each of [`Evaluation::pending`] with
-/// [`Plan::play_seed`] anywhere and [`Evaluation::accept`] the findings in that order until
-/// [`Evaluation::is_done`]. Then call [`Evaluation::finish`].
+/// [`Experiment::play_seed`] anywhere and [`Evaluation::accept`] the results in that order. Then
+/// call [`Evaluation::finish`], even after an error: the seeds that were finished still count.
 pub struct Evaluation {
-    plan: Arc<Plan>,
+    experiment: Arc<Experiment>,
     tally: Tally,
+    design: Design,
     folder: Option<Folder>,
+    /// As in the manifest.
+    repeats: BTreeMap<String, bool>,
+    /// The policies that were pooled with stored rows on their digests alone.
+    unconfirmed: Vec<String>,
     until_decided: bool,
+    threads: usize,
     pending: Vec<i64>,
+    /// How many of `pending` have been counted.
     accepted: usize,
+    /// The episodes so far of the seed that is due.
+    open_seed: Vec<EpisodeResult>,
 }
 
 impl Evaluation {
-    /// Every seed that `out` already holds is counted, whether or not it is among `seeds`.
-    pub fn open(
-        plan: Arc<Plan>,
-        seeds: Seeds,
-        until_decided: bool,
-        out: Option<&Path>,
-    ) -> Result<Evaluation, String> {
-        if until_decided && plan.measured() < 2 {
-            return Err("stopping when decided needs two policies to compare".into());
+    pub fn open(experiment: Arc<Experiment>, settings: Settings) -> Result<Evaluation, Error> {
+        let Settings { seeds, until_decided, out, threads } = settings;
+        if until_decided && experiment.identity().measured() < 2 {
+            let why = "stopping when decided needs two policies to compare";
+            return Err(Error::BadInput(why.into()));
         }
-        let mut tally = Tally::new(&plan);
-        let folder =
-            out.map(|out| Folder::open(out, plan.identity(), until_decided)).transpose()?;
-        if let Some(folder) = &folder {
-            folder.read_seeds(plan.episodes_per_seed(), |rows| tally.add(&plan, rows))?;
+        let pending: Vec<_> = seeds.iter().collect();
+        let mut evaluation = Evaluation {
+            tally: Tally::new(experiment.identity().clone(), &*experiment.setup),
+            experiment,
+            design: if until_decided { Design::Sequential } else { Design::Fixed(pending.len()) },
+            folder: None,
+            repeats: BTreeMap::new(),
+            unconfirmed: Vec::new(),
+            until_decided,
+            threads,
+            pending,
+            accepted: 0,
+            open_seed: Vec::new(),
+        };
+        if let Some(out) = out {
+            let (folder, stored) = Folder::lock(out)?;
+            if let Some(stored) = stored {
+                evaluation.pool(&folder, stored)?;
+            }
+            folder.describe(&evaluation.manifest())?;
+            evaluation.folder = Some(folder);
         }
-        let pending = seeds.iter().filter(|seed| !tally.seeds.contains(seed)).collect();
-        Ok(Evaluation { plan, tally, folder, until_decided, pending, accepted: 0 })
+        evaluation.stop_if_decided();
+        Ok(evaluation)
+    }
+
+    /// Counts the folder's seeds, if they are of this evaluation. If not, it is left as it was.
+    fn pool(&mut self, folder: &Folder, stored: Manifest) -> Result<(), Error> {
+        let (identity, path) = (self.experiment.identity(), &folder.path);
+        if let Some(conflict) = identity.conflict_with(&stored.identity) {
+            return Err(refusal(path, &conflict));
+        }
+        let bytes = read_seeds(path, identity.episodes_per_seed(), |rows| self.tally.add(&rows))?;
+        let check = ReplayCheck::new(&self.experiment, path, &stored.repeats);
+        self.unconfirmed = check.run(&stored, &self.tally, self.threads)?;
+        self.pending.retain(|seed| !self.tally.seeds.contains(seed));
+        let unplayed = if folder.has_summary() { 0 } else { self.pending.len() };
+        self.design = stored.design(self.counted() + unplayed);
+        self.repeats = stored.repeats;
+        Ok(folder.cut_rows(bytes)?)
+    }
+
+    fn manifest(&self) -> Manifest {
+        Manifest::new(self.experiment.identity().clone(), self.design, self.repeats.clone())
+    }
+
+    fn stop_if_decided(&mut self) {
+        if self.until_decided && Analysis::new(&self.tally, self.design).is_decided() {
+            self.pending.truncate(self.accepted);
+        }
+    }
+
+    /// What a user should be told before the pending seeds are played, a line for each thing.
+    pub fn announcement(&self) -> Option<String> {
+        let (kept, pending) = (self.counted(), self.pending().len());
+        let stored = format!("Seeds already in the folder: {kept}. Left to play: {pending}.");
+        let by_digest = format!(
+            "Compared with those by digest alone, since their play cannot be repeated: {}.",
+            self.unconfirmed.join(", ")
+        );
+        let lines = [
+            (kept > 0).then_some(stored),
+            (kept > 0 && !self.unconfirmed.is_empty()).then_some(by_digest),
+            self.experiment.announcement(pending),
+        ];
+        lines.into_iter().flatten().reduce(|text, line| text + "\n" + &line)
     }
 
     /// The seeds that may still be needed, in the order in which they must be accepted.
     pub fn pending(&self) -> &[i64] {
-        if self.until_decided && self.tally.is_decided() {
-            return &[];
-        }
         &self.pending[self.accepted..]
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.pending().is_empty()
     }
 
     /// How many seeds have been counted.
@@ -64,21 +140,34 @@ impl Evaluation {
         self.tally.seeds.len()
     }
 
-    /// Counts and saves the next pending seed.
-    pub fn accept(&mut self, findings: Vec<Finding>) -> Result<(), String> {
-        let (rows, recordings): (Vec<_>, Vec<_>) =
-            findings.into_iter().map(|it| (it.row, it.recording)).unzip();
-        let due = *self.pending.get(self.accepted).ok_or("every seed has been counted")?;
-        if let Some(row) = rows.first().filter(|row| row.seed != due) {
-            return Err(format!("seed {due} is due next, not seed {}", row.seed));
+    /// Takes the next episode, and counts and saves its seed once that is whole. It breaks when no
+    /// more are needed.
+    pub fn accept(&mut self, result: EpisodeResult) -> Result<ControlFlow<()>, Error> {
+        let Some(&due) = self.pending().first().filter(|&&due| due == result.row.seed) else {
+            return Err(Error::BadInput(format!("seed {} is not due", result.row.seed)));
+        };
+        self.open_seed.push(result);
+        if self.open_seed.len() == self.experiment.identity().episodes_per_seed() {
+            self.close_seed(due)?;
+            self.stop_if_decided();
         }
+        Ok(if self.pending().is_empty() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    }
+
+    fn close_seed(&mut self, seed: i64) -> Result<(), Error> {
+        let (rows, recordings): (Vec<_>, Vec<_>) =
+            self.open_seed.drain(..).map(|it| (it.row, it.recording)).unzip();
         let were_worst = self.tally.worst_episodes();
-        self.tally.add(&self.plan, &rows)?;
+        self.tally.add(&rows).map_err(Error::BadInput)?;
         self.accepted += 1;
         let Some(folder) = &mut self.folder else { return Ok(()) };
         // In this order, so that whenever the run is killed the rows' worst losses are on disk.
         let worst = self.tally.worst_episodes();
-        for &(seed, episode) in worst.iter().filter(|(seed, _)| *seed == due) {
+        for &(_, episode) in worst.iter().filter(|it| it.0 == seed) {
             // A file of this name can only be left from rows that are gone.
             folder.drop_loss((seed, episode));
             if let Some(recording) = &recordings[episode] {
@@ -87,66 +176,97 @@ impl Evaluation {
         }
         folder.append(&rows)?;
         were_worst.into_iter().filter(|it| !worst.contains(it)).for_each(|it| folder.drop_loss(it));
-        Ok(())
+        if self.accepted == 1 { self.learn_who_repeats(&rows) } else { Ok(()) }
     }
 
-    /// Plays the pending seeds here. `on_episode` is told of each in order, and an error from it
-    /// stops the run. After any error, the seeds that were finished still count.
-    pub fn run(
+    fn learn_who_repeats(&mut self, rows: &[Row]) -> Result<(), Error> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let learned =
+            ReplayCheck::new(&self.experiment, &folder.path, &self.repeats).probe(rows)?;
+        self.repeats.extend(learned);
+        Ok(folder.describe(&self.manifest())?)
+    }
+
+    /// Plays the pending seeds, on this thread and others. `on_episode` is told of each in order.
+    pub fn run(&mut self, mut on_episode: impl FnMut(&EpisodeResult) + Send) -> Result<(), Error> {
+        let (experiment, seeds) = (self.experiment.clone(), self.pending().to_vec());
+        let record = self.folder.is_some();
+        let play = |seed, episode| experiment.result(seed, episode, record);
+        experiment.for_episodes(&seeds, self.threads, play, |result| {
+            self.accept(result.inspect(&mut on_episode)?)
+        })
+    }
+
+    /// The same for policies that are functions, which nothing can cancel. They are called on other
+    /// threads, and one that is slow is not waited for once the run is over.
+    pub fn run_detached(
         &mut self,
-        threads: usize,
-        mut on_episode: impl FnMut(&Finding) -> Result<(), String> + Send,
-    ) -> Result<(), String> {
-        let (plan, seeds) = (self.plan.clone(), self.pending().to_vec());
-        let (per_seed, record) = (plan.episodes_per_seed(), self.folder.is_some());
-        let play = |job: u64| {
-            plan.play_episode(seeds[job as usize / per_seed], job as usize % per_seed, record)
-        };
-        let mut findings = Vec::new();
-        let mut take = |finding: Result<Finding, String>| {
-            let finding = finding?;
-            on_episode(&finding)?;
-            findings.push(finding);
-            if findings.len() < per_seed {
-                return Ok(false);
-            }
-            self.accept(std::mem::take(&mut findings)).map(|()| self.is_done())
-        };
-        let jobs = (seeds.len() * per_seed) as u64;
-        let flow = in_order(jobs, threads, play, |_, finding| match take(finding) {
-            Ok(false) => ControlFlow::Continue(()),
-            outcome => {
-                plan.close();
-                ControlFlow::Break(outcome.map(drop))
-            }
+        mut on_episode: impl FnMut(&EpisodeResult),
+        mut is_interrupted: impl FnMut() -> bool,
+    ) -> Result<(), Error> {
+        let (experiment, seeds) = (self.experiment.clone(), self.pending().to_vec());
+        let (threads, record) = (self.threads, self.folder.is_some());
+        let (sender, results) = mpsc::sync_channel(threads);
+        std::thread::spawn(move || {
+            let play = |seed, episode| experiment.result(seed, episode, record);
+            experiment.for_episodes(&seeds, threads, play, |result| {
+                Ok(sender.send(result).map_or(ControlFlow::Break(()), ControlFlow::Continue))
+            })
         });
-        flow.break_value().unwrap_or(Ok(()))
+        let mut receive = || {
+            while !self.pending().is_empty() {
+                match results.recv_timeout(POLL_PERIOD) {
+                    _ if is_interrupted() => return Err(RunError::Interrupted.into()),
+                    Ok(result) => drop(self.accept(result.inspect(&mut on_episode)?)?),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => panic!("an episode's thread panicked"),
+                }
+            }
+            Ok(())
+        };
+        let outcome = receive();
+        self.experiment.stop();
+        outcome
     }
 
     /// Sums up the seeds that were counted, and writes the folder's losses, summary and report.
-    pub fn finish(self) -> Result<Summary, String> {
+    /// `calls_elsewhere` are the model calls that other processes made for it.
+    pub fn finish(self, calls_elsewhere: u64) -> Result<Summary, Error> {
         if self.counted() == 0 {
-            return Err("no seed was finished".into());
+            return Err(Error::NoResult("no seed was finished".into()));
         }
-        let sequential = self.folder.as_ref().map_or(self.until_decided, |it| it.sequential);
-        let method = if sequential { Method::Sequential } else { Method::Fixed };
-        let judge = Judge { plan: &self.plan, tally: &self.tally, method };
-        let Some(folder) = &self.folder else { return Ok(judge.summary(None)) };
-        for (seed, episode) in self.tally.worst_episodes() {
-            if !loss_path(&folder.path, (seed, episode)).exists()
-                && let Some(recording) = self.plan.record_again(seed, episode)?
-            {
-                folder.keep_loss((seed, episode), &recording)?;
+        if let Some(folder) = &self.folder {
+            for (seed, episode) in self.tally.worst_episodes() {
+                if !loss_path(&folder.path, (seed, episode)).exists()
+                    && let Some(recording) = self.experiment.record_again(seed, episode)?
+                {
+                    folder.keep_loss((seed, episode), &recording)?;
+                }
             }
         }
-        let summary = judge.summary(Some(&folder.path));
-        folder.conclude(&summary, &report::page(&summary))?;
+        let path = self.folder.as_ref().map(|folder| &*folder.path);
+        let mut summary = Analysis::new(&self.tally, self.design).summary(path);
+        summary.calls = self.experiment.calls() + calls_elsewhere;
+        if let Some(folder) = &self.folder {
+            folder.conclude(&summary, &report::page(&summary))?;
+        }
         Ok(summary)
     }
 }
 
-impl Drop for Evaluation {
-    fn drop(&mut self) {
-        self.plan.close();
+/// Sums up a folder's rows. It needs none of the policies, plays nothing and changes nothing.
+pub fn summarise(
+    folder: &Path,
+    find_game: impl FnOnce(&str) -> Result<Entry, String>,
+) -> Result<Summary, Error> {
+    let manifest = Manifest::read(folder)?;
+    let identity = &manifest.identity;
+    let setup = find_game(&identity.game).and_then(|game| game.configure(&identity.config));
+    let unusable = |why| Error::BadInput(format!("cannot read {}: {why}", folder.display()));
+    let mut tally = Tally::new(identity.clone(), &*setup.map_err(unusable)?);
+    read_seeds(folder, identity.episodes_per_seed(), |rows| tally.add(&rows))?;
+    if tally.seeds.is_empty() {
+        return Err(unusable("it holds no whole seed".into()));
     }
+    Ok(Analysis::new(&tally, manifest.design(tally.seeds.len())).summary(Some(folder)))
 }

@@ -1,17 +1,23 @@
 //! An evaluation's folder. Rows are only ever appended, and every other file is replaced whole, so
 //! a run may be killed at any moment.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use cogcade_engine::{Value, to_json};
+use cogcade_io::draft::{self, Existing, WriteError};
 use cogcade_io::file;
 use cogcade_seats::{Recording, transcript_path};
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
+use crate::experiment::MOST_POLICIES;
 use crate::identity::Identity;
 use crate::row::Row;
+use crate::schedule::Schedule;
+use crate::stats::Design;
 
 /// Raised whenever an older folder could be misread.
 const FORMAT: u64 = 1;
@@ -19,91 +25,165 @@ const MANIFEST: &str = "eval.json";
 const ROWS: &str = "episodes.jsonl";
 const SUMMARY: &str = "summary.json";
 pub const REPORT: &str = "report.html";
+const LOSSES: &str = "losses";
 const MAX_ROW_BYTES: u64 = 1 << 16;
 
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Manifest {
     format: u64,
-    /// True once any run was free to stop early. Only sequential intervals are valid after that.
+    /// True if the first run was free to stop early.
     sequential: bool,
+    /// Otherwise, how many seeds it set out to play. Version 0.1 did not store that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    planned_seeds: Option<usize>,
+    /// By a program's digest, whether it was seen to repeat itself.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub repeats: BTreeMap<String, bool>,
     #[serde(flatten)]
-    identity: Identity,
+    pub identity: Identity,
 }
 
-pub(crate) struct Folder {
-    pub path: PathBuf,
-    pub sequential: bool,
-    /// Locked for as long as this process lives.
-    rows: File,
+impl Manifest {
+    pub fn new(identity: Identity, design: Design, repeats: BTreeMap<String, bool>) -> Manifest {
+        let planned_seeds = if let Design::Fixed(seeds) = design { Some(seeds) } else { None };
+        Manifest {
+            format: FORMAT,
+            sequential: planned_seeds.is_none(),
+            planned_seeds,
+            repeats,
+            identity,
+        }
+    }
+
+    pub fn read(folder: &Path) -> Result<Manifest, Error> {
+        let path = folder.join(MANIFEST);
+        let (text, shown) = (file::read_text(&path).map_err(Error::BadInput)?, path.display());
+        let damaged = |why: String| {
+            Error::BadInput(format!("{shown} does not describe an evaluation: {why}"))
+        };
+        let manifest: Value = serde_json::from_str(&text).map_err(|it| damaged(it.to_string()))?;
+        if let Some(format) = manifest["format"].as_u64().filter(|&it| it != FORMAT) {
+            let why =
+                format!("{shown} has format {format}, and this cogcade reads format {FORMAT}");
+            return Err(Error::BadInput(why));
+        }
+        let manifest: Manifest =
+            serde_json::from_value(manifest).map_err(|it| damaged(it.to_string()))?;
+        let Identity { policies, field, schedule, .. } = &manifest.identity;
+        if !(1..=MOST_POLICIES).contains(&policies.len())
+            || field.is_some() != (*schedule == Schedule::Field)
+        {
+            return Err(damaged("its policies do not fit its schedule".into()));
+        }
+        Ok(manifest)
+    }
+
+    /// `seeds` is the size to assume for a fixed run that did not store its own.
+    pub fn design(&self, seeds: usize) -> Design {
+        if self.sequential {
+            Design::Sequential
+        } else {
+            Design::Fixed(self.planned_seeds.unwrap_or(seeds))
+        }
+    }
 }
 
 pub(crate) fn loss_path(folder: &Path, (seed, episode): (i64, usize)) -> PathBuf {
-    folder.join(format!("losses/seed{seed}-{episode}.replay"))
+    folder.join(LOSSES).join(format!("seed{seed}-{episode}.replay"))
+}
+
+/// Gives `take` each whole seed, and returns their length in bytes. A killed run may have left part
+/// of another.
+pub(crate) fn read_seeds(
+    folder: &Path,
+    rows_per_seed: usize,
+    mut take: impl FnMut(Vec<Row>) -> Result<(), String>,
+) -> Result<u64, Error> {
+    let path = folder.join(ROWS);
+    let unusable = |why: String| Error::BadInput(format!("cannot use {}: {why}", path.display()));
+    let mut reader = BufReader::new(File::open(&path).map_err(|it| unusable(it.to_string()))?);
+    let (mut line, mut rows, mut read_bytes, mut whole_bytes) = (Vec::new(), Vec::new(), 0, 0);
+    for number in 1u64.. {
+        let damaged = |why: String| unusable(format!("line {number}: {why}"));
+        line.clear();
+        let length = reader.by_ref().take(MAX_ROW_BYTES).read_until(b'\n', &mut line);
+        let length = length.map_err(|error| damaged(error.to_string()))? as u64;
+        if !line.ends_with(b"\n") && length < MAX_ROW_BYTES {
+            break;
+        }
+        let json = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line);
+        rows.push(serde_json::from_slice(json).map_err(|error| damaged(error.to_string()))?);
+        read_bytes += length;
+        if rows.len() == rows_per_seed {
+            take(std::mem::take(&mut rows)).map_err(damaged)?;
+            whole_bytes = read_bytes;
+        }
+    }
+    Ok(whole_bytes)
+}
+
+/// A folder that this process alone may write in.
+pub(crate) struct Folder {
+    pub path: PathBuf,
+    /// Locked for as long as it is open.
+    rows: File,
 }
 
 impl Folder {
-    /// Makes the folder, or takes over one that holds the same evaluation.
-    pub fn open(path: &Path, identity: &Identity, sequential: bool) -> Result<Folder, String> {
-        file::prepare_folder(path)?;
+    /// Makes the folder, or takes over one that holds an evaluation. Its manifest is returned if
+    /// that has any results.
+    pub fn lock(path: &Path) -> Result<(Folder, Option<Manifest>), Error> {
+        file::prepare_folder(path).map_err(Error::BadInput)?;
         let shown = path.display();
-        let is_taken = |name: &str| fs::metadata(path.join(name)).is_ok_and(|it| it.len() > 0);
-        if let Some(name) = [ROWS, SUMMARY, REPORT].into_iter().find(|name| is_taken(name))
-            && !is_taken(MANIFEST)
+        let is_taken = |name: &&str| match path.join(name).read_dir() {
+            Ok(mut entries) => entries.next().is_some(),
+            Err(_) => fs::metadata(path.join(name)).is_ok_and(|it| it.len() > 0),
+        };
+        if let Some(name) = [ROWS, SUMMARY, REPORT, LOSSES].into_iter().find(is_taken)
+            && !is_taken(&MANIFEST)
         {
-            return Err(format!("{shown} has a {name} but no {MANIFEST}; choose another folder"));
+            let why = format!("{shown} has {name} but no {MANIFEST}; choose another folder");
+            return Err(Error::BadInput(why));
         }
         let rows = File::options().read(true).append(true).create(true).open(path.join(ROWS));
-        let rows = rows.map_err(|error| format!("cannot open {ROWS} in {shown}: {error}"))?;
-        rows.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => format!("another run is writing to {shown}"),
-            TryLockError::Error(error) => format!("cannot lock {shown}: {error}"),
+        let rows = rows.map_err(|error| WriteError::failed(&path.join(ROWS), error))?;
+        rows.try_lock().map_err(|error| {
+            Error::BadInput(match error {
+                TryLockError::WouldBlock => format!("another run is writing to {shown}"),
+                TryLockError::Error(error) => format!("cannot lock {shown}: {error}"),
+            })
         })?;
-        let old = is_taken(MANIFEST).then(|| read_manifest(&path.join(MANIFEST))).transpose()?;
-        if let Some(change) = old.as_ref().and_then(|old| identity.change_from(&old.identity))
-            && is_taken(ROWS)
-        {
-            return Err(format!("cannot add to {shown}: {change}; choose another folder"));
-        }
-        let sequential = sequential || (old.is_some_and(|old| old.sequential) && is_taken(ROWS));
-        let manifest = Manifest { format: FORMAT, sequential, identity: identity.clone() };
-        file::write(&path.join(MANIFEST), &pretty(&manifest))?;
-        Ok(Folder { path: path.to_owned(), sequential, rows })
+        let manifest = is_taken(&MANIFEST).then(|| Manifest::read(path)).transpose()?;
+        let has_results = [ROWS, SUMMARY].iter().any(is_taken);
+        Ok((Folder { path: path.to_owned(), rows }, manifest.filter(|_| has_results)))
     }
 
-    /// Gives `take` each whole seed, and cuts off a seed that a killed run left unfinished.
-    pub fn read_seeds(
-        &self,
-        rows_per_seed: usize,
-        mut take: impl FnMut(&[Row]) -> Result<(), String>,
-    ) -> Result<(), String> {
-        let mut reader = BufReader::new(&self.rows);
-        let (mut line, mut rows, mut read_bytes, mut whole_bytes) = (Vec::new(), Vec::new(), 0, 0);
-        for number in 1u64.. {
-            let damaged = |why: String| self.trouble(format!("line {number}: {why}"));
-            line.clear();
-            let length = reader.by_ref().take(MAX_ROW_BYTES).read_until(b'\n', &mut line);
-            let length = length.map_err(|error| self.trouble(error))? as u64;
-            if !line.ends_with(b"\n") && length < MAX_ROW_BYTES {
-                break;
-            }
-            let json = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line);
-            rows.push(serde_json::from_slice(json).map_err(|error| damaged(error.to_string()))?);
-            read_bytes += length;
-            if rows.len() == rows_per_seed {
-                take(&std::mem::take(&mut rows)).map_err(damaged)?;
-                whole_bytes = read_bytes;
-            }
-        }
-        self.rows.set_len(whole_bytes).map_err(|error| self.trouble(error))
+    /// True if a run has ended here, and so shown its verdict.
+    pub fn has_summary(&self) -> bool {
+        self.path.join(SUMMARY).exists()
     }
 
-    pub fn append(&mut self, rows: &[Row]) -> Result<(), String> {
+    pub fn describe(&self, manifest: &Manifest) -> Result<(), WriteError> {
+        draft::save(&[(&self.path.join(MANIFEST), &pretty(manifest))], Existing::Replace)
+    }
+
+    pub fn cut_rows(&self, bytes: u64) -> Result<(), WriteError> {
+        self.rows.set_len(bytes).map_err(|error| WriteError::failed(&self.path.join(ROWS), error))
+    }
+
+    pub fn append(&mut self, rows: &[Row]) -> Result<(), WriteError> {
         let lines: String = rows.iter().map(|row| to_json(row) + "\n").collect();
-        self.rows.write_all(lines.as_bytes()).map_err(|error| self.trouble(error))
+        let written = self.rows.write_all(lines.as_bytes());
+        written.map_err(|error| WriteError::failed(&self.path.join(ROWS), error))
     }
 
-    pub fn keep_loss(&self, episode: (i64, usize), recording: &Recording) -> Result<(), String> {
-        recording.save(&loss_path(&self.path, episode))
+    pub fn keep_loss(
+        &self,
+        episode: (i64, usize),
+        recording: &Recording,
+    ) -> Result<(), WriteError> {
+        recording.save(&loss_path(&self.path, episode), &[], Existing::Replace)
     }
 
     pub fn drop_loss(&self, episode: (i64, usize)) {
@@ -113,25 +193,10 @@ impl Folder {
         let _ = fs::remove_file(path);
     }
 
-    pub fn conclude(&self, summary: &impl Serialize, report: &str) -> Result<(), String> {
-        file::write(&self.path.join(SUMMARY), &pretty(summary))?;
-        file::write(&self.path.join(REPORT), report.as_bytes())
-    }
-
-    fn trouble(&self, why: impl std::fmt::Display) -> String {
-        format!("cannot use {}: {why}", self.path.join(ROWS).display())
-    }
-}
-
-fn read_manifest(path: &Path) -> Result<Manifest, String> {
-    let (text, shown) = (file::read_text(path)?, path.display());
-    let damaged = |error| format!("{shown} does not describe an evaluation: {error}");
-    let manifest: Value = serde_json::from_str(&text).map_err(damaged)?;
-    match manifest["format"].as_u64() {
-        Some(format) if format != FORMAT => {
-            Err(format!("{shown} has format {format}, and this cogcade reads format {FORMAT}"))
-        }
-        _ => serde_json::from_value(manifest).map_err(damaged),
+    pub fn conclude(&self, summary: &impl Serialize, report: &str) -> Result<(), WriteError> {
+        let [summary_path, report_path] = [SUMMARY, REPORT].map(|name| self.path.join(name));
+        let files = [(&*summary_path, &*pretty(summary)), (&*report_path, report.as_bytes())];
+        draft::save(&files, Existing::Replace)
     }
 }
 

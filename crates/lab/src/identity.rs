@@ -1,33 +1,21 @@
-//! What must be the same for two runs to be pooled.
+//! What was measured, in a form that can be stored and compared.
 
+use std::fs::File;
 use std::path::Path;
 
-use cogcade_engine::{Object, Setup, to_json};
-use cogcade_io::file;
-use cogcade_seats::{Policy, Runner};
+use cogcade_engine::{Info, Object, Setup, to_json};
+use cogcade_seats::{Effort, Policy, Runner};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-/// A program that is larger than this is known by its command alone.
-const MAX_PROGRAM_BYTES: usize = 256 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Schedule {
-    /// Each policy takes each seat in turn, and the field holds the other three.
-    Field,
-    /// Each policy holds all four seats.
-    Team,
-    /// The policies meet each other.
-    League,
-}
+use crate::schedule::Schedule;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Identity {
     pub game: String,
     pub game_version: String,
-    /// The baselines belong to a version of cogcade.
+    /// Only a record. What another version changes shows when stored episodes are played again.
     pub cogcade_version: String,
     pub variant: String,
     /// Every setting but the seed.
@@ -38,45 +26,67 @@ pub struct Identity {
 }
 
 /// A policy, without its private text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub name: String,
     /// The SHA-256 of what the policy is made of.
     pub digest: String,
     pub model: Option<String>,
+    /// The digest of the model's address, which may be private. Version 0.1 did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub endpoint: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effort: Option<Effort>,
 }
 
 impl Fingerprint {
-    pub(crate) fn new(policy: &Policy, setup: &dyn Setup, runner: &Runner) -> Fingerprint {
-        let name = policy.entrant(setup.game().info()).label.into_owned();
-        let (digest, model) = match policy {
-            Policy::Prompt { text, .. } => {
-                let model = runner.model_of(policy).map(|it| it.to_string());
-                (hex_digest(text.as_bytes()), model)
-            }
+    pub fn new(policy: &Policy, info: &Info, runner: &Runner) -> Fingerprint {
+        let name = policy.entrant(info).label.into_owned();
+        let digest = match policy {
+            Policy::Prompt { text, .. } => hex_digest(text.as_bytes()),
             Policy::Program { command, .. } => {
                 // Any file that it names may be its script or its weights.
-                let paths = command.iter().map(Path::new).filter(|path| path.is_file());
-                let files = paths.filter_map(|path| file::read(path, MAX_PROGRAM_BYTES).ok());
-                let files: Vec<_> = files.map(|bytes| hex_digest(&bytes)).collect();
-                (hex_digest(to_json(&(command, files)).as_bytes()), None)
+                let paths = command.iter().flat_map(|word| {
+                    [word.as_str()].into_iter().chain(word.split_once('=').map(|it| it.1))
+                });
+                let files: Vec<_> = paths.filter_map(|path| file_digest(Path::new(path))).collect();
+                hex_digest(to_json(&(command, files)).as_bytes())
             }
             Policy::Baseline(_) | Policy::Function { .. } | Policy::Human => {
-                (hex_digest(name.as_bytes()), None)
+                hex_digest(name.as_bytes())
             }
         };
-        Fingerprint { name, digest, model }
+        let model = runner.model_of(policy);
+        Fingerprint {
+            name,
+            digest,
+            model: model.as_ref().map(ToString::to_string),
+            endpoint: model.as_ref().map(|it| hex_digest(it.endpoint.as_bytes())),
+            effort: model.and_then(|it| it.effort),
+        }
     }
 
+    pub(crate) fn describe_edit(&self) -> String {
+        format!("the text of {}, or a file that it names, has changed", self.name)
+    }
+
+    /// Any change but of the digest.
     fn change_from(&self, old: &Fingerprint) -> Option<String> {
         let name = &self.name;
+        let [was, is] = [old, self].map(|it| it.model.as_deref().unwrap_or("none"));
+        // A model that nobody named is stored as "NAME at ADDRESS".
+        let is_named_now = was.split_once(" at ").is_some_and(|(model, address)| {
+            model == is && self.endpoint == Some(hex_digest(address.as_bytes()))
+        });
         if *name != old.name {
             Some(format!("it has {} where this run has {name}", old.name))
-        } else if self.digest != old.digest {
-            Some(format!("the text of {name}, or a file that it names, has changed"))
+        } else if was != is && !is_named_now {
+            Some(format!("the model of {name} was {was}, and is now {is}"))
+        } else if old.endpoint.is_some() && old.endpoint != self.endpoint {
+            Some(format!("the model of {name} was at another address"))
         } else {
-            let [was, is] = [old, self].map(|it| it.model.as_deref().unwrap_or("none"));
-            (was != is).then(|| format!("the model of {name} was {was}, and is now {is}"))
+            let [was, is] = [old, self].map(|it| it.effort.unwrap_or(Effort::Default));
+            (was != is).then(|| format!("the effort of {name} was {was}, and is now {is}"))
         }
     }
 }
@@ -84,11 +94,20 @@ impl Fingerprint {
 impl Identity {
     /// The first thing that differs, in words.
     pub fn change_from(&self, old: &Identity) -> Option<String> {
+        let (was, is) = (&old.cogcade_version, &self.cogcade_version);
+        if was != is {
+            return Some(format!("the version of cogcade was {was}, and is now {is}"));
+        }
+        let edited = self.edited_since(old).next();
+        self.conflict_with(old).or(edited.map(|policy| self.fingerprint(policy).describe_edit()))
+    }
+
+    /// The first difference that playing stored episodes again could not excuse.
+    pub(crate) fn conflict_with(&self, old: &Identity) -> Option<String> {
         let facts = |it: &Identity| {
             [
                 ("game", it.game.clone()),
                 ("game's version", it.game_version.clone()),
-                ("version of cogcade", it.cogcade_version.clone()),
                 ("variant", it.variant.clone()),
                 ("schedule", to_json(&it.schedule)),
                 ("number of policies", it.policies.len().to_string()),
@@ -105,14 +124,38 @@ impl Identity {
         self.everyone().zip(old.everyone()).find_map(|(new, old)| new.change_from(old))
     }
 
+    /// The policies whose digests differ.
+    pub(crate) fn edited_since(&self, old: &Identity) -> impl Iterator<Item = usize> {
+        let pairs = self.everyone().zip(old.everyone()).enumerate();
+        pairs.filter(|(_, (new, old))| new.digest != old.digest).map(|(policy, _)| policy)
+    }
+
     /// The policies, and then the field.
     pub(crate) fn everyone(&self) -> impl Iterator<Item = &Fingerprint> {
         self.policies.iter().chain(&self.field)
     }
+
+    pub(crate) fn fingerprint(&self, policy: usize) -> &Fingerprint {
+        self.everyone().nth(policy).expect("a lineup holds the identity's policies")
+    }
 }
 
-fn hex_digest(bytes: &[u8]) -> String {
+pub(crate) fn config_without_seed(setup: &dyn Setup) -> Object {
+    let mut config: Object =
+        serde_json::from_str(&setup.resolved(0)).expect("a config is a JSON object");
+    config.shift_remove("seed");
+    config
+}
+
+pub(crate) fn hex_digest(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
+}
+
+/// `None` unless it is a plain file that can be read.
+pub(crate) fn file_digest(path: &Path) -> Option<String> {
+    let (mut file, mut digest) = (path.is_file().then(|| File::open(path))?.ok()?, Sha256::new());
+    std::io::copy(&mut file, &mut digest).ok()?;
+    Some(format!("{:x}", digest.finalize()))
 }
 
 /// A number that looks random, and is the same for the same key on every machine.

@@ -25,7 +25,7 @@ pub struct Row {
     pub seats: BySeat<SeatRow>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SeatRow {
     pub policy: String,
     /// Empty in a game without roles.
@@ -42,7 +42,7 @@ pub struct SeatRow {
 
 /// An episode that was played, here or elsewhere.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Finding {
+pub struct EpisodeResult {
     pub row: Row,
     /// Present for a loss that could not be played again, if recordings were asked for.
     pub recording: Option<Recording>,

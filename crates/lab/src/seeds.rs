@@ -8,7 +8,7 @@ use cogcade_engine::text;
 pub const MOST_SEEDS: u64 = 1_000_000;
 
 /// Consecutive seeds, both ends included. There is at least one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Seeds {
     first: i64,
     last: i64,

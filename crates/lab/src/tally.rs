@@ -1,17 +1,22 @@
 //! The evidence so far, gathered one whole seed at a time.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::RangeInclusive;
 
-use cogcade_engine::{BySeat, Cause, Seat};
+use cogcade_engine::{BySeat, Cause, Seat, Setup};
 use cogcade_seats::Usage;
 
-use crate::identity::Schedule;
-use crate::plan::Plan;
+use crate::identity::Identity;
 use crate::row::{Row, SeatRow};
-use crate::stats::{Observation, RISK, Sample, Wager};
+use crate::schedule::Schedule;
 
 const LOSSES_PER_POLICY: usize = 3;
-const LOOKS_PER_DOUBLING: usize = 256;
+
+/// Each seat's part of the win. Rivals who tie share it, and a team's win is whole for each member.
+pub fn win_shares(wins: BySeat<bool>, is_cooperative: bool) -> BySeat<f64> {
+    let sharers = if is_cooperative { 1 } else { wins.values().filter(|&&won| won).count() };
+    wins.map(|&won| if won { 1.0 / sharers as f64 } else { 0.0 })
+}
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Mean {
@@ -33,23 +38,12 @@ impl Mean {
 /// A mean score for each seed.
 #[derive(Clone, Default)]
 pub(crate) struct Series {
-    pub seeds: Vec<Observation>,
+    pub by_seed: Vec<f64>,
     open_seed: Mean,
 }
 
-impl Series {
-    fn close_seed(&mut self, least: f64, most: f64) {
-        let value = std::mem::take(&mut self.open_seed).get();
-        self.seeds.push(Observation { value, least, most });
-    }
-
-    pub fn minus(&self, other: &Series) -> Vec<Observation> {
-        self.seeds.iter().zip(&other.seeds).map(|(own, other)| own.minus(*other)).collect()
-    }
-}
-
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Defeat {
+pub(crate) struct LostEpisode {
     pub seed: i64,
     pub episode: usize,
     pub seat: Seat,
@@ -58,10 +52,12 @@ pub(crate) struct Defeat {
 
 /// All that is known of one policy, or of the field.
 #[derive(Clone, Default)]
-pub(crate) struct Record {
+pub(crate) struct PolicyTotals {
     pub scores: Series,
     pub roles: BTreeMap<String, Series>,
     pub seats: BySeat<Mean>,
+    /// How many of its seats' scores lay outside the range.
+    pub clipped: u64,
     pub wins: Mean,
     /// In a league, each seat that it held counts as one.
     pub episodes: u64,
@@ -70,18 +66,19 @@ pub(crate) struct Record {
     pub repairs: u64,
     pub usage: Usage,
     /// The worst first, and the earliest among equals.
-    pub defeats: Vec<Defeat>,
+    pub worst: Vec<LostEpisode>,
 }
 
-impl Record {
+impl PolicyTotals {
     pub fn fallback_rate(&self) -> f64 {
         self.fallbacks.values().sum::<u64>() as f64 / self.asked.max(1) as f64
     }
 
-    fn add(&mut self, seat: Seat, row: &SeatRow) {
-        self.scores.open_seed.add(row.score);
-        self.seats[seat].add(row.score);
-        self.wins.add(f64::from(row.win));
+    fn add(&mut self, seat: Seat, row: &SeatRow, clipped_score: f64, win: f64) {
+        self.scores.open_seed.add(clipped_score);
+        self.seats[seat].add(clipped_score);
+        self.clipped += u64::from(clipped_score != row.score);
+        self.wins.add(win);
         self.asked += u64::from(row.asked);
         self.repairs += u64::from(row.repairs);
         self.usage += row.usage;
@@ -90,114 +87,74 @@ impl Record {
         }
     }
 
-    fn note(&mut self, defeat: Defeat) {
-        let place = self.defeats.partition_point(|it| it.score <= defeat.score);
-        self.defeats.insert(place, defeat);
-        self.defeats.truncate(LOSSES_PER_POLICY);
+    fn note(&mut self, loss: LostEpisode) {
+        let place = self.worst.partition_point(|it| it.score <= loss.score);
+        self.worst.insert(place, loss);
+        self.worst.truncate(LOSSES_PER_POLICY);
     }
 }
 
 pub(crate) struct Tally {
+    pub identity: Identity,
+    /// The config's declared range, to which every score is clipped.
+    pub range: RangeInclusive<f64>,
+    is_cooperative: bool,
     pub seeds: HashSet<i64>,
     /// Those of the policies, and then the field's.
-    pub records: Vec<Record>,
-    /// The worst and best score of any seat so far.
-    least: f64,
-    most: f64,
-    /// For each policy after the first, the bets that it is better and that it is worse.
-    pub wagers: Vec<[Wager; 2]>,
+    pub totals: Vec<PolicyTotals>,
 }
 
 impl Tally {
-    pub fn new(plan: &Plan) -> Tally {
-        Tally {
-            seeds: HashSet::new(),
-            records: vec![Record::default(); plan.identity().everyone().count()],
-            least: f64::INFINITY,
-            most: f64::NEG_INFINITY,
-            wagers: vec![[1.0, -1.0].map(|side| Wager::new(0.0, side)); plan.measured() - 1],
-        }
+    pub fn new(identity: Identity, setup: &dyn Setup) -> Tally {
+        Tally::with_rules(identity, setup.score_range(), setup.game().info().cooperative)
+    }
+
+    pub fn with_rules(
+        identity: Identity,
+        range: RangeInclusive<f64>,
+        is_cooperative: bool,
+    ) -> Tally {
+        let totals = vec![PolicyTotals::default(); identity.everyone().count()];
+        Tally { identity, range, is_cooperative, seeds: HashSet::new(), totals }
     }
 
     /// Counts the rows of one seed, and refuses a seed that it has.
-    pub fn add(&mut self, plan: &Plan, rows: &[Row]) -> Result<(), String> {
-        let seed = plan.check(rows)?;
+    pub fn add(&mut self, rows: &[Row]) -> Result<(), String> {
+        let seed = self.identity.check_rows(rows)?;
         if !self.seeds.insert(seed) {
             return Err(format!("seed {seed} has been counted already"));
         }
-        rows.iter().for_each(|row| self.add_episode(plan, row));
-        for record in &mut self.records {
-            let series = record.roles.values_mut().chain([&mut record.scores]);
-            series.for_each(|series| series.close_seed(self.least, self.most));
-        }
-        let latest = |record: &Record| record.scores.seeds[self.seeds.len() - 1];
-        for (wagers, record) in self.wagers.iter_mut().zip(&self.records[1..]) {
-            let difference = latest(record).minus(latest(&self.records[0]));
-            wagers.iter_mut().for_each(|wager| wager.settle(difference));
+        rows.iter().for_each(|row| self.add_episode(row));
+        for totals in &mut self.totals {
+            for series in totals.roles.values_mut().chain([&mut totals.scores]) {
+                series.by_seed.push(std::mem::take(&mut series.open_seed).get());
+            }
         }
         Ok(())
     }
 
-    fn add_episode(&mut self, plan: &Plan, row: &Row) {
-        let holders = plan.lineup(row.seed, row.episode).seats;
+    fn add_episode(&mut self, row: &Row) {
+        let holders = self.identity.lineup(row.seed, row.episode).seats;
+        let wins = win_shares(row.seats.map(|it| it.win), self.is_cooperative);
         for (seat, result) in row.seats.iter() {
-            (self.least, self.most) = (self.least.min(result.score), self.most.max(result.score));
-            let record = &mut self.records[holders[seat]];
-            record.add(seat, result);
-            if !result.role.is_empty() && plan.identity().schedule != Schedule::Team {
-                record
-                    .roles
-                    .entry(result.role.to_string())
-                    .or_default()
-                    .open_seed
-                    .add(result.score);
+            let score = result.score.clamp(*self.range.start(), *self.range.end());
+            let totals = &mut self.totals[holders[seat]];
+            totals.add(seat, result, score, wins[seat]);
+            if !result.role.is_empty() && self.identity.schedule != Schedule::Team {
+                totals.roles.entry(result.role.to_string()).or_default().open_seed.add(score);
             }
             let is_first_seat = !holders.0[..seat.index()].contains(&holders[seat]);
-            record.episodes += u64::from(is_first_seat || row.policy.is_none());
+            totals.episodes += u64::from(is_first_seat || row.policy.is_none());
             let has_won = row.seats.iter().any(|(at, it)| it.win && holders[at] == holders[seat]);
-            if is_first_seat && !has_won && holders[seat] < plan.measured() {
+            if is_first_seat && !has_won && holders[seat] < self.identity.measured() {
                 let Row { seed, episode, .. } = *row;
-                record.note(Defeat { seed, episode, seat, score: result.score });
+                totals.note(LostEpisode { seed, episode, seat, score: result.score });
             }
         }
     }
 
     /// The seed and episode of each loss that is kept.
     pub fn worst_episodes(&self) -> Vec<(i64, usize)> {
-        self.records.iter().flat_map(|it| &it.defeats).map(|it| (it.seed, it.episode)).collect()
-    }
-
-    pub fn sample<'a>(&self, seeds: &'a [Observation]) -> Sample<'a> {
-        Sample { seeds, spread: self.most - self.least }
-    }
-
-    /// The comparisons share the risk, so that it holds for all of them together.
-    pub fn risk_per_comparison(&self) -> f64 {
-        RISK / self.wagers.len().max(1) as f64
-    }
-
-    /// How much of the difference between two policies fallbacks could have made: each share of
-    /// turns that fell back, the field's included, is taken to move that share of the spread.
-    pub fn fallback_margin(&self, policy: usize, against: usize) -> f64 {
-        let field = self.records.get(self.wagers.len() + 1);
-        let records = [&self.records[policy], &self.records[against]].into_iter().chain(field);
-        records.map(Record::fallback_rate).sum::<f64>() * (self.most - self.least)
-    }
-
-    /// True if the sequential test sets every later policy apart from the first.
-    pub fn is_decided(&self) -> bool {
-        let risk = self.risk_per_comparison();
-        let is_apart = |policy: usize, side: f64| {
-            let differences = self.records[policy].scores.minus(&self.records[0].scores);
-            Wager::new(side * self.fallback_margin(policy, 0), side)
-                .after(&differences)
-                .has_won(risk)
-        };
-        // A pass over every seed waits for the running wagers, which ignore fallbacks, and grows rarer.
-        let seeds = self.seeds.len();
-        !self.wagers.is_empty()
-            && seeds.is_multiple_of((seeds / LOOKS_PER_DOUBLING).next_power_of_two())
-            && self.wagers.iter().all(|sides| sides.iter().any(|wager| wager.has_won(risk)))
-            && (1..=self.wagers.len()).all(|policy| is_apart(policy, 1.0) || is_apart(policy, -1.0))
+        self.totals.iter().flat_map(|it| &it.worst).map(|it| (it.seed, it.episode)).collect()
     }
 }

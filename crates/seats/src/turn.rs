@@ -57,8 +57,9 @@ impl<'a> OpenTurn<'a> {
                 commander.view(episode.state(), seat),
             )
         };
-        let (mut exchanges, mut complaint) = (Vec::new(), None::<String>);
-        for attempt in 1..=ATTEMPTS {
+        let (mut exchanges, mut attempts) = (Vec::new(), Attempts::default());
+        loop {
+            let attempt = attempts.failed + 1;
             let (briefing, view) = (briefing.as_str(), view.as_str());
             let question = Question {
                 game,
@@ -67,42 +68,76 @@ impl<'a> OpenTurn<'a> {
                 attempt,
                 briefing,
                 view,
-                complaint: complaint.as_deref(),
+                complaint: attempts.complaint(),
             };
             let reply = match commander.ask(&question).await {
                 Ok(reply) => Ok(reply),
                 Err(AskError::Failed(failed)) => Err(failed),
                 Err(AskError::Fatal(error)) => return Err(error),
             };
-            let outcome = reply
-                .as_ref()
-                .map_err(FailedAttempt::clone)
-                .and_then(|reply| self.submit(seat, reply));
+            let messages = commander.messages(&question);
+            let outcome = attempts.answer(&mut **self.episode(), seat, &reply, true);
             exchanges.push(Exchange {
                 seed,
                 wave: turn.wave,
                 turn: turn.number,
                 seat,
                 attempt,
-                messages: commander.messages(&question),
+                messages,
                 reply: reply.ok(),
                 order: outcome.as_ref().ok().map(|it| it.order.clone()),
                 repairs: outcome.as_ref().map(|it| it.repairs.clone()).unwrap_or_default(),
                 failure: outcome.as_ref().err().map(|it| (it.cause, it.detail.clone())),
             });
-            let Err(FailedAttempt { cause, detail, retry }) = outcome else { return Ok(exchanges) };
-            self.episode().note_failure(seat, attempt, cause, &detail);
-            match retry {
-                Retry::After(wait) if attempt < ATTEMPTS => tokio::time::sleep(wait).await,
-                _ => break,
+            match outcome.map_err(|failed| failed.retry) {
+                Err(Retry::After(wait)) if attempts.failed > 0 => tokio::time::sleep(wait).await,
+                _ => return Ok(exchanges),
             }
-            complaint = (cause == Cause::ParseError).then_some(detail);
         }
-        self.episode().fall_back(seat);
-        Ok(exchanges)
+    }
+}
+
+/// One seat's failed attempts at the open turn. It starts afresh once the seat has an order.
+#[derive(Default)]
+pub struct Attempts {
+    failed: u8,
+    complaint: Option<String>,
+}
+
+impl Attempts {
+    /// Why the last reply could not be used, which the retry is told.
+    pub fn complaint(&self) -> Option<&str> {
+        self.complaint.as_deref()
     }
 
-    fn submit(&self, seat: Seat, reply: &Reply) -> Result<Accepted, FailedAttempt> {
+    /// Plays the reply's order, or notes the failure. With no retry left, the seat then falls back.
+    pub fn answer(
+        &mut self,
+        episode: &mut dyn Episode,
+        seat: Seat,
+        reply: &Result<Reply, FailedAttempt>,
+        may_retry: bool,
+    ) -> Result<Accepted, FailedAttempt> {
+        let attempt = std::mem::take(self).failed + 1;
+        let reply = reply.as_ref().map_err(FailedAttempt::clone);
+        let outcome = reply.and_then(|reply| Attempts::submit(episode, seat, reply));
+        if let Err(FailedAttempt { cause, detail, retry }) = &outcome {
+            episode.note_failure(seat, attempt, *cause, detail);
+            if may_retry && attempt < ATTEMPTS && *retry != Retry::NotThisTurn {
+                let complaint = (*cause == Cause::ParseError).then(|| detail.clone());
+                *self = Attempts { failed: attempt, complaint };
+            } else {
+                episode.fall_back(seat);
+            }
+        }
+        outcome
+    }
+
+    fn submit(
+        episode: &mut dyn Episode,
+        seat: Seat,
+        reply: &Reply,
+    ) -> Result<Accepted, FailedAttempt> {
         if reply.refused {
             return Err(FailedAttempt::new(
                 Cause::Refusal,
@@ -121,6 +156,6 @@ impl<'a> OpenTurn<'a> {
         if reply.cut_off && !opens_with_answer(&reply.text) {
             return Err(unusable("the reply did not reach its final order".into()));
         }
-        self.episode().submit(seat, &reply.text, reply.latency_ms).map_err(unusable)
+        episode.submit(seat, &reply.text, reply.latency_ms).map_err(unusable)
     }
 }

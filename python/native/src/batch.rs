@@ -5,14 +5,16 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use cogcade_engine::BySeat;
+use cogcade_learning::{Env, Feedback};
 use numpy::{PyReadonlyArray3, PyReadwriteArray1, PyReadwriteArray2, PyReadwriteArray3};
 use pyo3::exceptions::{PyIndexError, PyRuntimeError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::errors::{exception, invalid};
 use crate::game::checked;
-use crate::lineup::{Feedback, Lineup, Run};
-use crate::{invalid, replay};
+use crate::lineup::Lineup;
+use crate::replay;
 
 /// Threads take environments this many at a time.
 const SHARE: usize = 16;
@@ -31,7 +33,7 @@ pub struct Batch {
 }
 
 struct Slot {
-    run: Run,
+    env: Env,
     seed: i64,
     feedback: BySeat<Feedback>,
     /// The replay of the latest episode to finish.
@@ -62,17 +64,17 @@ impl Batch {
     }
 
     fn reset(&mut self, py: Python, seed: i64, mut arrays: Arrays) -> PyResult<()> {
-        let lineup = self.lineup.get();
+        let lineup = &self.lineup.get().0;
         let observations = arrays.observations.as_slice_mut()?;
         self.slots.clear();
         self.slots = py.detach(|| {
             let (mut slots, mut signals) = (Vec::with_capacity(self.size), Signals::new());
             for (index, out) in observations.chunks_mut(self.floats_per_slot()).enumerate() {
                 let seed = seed.wrapping_add(index as i64);
-                let run = Run::start(lineup, seed, self.records);
-                run.observe(lineup, out);
+                let env = Env::start(lineup, seed, self.records);
+                env.observe(lineup, out);
                 let feedback = BySeat([Feedback { active: true, ..Feedback::default() }; _]);
-                slots.push(Slot { run, seed, feedback, replay: None });
+                slots.push(Slot { env, seed, feedback, replay: None });
                 signals.check()?;
             }
             PyResult::Ok(slots)
@@ -96,25 +98,25 @@ impl Batch {
         self.report(&mut arrays)
     }
 
-    fn save_replay(&self, index: usize, path: PathBuf) -> PyResult<()> {
+    fn save_replay(&self, index: usize, path: PathBuf, force: bool) -> PyResult<()> {
         if index >= self.size {
             return Err(PyIndexError::new_err(format!("there is no environment {index}")));
         }
         let replay = self.slots.get(index).and_then(|slot| slot.replay.as_deref());
         let why = if self.records { "no episode has finished there" } else { "pass record=True" };
         let missing = || PyRuntimeError::new_err(format!("no replay for {index}: {why}"));
-        replay::save(&path, replay.ok_or_else(missing)?)
+        replay::save(&path, replay.ok_or_else(missing)?, force)
     }
 }
 
 impl Batch {
     fn floats_per_slot(&self) -> usize {
-        self.lineup.get().learners.len() * self.lineup.get().feature_count
+        self.lineup.get().0.learners.len() * self.lineup.get().0.feature_count
     }
 
     /// Checks every action before any is played, so that a refused step changes nothing.
     fn read_actions(&mut self, actions: &[i64]) -> PyResult<()> {
-        let Lineup { heads, learners, .. } = self.lineup.get();
+        let cogcade_learning::Lineup { heads, learners, .. } = &self.lineup.get().0;
         let limits: Vec<_> = heads.iter().map(|head| u64::from(head.choices)).collect();
         let limits = limits.repeat(learners.len());
         let fits = |row: &[i64]| {
@@ -135,7 +137,7 @@ impl Batch {
     }
 
     fn step_all(&mut self, observations: &mut [f32], finals: &mut [f32]) -> PyResult<()> {
-        let (lineup, floats) = (self.lineup.get(), self.floats_per_slot());
+        let (lineup, floats) = (&self.lineup.get().0, self.floats_per_slot());
         let choices = lineup.learners.len() * lineup.heads.len();
         let (stride, records) = (self.size as i64, self.records);
         let inputs = self.slots.chunks_mut(SHARE).zip(self.choices.chunks(SHARE * choices));
@@ -152,13 +154,13 @@ impl Batch {
                     for ((slot, action), (observation, last)) in
                         slots.iter_mut().zip(actions.chunks(choices)).zip(outputs)
                     {
-                        slot.run.step(lineup, action);
-                        slot.feedback = slot.run.feedback().map_err(PyRuntimeError::new_err)?;
-                        if slot.run.episode.state().is_finished() {
-                            slot.run.observe(lineup, last);
+                        slot.env.step(lineup, action);
+                        slot.feedback = slot.env.feedback().map_err(exception)?;
+                        if slot.env.episode.state().is_finished() {
+                            slot.env.observe(lineup, last);
                             slot.restart(lineup, stride, records);
                         }
-                        slot.run.observe(lineup, observation);
+                        slot.env.observe(lineup, observation);
                     }
                     signals.as_mut().map_or(Ok(()), Signals::check)?;
                 }
@@ -183,7 +185,7 @@ impl Batch {
         let terminated = arrays.terminated.as_slice_mut()?;
         let truncated = arrays.truncated.as_slice_mut()?;
         let (active, seeds) = (arrays.active.as_slice_mut()?, arrays.seeds.as_slice_mut()?);
-        let learners = &self.lineup.get().learners;
+        let learners = &self.lineup.get().0.learners;
         for (index, slot) in self.slots.iter().enumerate() {
             seeds[index] = slot.seed;
             for (at, &seat) in (index * learners.len()..).zip(learners) {
@@ -198,10 +200,10 @@ impl Batch {
 
 impl Slot {
     #[cold]
-    fn restart(&mut self, lineup: &Lineup, stride: i64, records: bool) {
-        self.replay = self.run.episode.replay().map(<[u8]>::to_vec);
+    fn restart(&mut self, lineup: &cogcade_learning::Lineup, stride: i64, records: bool) {
+        self.replay = self.env.episode.replay().map(<[u8]>::to_vec);
         self.seed = self.seed.wrapping_add(stride);
-        self.run = Run::start(lineup, self.seed, records);
+        self.env = Env::start(lineup, self.seed, records);
         self.feedback.iter_mut().for_each(|(_, it)| it.active = true);
     }
 }

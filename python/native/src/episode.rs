@@ -2,25 +2,41 @@
 
 use std::path::PathBuf;
 
-use cogcade_engine::{BySeat, Cause, Seat, State};
+use cogcade_engine::{Seat, State};
 use cogcade_film::Camera;
-use cogcade_seats::prompt;
+use cogcade_learning::{Env, ReplyOutcome};
 use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use serde_json::json;
 
+use crate::errors::{exception, invalid};
 use crate::game::checked;
-use crate::lineup::{Feedback, Lineup, Run};
-use crate::{invalid, replay};
+use crate::lineup::Lineup;
+use crate::replay;
 
 #[pyclass]
 pub struct Episode {
     lineup: Py<Lineup>,
-    run: Run,
-    /// Why a seat's first reply of this turn could not be used.
-    complaints: BySeat<Option<String>>,
+    env: Env,
     camera: Camera,
+}
+
+/// What one step meant for one seat, as a dict.
+#[derive(IntoPyObject)]
+struct Feedback {
+    reward: f64,
+    score: f64,
+    terminated: bool,
+    truncated: bool,
+    active: bool,
+}
+
+impl From<cogcade_learning::Feedback> for Feedback {
+    fn from(it: cogcade_learning::Feedback) -> Feedback {
+        let cogcade_learning::Feedback { reward, score, terminated, truncated, active } = it;
+        Feedback { reward, score, terminated, truncated, active }
+    }
 }
 
 fn seat(index: u64) -> PyResult<Seat> {
@@ -29,12 +45,12 @@ fn seat(index: u64) -> PyResult<Seat> {
 
 impl Episode {
     fn state(&self) -> &dyn State {
-        self.run.episode.state()
+        self.env.episode.state()
     }
 
     fn feedback(&mut self) -> PyResult<Vec<Feedback>> {
-        let feedback = self.run.feedback().map_err(PyRuntimeError::new_err)?;
-        Ok(self.lineup.get().learners.iter().map(|&seat| feedback[seat]).collect())
+        let feedback = self.env.feedback().map_err(exception)?;
+        Ok(self.lineup.get().0.learners.iter().map(|&seat| feedback[seat].into()).collect())
     }
 }
 
@@ -42,8 +58,8 @@ impl Episode {
 impl Episode {
     #[new]
     fn new(lineup: Py<Lineup>, seed: i64) -> Episode {
-        let run = Run::start(lineup.get(), seed, true);
-        Episode { lineup, run, complaints: BySeat::default(), camera: Camera::new(usize::MAX) }
+        let env = Env::start(&lineup.get().0, seed, true);
+        Episode { lineup, env, camera: Camera::new(usize::MAX) }
     }
 
     #[getter]
@@ -75,71 +91,60 @@ impl Episode {
     }
 
     fn owes(&self, index: u64) -> PyResult<bool> {
-        Ok(self.run.episode.owes(seat(index)?))
+        Ok(self.env.episode.owes(seat(index)?))
     }
 
     fn observe<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f32>>> {
-        let lineup = self.lineup.get();
+        let lineup = &self.lineup.get().0;
         let out = PyArray2::zeros(py, [lineup.learners.len(), lineup.feature_count], false);
-        self.run.observe(lineup, out.readwrite().as_slice_mut()?);
+        self.env.observe(lineup, out.readwrite().as_slice_mut()?);
         Ok(out)
     }
 
     /// Takes an action for each learner.
     fn step(&mut self, py: Python, actions: Vec<Vec<i64>>) -> PyResult<Vec<Feedback>> {
-        let lineup = self.lineup.get();
+        let lineup = &self.lineup.get().0;
         let mut choices = Vec::new();
         for (seat, action) in lineup.learners.iter().zip(&actions) {
             let action = checked(&lineup.heads, action);
             choices.extend(action.map_err(|why| invalid(format!("seat {seat}: {why}")))?);
         }
-        py.detach(|| self.run.step(lineup, &choices));
+        py.detach(|| self.env.step(lineup, &choices));
         self.feedback()
     }
 
     /// The system and user messages that a hosted model would be sent now.
     fn messages(&self, index: u64, guidance: &str) -> PyResult<(String, String)> {
-        let (seat, state) = (seat(index)?, self.state());
-        let (briefing, view) = (state.briefing(seat), state.view(seat));
-        let complaint = self.complaints[seat].as_deref();
-        let messages = prompt::messages(&briefing, &prompt::clean(guidance), &view, complaint);
+        let messages = self.env.messages(seat(index)?, guidance);
         Ok((messages.system, messages.user))
     }
 
     /// Reads a model's text as the seat's order, and says as JSON what became of it.
     fn reply(&mut self, index: u64, text: &str, may_retry: bool) -> PyResult<String> {
-        let (seat, episode) = (seat(index)?, &mut self.run.episode);
-        let is_retry = self.complaints[seat].take().is_some();
-        let why = match episode.submit(seat, text, 0) {
-            Ok(it) => return Ok(json!({ "order": it.order, "repairs": it.repairs }).to_string()),
-            Err(why) => why,
+        let outcome = match self.env.reply(seat(index)?, text, may_retry) {
+            ReplyOutcome::Accepted(it) => json!({ "order": it.order, "repairs": it.repairs }),
+            ReplyOutcome::Unusable { why, fell_back } => {
+                json!({ "error": why, "fallback": fell_back })
+            }
         };
-        episode.note_failure(seat, 1 + u8::from(is_retry), Cause::ParseError, &why);
-        let falls_back = is_retry || !may_retry;
-        let outcome = json!({ "error": why, "fallback": falls_back });
-        if falls_back {
-            episode.fall_back(seat);
-        } else {
-            self.complaints[seat] = Some(why);
-        }
         Ok(outcome.to_string())
     }
 
     /// Plays on, unless a seat still owes a reply.
     fn advance(&mut self, py: Python) -> PyResult<Vec<Feedback>> {
-        py.detach(|| self.run.settle(self.lineup.get()));
+        py.detach(|| self.env.settle(&self.lineup.get().0));
         self.feedback()
     }
 
     fn render<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<u8>>> {
         let picture =
-            self.camera.shoot(self.run.episode.state()).map_err(PyRuntimeError::new_err)?;
+            self.camera.shoot(self.env.episode.state()).map_err(PyRuntimeError::new_err)?;
         PyArray1::from_slice(py, &picture.rgb).reshape([picture.height, picture.width, 3])
     }
 
-    fn save_replay(&self, path: PathBuf) -> PyResult<()> {
-        let finished = self.run.episode.replay().filter(|_| self.state().is_finished());
+    fn save_replay(&self, path: PathBuf, force: bool) -> PyResult<()> {
+        let finished = self.env.episode.replay().filter(|_| self.state().is_finished());
         let unfinished = || PyRuntimeError::new_err("play the episode to its end before saving it");
-        replay::save(&path, finished.ok_or_else(unfinished)?)
+        replay::save(&path, finished.ok_or_else(unfinished)?, force)
     }
 }

@@ -1,153 +1,113 @@
-//! Evaluation: a plan that plays any seed anywhere, and the driver that counts them.
+//! Running an evaluation, and reading the folder of one.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
 
-use cogcade_engine::{Info, to_json};
-use cogcade_lab::{Company, Seeds};
-use cogcade_seats::{AskError, ModelOptions, Policy, Question, RunError, Runner};
+use cogcade_engine::to_json;
+use cogcade_lab::{EpisodeResult, Row, Seeds, Settings, Summary};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-use crate::game::Game;
-use crate::invalid;
+use crate::errors::{exception, invalid};
+use crate::experiment::Experiment;
 
-/// The first exception that a Python policy raised. It abandons the evaluation.
-type Raised = Arc<Mutex<Option<PyErr>>>;
+/// The summary as JSON, its conclusion in words, and a warning if it means nothing.
+type Outcome = (String, String, Option<String>);
 
-#[derive(FromPyObject)]
-enum Entered {
-    Named(String),
-    /// A label, and a function from a view's JSON to the text of a reply.
-    Function(String, Py<PyAny>),
-}
-
-impl Entered {
-    fn policy(self, info: &Info, raised: &Raised) -> PyResult<Policy> {
-        let (label, function) = match self {
-            Entered::Named(name) => return Policy::parse(info, &name).map_err(invalid),
-            Entered::Function(label, function) => (label, function),
-        };
-        let raised = raised.clone();
-        let decide = move |question: &Question| {
-            let reply = Python::attach(|py| function.call1(py, (question.view,))?.extract(py));
-            reply.map_err(|error| {
-                raised.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
-                AskError::Fatal(RunError::BrokenPolicy("a policy raised an exception".into()))
-            })
-        };
-        Ok(Policy::Function { label, decide: Arc::new(decide) })
-    }
-}
-
-#[pyclass(frozen)]
-pub struct Plan {
-    plan: Arc<cogcade_lab::Plan>,
-    raised: Raised,
-}
-
-#[pymethods]
-impl Plan {
-    #[new]
-    fn new(game: &Game, policies: Vec<Entered>, schedule: &str, field: Entered) -> PyResult<Plan> {
-        let (info, raised) = (game.setup.game().info(), Raised::default());
-        let policies = policies.into_iter().map(|it| it.policy(info, &raised));
-        let (policies, field) =
-            (policies.collect::<PyResult<Vec<_>>>()?, field.policy(info, &raised)?);
-        let runner =
-            Runner::new(&*game.setup, policies.iter().chain([&field]), &ModelOptions::default())
-                .map_err(|error| error.to_string());
-        let company = match schedule {
-            "field" => Company::Field(field),
-            "team" => Company::Team,
-            "league" => Company::League,
-            _ => {
-                return Err(invalid(format!(
-                    "schedule is field, team or league, not {schedule:?}"
-                )));
-            }
-        };
-        let plan = runner.and_then(|runner| {
-            cogcade_lab::Plan::new(game.setup.clone(), game.variant, policies, company, runner)
-        });
-        Ok(Plan { plan: Arc::new(plan.map_err(invalid)?), raised })
-    }
-
-    #[getter]
-    fn default_threads(&self) -> usize {
-        self.plan.default_threads()
-    }
-
-    #[getter]
-    fn identity(&self) -> String {
-        to_json(self.plan.identity())
-    }
-
-    /// Refuses a plan that differs from the one that was made on another machine.
-    fn expect(&self, identity: &str) -> PyResult<()> {
-        let expected = serde_json::from_str(identity).map_err(invalid)?;
-        self.plan.identity().change_from(&expected).map_or(Ok(()), |change| {
-            Err(PyRuntimeError::new_err(format!(
-                "a worker would play another evaluation: {change}"
-            )))
-        })
-    }
-
-    /// The findings of one seed, as JSON.
-    fn play_seed(&self, py: Python, seed: i64, record: bool) -> PyResult<String> {
-        py.detach(|| self.plan.play_seed(seed, record).map(|it| to_json(&it))).map_err(|why| {
-            let raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner);
-            raised.as_ref().map_or_else(|| PyRuntimeError::new_err(why), |it| it.clone_ref(py))
-        })
-    }
-}
-
-/// It is spent once it has finished.
 #[pyclass]
-pub struct Driver(Option<cogcade_lab::Evaluation>);
+pub struct Evaluation {
+    experiment: Py<Experiment>,
+    /// `None` once it has finished.
+    open: Option<cogcade_lab::Evaluation>,
+    threads: usize,
+    /// The episodes that this run has played.
+    rows: Vec<Row>,
+}
 
-fn spent() -> PyErr {
+fn finished() -> PyErr {
     PyRuntimeError::new_err("the evaluation has finished")
 }
 
 #[pymethods]
-impl Driver {
+impl Evaluation {
     #[new]
     fn new(
-        plan: &Plan,
+        py: Python,
+        experiment: Py<Experiment>,
         seeds: (i64, i64),
         until_decided: bool,
         out: Option<PathBuf>,
-    ) -> PyResult<Driver> {
-        let seeds = Seeds::new(seeds.0, seeds.1).map_err(invalid)?;
-        let opened =
-            cogcade_lab::Evaluation::open(plan.plan.clone(), seeds, until_decided, out.as_deref());
-        Ok(Driver(Some(opened.map_err(invalid)?)))
+        jobs: Option<usize>,
+    ) -> PyResult<Evaluation> {
+        let (shared, seeds) = (experiment.get(), Seeds::new(seeds.0, seeds.1).map_err(invalid)?);
+        let inner = shared.inner.clone();
+        let threads =
+            jobs.unwrap_or_else(|| if inner.has_functions() { 1 } else { inner.default_threads() });
+        let settings = Settings { seeds, until_decided, out: out.as_deref(), threads };
+        let open = || cogcade_lab::Evaluation::open(inner, settings);
+        let open = shared.or_raise(py, py.detach(|| shared.interruptibly(open)))?;
+        Ok(Evaluation { experiment, open: Some(open), threads, rows: Vec::new() })
+    }
+
+    fn announcement(&self) -> Option<String> {
+        self.open.as_ref()?.announcement()
     }
 
     fn pending(&self) -> PyResult<Vec<i64>> {
-        Ok(self.0.as_ref().ok_or_else(spent)?.pending().to_vec())
+        Ok(self.open.as_ref().ok_or_else(finished)?.pending().to_vec())
     }
 
-    /// Counts the next pending seed, and says whether that is enough.
-    fn accept(&mut self, findings: &str) -> PyResult<bool> {
-        let evaluation = self.0.as_mut().ok_or_else(spent)?;
-        let findings = serde_json::from_str(findings).map_err(invalid)?;
-        evaluation.accept(findings).map_err(PyRuntimeError::new_err)?;
-        Ok(evaluation.is_done())
+    fn counted(&self) -> PyResult<usize> {
+        Ok(self.open.as_ref().ok_or_else(finished)?.counted())
     }
 
-    /// The summary as JSON, its conclusion in words, and a warning if it means nothing.
-    fn finish(&mut self, py: Python) -> PyResult<(String, String, Option<String>)> {
-        let evaluation = self.0.take().ok_or_else(spent)?;
-        let summary = py.detach(|| evaluation.finish()).map_err(PyRuntimeError::new_err)?;
-        let lines = summary.comparisons.iter().map(|it| it.conclusion() + " " + &it.grounds());
-        Ok((to_json(&summary), lines.collect::<Vec<_>>().join("\n"), summary.check().err()))
+    /// Plays the pending seeds in this process.
+    fn run(&mut self, py: Python) -> PyResult<()> {
+        let (experiment, open) = (self.experiment.get(), self.open.as_mut().ok_or_else(finished)?);
+        let keep = |result: &EpisodeResult| self.rows.push(result.row.clone());
+        let played = py.detach(|| match (experiment.inner.has_functions(), self.threads) {
+            (false, _) => experiment.interruptibly(|| open.run(keep)),
+            // The functions are called on this thread, and so meet Ctrl-C themselves.
+            (true, 1) => open.run(keep),
+            (true, _) => open.run_detached(keep, || experiment.check_signals()),
+        });
+        experiment.or_raise(py, played)
     }
 
-    /// Stops the episodes and lets go of the folder, even if a traceback still holds this driver.
+    /// Counts the next pending seed, which was played elsewhere, and says whether that is enough.
+    fn accept(&mut self, py: Python, results: &str) -> PyResult<bool> {
+        let open = self.open.as_mut().ok_or_else(finished)?;
+        for result in serde_json::from_str::<Vec<EpisodeResult>>(results).map_err(invalid)? {
+            self.rows.push(result.row.clone());
+            let _ = py.detach(|| open.accept(result)).map_err(exception)?;
+        }
+        Ok(open.pending().is_empty())
+    }
+
+    fn rows(&self) -> String {
+        to_json(&self.rows)
+    }
+
+    /// `calls_elsewhere` are the model calls of other processes.
+    fn finish(&mut self, py: Python, calls_elsewhere: u64) -> PyResult<Outcome> {
+        let open = self.open.take().ok_or_else(finished)?;
+        py.detach(|| open.finish(calls_elsewhere)).map(outcome).map_err(exception)
+    }
+
+    /// Lets go of the folder and the programs, even if a traceback still holds this evaluation.
     fn close(&mut self, py: Python) {
-        self.0 = None;
+        self.open = None;
         py.detach(cogcade_seats::wait_for_programs);
     }
+}
+
+fn outcome(summary: Summary) -> Outcome {
+    let verdicts = summary.comparisons.iter().map(|it| it.conclusion() + " " + &it.grounds());
+    let conclusion = verdicts.chain(summary.clipping()).collect::<Vec<_>>().join("\n");
+    (to_json(&summary), conclusion, summary.check().err())
+}
+
+#[pyfunction]
+pub fn read_evaluation(py: Python, folder: PathBuf) -> PyResult<Outcome> {
+    let summary = py.detach(|| cogcade_lab::summarise(&folder, cogcade_catalog::by_name));
+    summary.map(outcome).map_err(exception)
 }

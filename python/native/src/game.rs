@@ -8,7 +8,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use serde_json::json;
 
-use crate::invalid;
+use crate::errors::invalid;
 
 #[pyclass(frozen)]
 pub struct Game {

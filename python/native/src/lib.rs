@@ -4,17 +4,12 @@
 
 mod batch;
 mod episode;
+mod errors;
 mod evaluation;
+mod experiment;
 mod game;
 mod lineup;
 mod replay;
-
-use pyo3::PyErr;
-use pyo3::exceptions::PyValueError;
-
-fn invalid(why: impl ToString) -> PyErr {
-    PyValueError::new_err(why.to_string())
-}
 
 #[pyo3::pymodule]
 mod _native {
@@ -26,7 +21,8 @@ mod _native {
     use crate::{
         batch::Batch,
         episode::Episode,
-        evaluation::{Driver, Plan},
+        evaluation::{Evaluation, read_evaluation},
+        experiment::Experiment,
         game::{Game, catalog, view_features},
         lineup::Lineup,
         replay::read_replay,

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use cogcade_engine::Value;
 use cogcade_engine::replay::MAX_REPLAY_BYTES;
+use cogcade_io::draft::{self, Existing};
 use cogcade_io::file;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use serde_json::json;
 
-use crate::invalid;
+use crate::errors::{exception, invalid};
 
-pub fn save(path: &Path, replay: &[u8]) -> PyResult<()> {
-    file::write(path, replay).map_err(PyOSError::new_err)
+pub fn save(path: &Path, replay: &[u8], force: bool) -> PyResult<()> {
+    draft::save(&[(path, replay)], Existing::replace_if(force)).map_err(exception)
 }
 
 /// Everything in a replay, as one JSON object.

@@ -1,17 +1,21 @@
 //! `cogcade dataset`
 
 use std::collections::HashSet;
+use std::hash::BuildHasher;
 use std::path::PathBuf;
 
+use cogcade_engine::replay::inflate;
 use cogcade_engine::{Seat, to_json};
-use cogcade_lab::dataset::{Dataset, Examples, FILES};
-use cogcade_seats::read_transcript;
+use cogcade_lab::Error;
+use cogcade_lab::dataset::{Counts, Dataset, Examples, FILES};
+use cogcade_seats::{RunError, read_transcript};
 
-use crate::args::{GameArgs, POLICY_HELP};
+use crate::args::{EffortArgs, ForceArgs, GameArgs, POLICY_HELP};
 use crate::commands::replay;
 use crate::exit::{Exit, Outcome};
-use crate::measuring::{CompanyArgs, PlayingArgs};
-use crate::terminal::{print, print_data, progress};
+use crate::interrupt;
+use crate::measuring::{PlayingArgs, SeatingArgs};
+use crate::terminal::{print, print_data, progress, tell, tell_calls};
 
 #[derive(clap::Args)]
 #[command(after_help = POLICY_HELP, mut_arg("game", |game| game.required(false).required_unless_present("replays")))]
@@ -22,7 +26,7 @@ pub struct Args {
     #[arg(long = "policy", value_name = "POLICY", required_unless_present = "replays")]
     policies: Vec<String>,
     /// Take the orders from these replays or folders instead, with their transcripts where they have them
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["GameArgs", "policies", "CompanyArgs", "PlayingArgs"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["GameArgs", "policies", "SeatingArgs", "PlayingArgs", "EffortArgs"])]
     replays: Vec<PathBuf>,
     /// Take only this seat's orders from the replays
     #[arg(long, value_name = "S", conflicts_with = "policies")]
@@ -37,9 +41,13 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    company: CompanyArgs,
+    force: ForceArgs,
+    #[command(flatten)]
+    seating: SeatingArgs,
     #[command(flatten)]
     playing: PlayingArgs,
+    #[command(flatten)]
+    effort: EffortArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -50,39 +58,61 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 impl Args {
-    fn create(&self) -> Outcome<Dataset> {
-        Dataset::create(&self.out, self.validation).map_err(Exit::Unusable)
+    fn create(&self, source: &impl serde::Serialize) -> Outcome<Dataset> {
+        Ok(Dataset::create(&self.out, self.validation, source, self.force.existing())?)
     }
 
     fn play(&self, game: &GameArgs) -> Outcome {
-        let (chosen, playing) = (game.choose()?, &self.playing);
-        let plan = playing.plan(&chosen, &self.policies, self.company.choose(&chosen)?)?;
-        let mut dataset = self.create()?;
-        let bar = progress(playing.announce(&plan, playing.seeds.iter().count()), "episodes");
-        let played = dataset.play(&plan, playing.seeds, playing.threads(&plan), || bar.inc(1));
+        let (chosen, playing, seeds) = (game.choose()?, &self.playing, self.playing.seeds);
+        let seating = self.seating.choose(&chosen)?;
+        let experiment = playing.experiment(&chosen, &self.policies, seating, &self.effort)?;
+        let mut dataset = self.create(&(experiment.identity(), seeds))?;
+        tell(experiment.announcement(seeds.iter().count()));
+        let episodes = seeds.iter().count() * experiment.identity().episodes_per_seed();
+        let bar = progress(episodes as u64, "episodes");
+        let played = dataset.play(&experiment, seeds, playing.threads(&experiment), || bar.inc(1));
         bar.finish_and_clear();
-        let finished = self.finish(dataset);
-        played.map_err(|why| Exit::Failed(format!("stopped early: {why}"))).and(finished)
+        tell_calls(experiment.calls());
+        self.finish(dataset, played)
     }
 
     fn read_replays(&self) -> Outcome {
-        let (mut dataset, mut seen) = (self.create()?, HashSet::new());
-        for path in replay::expand(&self.replays)?.iter().filter(|&path| seen.insert(path)) {
-            let (mut playback, name) = (replay::read(path)?.0, path.display().to_string());
+        let paths = replay::expand(&self.replays)?;
+        let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+        interrupt::wind_up_with(|| {});
+        let (mut dataset, mut seen) = (self.create(&(&names, self.seat))?, HashSet::new());
+        for (path, name) in paths.iter().zip(&names) {
+            if interrupt::has_come() {
+                return self.finish(dataset, Err(RunError::Interrupted.into()));
+            }
+            let (mut playback, bytes) = replay::read(path)?;
             if let Some(problem) = &playback.outline().verdict.problem {
                 return Err(Exit::Unusable(format!("{name} does not verify: {problem}")));
             }
             let transcript = read_transcript(path).map_err(Exit::Unusable)?;
-            let is_wanted = |seat| self.seat.is_none_or(|only| only == seat);
-            let examples =
-                Examples::from_replay(&mut *playback, &transcript, Some(&name), is_wanted);
-            dataset.add(&examples).map_err(Exit::Failed)?;
+            // An episode may be named twice, or lie beside its own compressed copy.
+            let episode = (inflate(&bytes), transcript.first().map(to_json));
+            if seen.insert(seen.hasher().hash_one(episode)) {
+                let is_wanted = |seat| self.seat.is_none_or(|only| only == seat);
+                dataset.add(&Examples::from_replay(
+                    &mut *playback,
+                    &transcript,
+                    Some(name),
+                    is_wanted,
+                ))?;
+            }
         }
-        self.finish(dataset)
+        self.finish(dataset, Ok(()))
     }
 
-    fn finish(&self, dataset: Dataset) -> Outcome {
-        let counts = dataset.finish().map_err(Exit::Failed)?;
+    fn finish(&self, dataset: Dataset, filled: Result<(), Error>) -> Outcome {
+        let finished = dataset.finish(filled.is_ok());
+        let were_kept = finished.is_ok();
+        let shown = finished.map_err(Exit::from).and_then(|counts| self.show(counts));
+        filled.map_err(|error| Exit::stopped_early(error, were_kept)).and(shown)
+    }
+
+    fn show(&self, counts: Counts) -> Outcome {
         if counts.validation == 0 && self.validation > 0.0 {
             tracing::warn!(
                 "no seed fell in the validation share; use more seeds, or a larger share"
@@ -92,8 +122,15 @@ impl Args {
             return print_data(&to_json(&counts));
         }
         let [train, validation] = FILES.map(|name| self.out.join(name).display().to_string());
+        let others = [
+            ("Misread replies", counts.misread_left_out),
+            ("Episodes that ended in a fault", counts.faults_left_out),
+        ];
+        let others = others.iter().filter(|(_, count)| *count > 0);
+        let others: String =
+            others.map(|(what, count)| format!(" {what} left out: {count}.")).collect();
         print(&format!(
-            "{train}: {} examples\n{validation}: {} examples\nEpisodes: {}. Fallbacks left out: {}.",
+            "{train}: {} examples\n{validation}: {} examples\nEpisodes: {}. Fallbacks left out: {}.{others}",
             counts.train, counts.validation, counts.episodes, counts.fallbacks_left_out
         ))
     }

@@ -2,7 +2,7 @@
 
 use crate::args::{GameArgs, POLICY_HELP};
 use crate::exit::Outcome;
-use crate::measuring::{CompanyArgs, EvaluationArgs};
+use crate::measuring::{EvaluationArgs, SeatingArgs};
 
 #[derive(clap::Args)]
 #[command(after_help = POLICY_HELP, override_usage = "cogcade eval <GAME> --policy <POLICY>... [OPTIONS]")]
@@ -13,7 +13,7 @@ pub struct Args {
     #[arg(long = "policy", value_name = "POLICY", required = true, num_args = 1..)]
     policies: Vec<String>,
     #[command(flatten)]
-    company: CompanyArgs,
+    seating: SeatingArgs,
     /// Stop as soon as there is a verdict, or else at the last of the seeds
     #[arg(long)]
     until_decided: bool,
@@ -23,7 +23,5 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let chosen = args.game.choose()?;
-    let company = args.company.choose(&chosen)?;
-    let plan = args.evaluation.playing.plan(&chosen, &args.policies, company)?;
-    args.evaluation.run(plan, args.until_decided)
+    args.evaluation.run(&chosen, &args.policies, args.seating.choose(&chosen)?, args.until_decided)
 }

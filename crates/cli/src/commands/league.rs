@@ -1,6 +1,6 @@
 //! `cogcade league`
 
-use cogcade_lab::Company;
+use cogcade_lab::Seating;
 
 use crate::args::{GameArgs, POLICY_HELP};
 use crate::exit::Outcome;
@@ -19,7 +19,5 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let plan =
-        args.evaluation.playing.plan(&args.game.choose()?, &args.policies, Company::League)?;
-    args.evaluation.run(plan, false)
+    args.evaluation.run(&args.game.choose()?, &args.policies, Seating::League, false)
 }

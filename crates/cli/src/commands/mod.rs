@@ -8,6 +8,7 @@ mod play;
 mod player;
 mod prompt;
 mod replay;
+pub mod report;
 
 use cogcade_server::block_on;
 use tracing::Level;
@@ -38,6 +39,8 @@ pub enum Command {
     Eval(eval::Args),
     /// Rank policies by playing them against each other
     League(league::Args),
+    /// Sum up the folder of an evaluation or a league, without playing
+    Report(report::Args),
     /// Write orders as chat-format training data, from a policy's play or from replays
     Dataset(dataset::Args),
     /// Verify, read, watch, film or branch a replay
@@ -70,6 +73,7 @@ impl Command {
             Command::Play(args) => play::run(&args),
             Command::Eval(args) => eval::run(&args),
             Command::League(args) => league::run(&args),
+            Command::Report(args) => report::run(&args),
             Command::Dataset(args) => dataset::run(&args),
             Command::Replay(command) => command.run(),
             Command::Prompt(args) => prompt::run(&args),

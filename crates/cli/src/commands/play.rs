@@ -2,18 +2,20 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
-use cogcade_engine::{BySeat, Options, SEATS};
-use cogcade_io::file;
-use cogcade_lab::parallel;
-use cogcade_seats::{Match, ModelOptions, Played, Policy, Runner};
+use cogcade_engine::{BySeat, Options, Playback, SEATS, State};
+use cogcade_lab::{Error, Recorder, parallel};
+use cogcade_seats::{Match, Played, Policy, RunError, Runner};
+use cogcade_server::{PageOptions, watch};
 
-use crate::args::{Chosen, GameArgs, POLICY_HELP};
+use crate::args::{Chosen, EffortArgs, ForceArgs, GameArgs, POLICY_HELP};
 use crate::browser::BrowserArgs;
 use crate::exit::{Exit, Outcome};
+use crate::interrupt;
 use crate::scoreboard::{self, Totals};
-use crate::terminal::{print, print_above, print_data, progress};
+use crate::terminal::{print, print_above, print_data, progress, tell, tell_calls};
 
 #[derive(clap::Args)]
 #[command(after_help = POLICY_HELP, mut_group("BrowserArgs", |group| group.requires("watch")))]
@@ -35,12 +37,16 @@ pub struct Args {
     /// Write SEED.replay and SEED.results.json here, and SEED.transcript.jsonl if a seat is not scripted
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Print one results document a line, in seed order
     #[arg(long)]
     json: bool,
     /// Play one episode in real time, in a browser
     #[arg(long, conflicts_with = "episodes")]
     watch: bool,
+    #[command(flatten)]
+    effort: EffortArgs,
     #[command(flatten)]
     browser: BrowserArgs,
 }
@@ -49,22 +55,32 @@ pub fn run(args: &Args) -> Outcome {
     let chosen = args.game.choose()?;
     let policies = seat_policies(args, &chosen)?;
     let seed = chosen.seed(args.seed).unwrap_or_else(cogcade_seats::draw_seed);
-    if seed.checked_add(i64::from(args.episodes) - 1).is_none() {
+    let Some(last_seed) = seed.checked_add(i64::from(args.episodes) - 1) else {
         return Err(Exit::Unusable("the last episode's seed would be too large".into()));
-    }
-    let runner = Runner::new(&*chosen.setup, policies.values(), &ModelOptions::default())?;
-    args.out.as_deref().map(file::prepare_folder).transpose().map_err(Exit::Failed)?;
+    };
+    let runner = Arc::new(Runner::new(&*chosen.setup, policies.values(), &args.effort.options())?);
     let first =
         Match { setup: &*chosen.setup, seed, sample: 0, policies: policies.map(|policy| policy) };
-    if args.watch {
-        let on_end = |played| args.keep(&played).and_then(|()| args.show(&played));
-        args.browser
-            .show(async |showing| cogcade_server::watch(&runner, first, showing, on_end).await)?
-    } else if args.episodes == 1 {
-        args.show(&args.play(&runner, first)?)
+    let open = |out| Recorder::open(out, first, seed..=last_seed, &runner, args.force.existing());
+    let recorder = args.out.as_deref().map(open).transpose()?;
+    tell(runner.announcement());
+    let session = Session { args, runner: &runner, recorder };
+    let outcome = if args.watch {
+        let on_end = |played| session.show(&session.keep(played)?);
+        let watch = async |page: PageOptions<'_>| watch(&runner, first, page, on_end).await;
+        args.browser.show(watch).flatten()
     } else {
-        args.play_many(&runner, first, &chosen)
-    }
+        let interrupted = runner.clone();
+        interrupt::wind_up_with(move || interrupted.interrupt());
+        match args.episodes {
+            1 => session.play(first).map_err(Exit::from).and_then(|it| session.show(&it)),
+            _ => session.play_many(first, &chosen),
+        }
+    };
+    tell_calls(runner.calls());
+    let is_complete = matches!(outcome, Ok(()) | Err(Exit::Quiet(_)));
+    let closed = session.recorder.map_or(Ok(()), |recorder| recorder.close(is_complete));
+    outcome.and(closed.map_err(Exit::from))
 }
 
 fn seat_policies(args: &Args, chosen: &Chosen) -> Outcome<BySeat<Policy>> {
@@ -84,57 +100,90 @@ fn seat_policies(args: &Args, chosen: &Chosen) -> Outcome<BySeat<Policy>> {
     Ok(policies)
 }
 
-impl Args {
-    fn play(&self, runner: &Runner, game: Match) -> Outcome<Played> {
-        let options = Options { replay: self.out.is_some(), ..Options::default() };
-        let played = runner.play(game, options)?;
-        self.keep(&played).map(|()| played)
-    }
+enum Finished {
+    Now(Played),
+    /// By the same command, before it stopped.
+    Earlier(Box<dyn Playback>),
+}
 
-    fn keep(&self, played: &Played) -> Outcome {
-        let state = played.episode.state();
-        if let Some(folder) = &self.out {
-            let path = folder.join(format!("{}.replay", state.seed()));
-            played.recording().save(&path).map_err(Exit::Failed)?;
-            file::write(&path.with_extension("results.json"), (state.results() + "\n").as_bytes())
-                .map_err(Exit::Failed)?;
+impl Finished {
+    fn state(&self) -> &dyn State {
+        match self {
+            Finished::Now(played) => played.episode.state(),
+            Finished::Earlier(playback) => playback.state(),
         }
-        Ok(played.check()?)
     }
 
-    fn show(&self, played: &Played) -> Outcome {
-        explain_fallbacks(played);
-        let state = played.episode.state();
-        if self.json { print_data(&state.results()) } else { print(&scoreboard::episode(state)) }
+    fn explain_fallbacks(&self) -> bool {
+        matches!(self, Finished::Now(played) if explain_fallbacks(played))
+    }
+}
+
+struct Session<'a> {
+    args: &'a Args,
+    runner: &'a Runner,
+    recorder: Option<Recorder<'a>>,
+}
+
+impl Session<'_> {
+    fn play(&self, game: Match) -> Result<Finished, Error> {
+        if interrupt::has_come() {
+            return Err(RunError::Interrupted.into());
+        }
+        if let Some(end) = self.recorder.as_ref().and_then(|it| it.finished_earlier(game.seed)) {
+            return Ok(Finished::Earlier(end));
+        }
+        let options = Options { replay: self.recorder.is_some(), ..Options::default() };
+        self.keep(self.runner.play(game, options)?)
     }
 
-    fn play_many(&self, runner: &Runner, first: Match, chosen: &Chosen) -> Outcome {
-        let (started, bar) = (Instant::now(), progress(self.episodes.into(), "episodes"));
+    fn keep(&self, played: Played) -> Result<Finished, Error> {
+        if let Some(recorder) = &self.recorder {
+            recorder.save(&played)?;
+        }
+        played.check()?;
+        Ok(Finished::Now(played))
+    }
+
+    fn show(&self, finished: &Finished) -> Outcome {
+        finished.explain_fallbacks();
+        let state = finished.state();
+        if self.args.json {
+            print_data(&state.results())
+        } else {
+            print(&scoreboard::episode(state))
+        }
+    }
+
+    fn play_many(&self, first: Match, chosen: &Chosen) -> Outcome {
+        let (args, is_kept) = (self.args, self.recorder.is_some());
+        let (started, bar) = (Instant::now(), progress(args.episodes.into(), "episodes"));
         let (mut totals, mut explained) = (Totals::default(), false);
         let play = |index: u64| {
-            let played = self.play(runner, Match { seed: first.seed + index as i64, ..first })?;
-            Ok((self.json.then(|| played.episode.state().results()), played))
+            let finished = self.play(Match { seed: first.seed + index as i64, ..first })?;
+            Ok((args.json.then(|| finished.state().results()), finished))
         };
-        let mut take = |outcome: Outcome<(Option<String>, Played)>| {
-            let (results, played) = outcome?;
-            totals.add(played.episode.state());
-            explained = explained || explain_fallbacks(&played);
+        let mut take = |outcome: Result<(Option<String>, Finished), Error>| {
+            let (results, finished) =
+                outcome.map_err(|error| Exit::stopped_early(error, is_kept))?;
+            totals.add(finished.state());
+            explained = explained || finished.explain_fallbacks();
             bar.inc(1);
             match results.map_or(Ok(()), |line| print_above(&bar, &line)) {
                 // The reader has gone, but the files are still wanted.
-                Err(Exit::Quiet(_)) if self.out.is_some() => Ok(()),
+                Err(Exit::Quiet(_)) if is_kept => Ok(()),
                 printed => printed,
             }
         };
-        let threads = self.jobs.map_or_else(parallel::available_threads, usize::from);
-        let flow = parallel::in_order(self.episodes.into(), threads, play, |_, outcome| {
+        let threads = args.jobs.map_or_else(parallel::available_threads, usize::from);
+        let flow = parallel::in_order(args.episodes.into(), threads, play, |_, outcome| {
             take(outcome)
-                .inspect_err(|_| runner.stop())
+                .inspect_err(|_| self.runner.stop())
                 .map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         bar.finish_and_clear();
         flow.break_value().map_or(Ok(()), Err)?;
-        if self.json {
+        if args.json {
             return Ok(());
         }
         let (info, seconds) = (chosen.game.info(), started.elapsed().as_secs_f64());

@@ -200,9 +200,9 @@ fn a_dataset_is_split_by_seed_and_is_the_same_from_play_or_replays() {
     assert!(!validation.is_empty() && train.is_disjoint(&validation));
     assert_eq!(train.len() + validation.len(), 8);
     for (game, baseline) in GAMES.into_iter().zip(["spinner", "crown", "phalanx"]) {
-        sandbox.run(&format!("play {game} --seat {baseline} --seed 1 --out played")).ok();
+        sandbox.run(&format!("play {game} --seat {baseline} --seed 1 --out played --force")).ok();
         let chats = |source: &str| {
-            sandbox.run(&format!("dataset {source} --validation 0 --out data")).ok();
+            sandbox.run(&format!("dataset {source} --validation 0 --out data --force")).ok();
             let rows = lines(&sandbox, "data/train.jsonl").into_iter();
             rows.filter(|it| it["origin"]["seat"] == 0)
                 .map(|it| it["messages"].clone())
@@ -236,7 +236,7 @@ fn a_dataset_takes_from_a_fork_only_what_was_played_after_it() {
     sandbox.run("replay fork 1.replay --turn 24 --seat 0=crown").ok();
     sandbox.run("replay fork 1.fork.replay --turn 16 --out again.replay").ok();
     for (file, turn) in [("1.fork.replay", 24), ("again.replay", 16)] {
-        sandbox.run(&format!("dataset --replays {file} --validation 0 --out data")).ok();
+        sandbox.run(&format!("dataset --replays {file} --validation 0 --out data --force")).ok();
         let first = lines(&sandbox, "data/train.jsonl")[0]["origin"].take();
         assert!(first["turn"] == turn && first["policy"] == "crown", "{first}");
     }

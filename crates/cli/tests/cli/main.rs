@@ -1,7 +1,9 @@
 //! The real binary, as users and the platform run it.
 
 mod artifacts;
+mod folders;
 mod hosting;
+mod keeping;
 mod lab;
 mod playing;
 mod programs;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::web::Scripted;
 use crate::support::{GAMES, Sandbox, project, run};
 
-const SHORT: &str = "play generals --seed 1 --set maxTurns=16 --json --out runs";
+const SHORT: &str = "play generals --seed 1 --set maxTurns=16 --json --out runs --force";
 
 fn causes(sandbox: &Sandbox) -> Vec<Value> {
     let failures = sandbox.run("replay show runs/1.replay --json").json()[0]["failures"].take();

@@ -50,14 +50,15 @@ fn a_fork_shares_the_past_and_verifies() {
         ("knights", "3 --wave 2", "stand"),
     ] {
         let before = run(sandbox
-            .command(&format!("play {game} --seed 5 --out . --json"))
+            .command(&format!("play {game} --seed 5 --out . --json --force"))
             .args(["--seat", &example_bot()]))
         .json();
-        let unchanged = sandbox.run(&format!("replay fork 5.replay --turn {turn} --json")).json();
+        let unchanged =
+            sandbox.run(&format!("replay fork 5.replay --turn {turn} --json --force")).json();
         assert_eq!(unchanged[0]["scores"], before[0]["scores"]);
 
         let after = sandbox
-            .run(&format!("replay fork 5.replay --turn {turn} --seat 1={policy} --json"))
+            .run(&format!("replay fork 5.replay --turn {turn} --seat 1={policy} --json --force"))
             .json();
         assert_eq!(
             sandbox.run("replay verify 5.fork.replay --json").json()[0]["results"],
@@ -85,15 +86,15 @@ fn every_game_can_be_filmed_and_summarised() {
         let players =
             json!([{ "name": "Zoë ✅" }, { "name": "b" }, { "name": "c" }, { "name": "d" }])
                 .to_string();
-        let mut play = sandbox.command(&format!("play {game} --seed 1 --out . --json"));
+        let mut play = sandbox.command(&format!("play {game} --seed 1 --out . --json --force"));
         let results = run(play.args(["--set", &format!("players={players}")])).json();
         let summary = summarise(&sandbox.path("1.replay")).json().remove(0);
         assert_eq!((&summary["results"], &summary["names"][0]), (&results[0], &json!("Zoë ✅")));
 
-        sandbox.run("replay gif 1.replay --from 200 --to 208 --width 96").ok();
+        sandbox.run("replay gif 1.replay --from 200 --to 208 --width 96 --force").ok();
         assert!(sandbox.read("1.gif").starts_with(b"GIF89a\x60\0"));
         let [early, late] = [150, 220].map(|tick| {
-            sandbox.run(&format!("replay gif 1.replay --tick {tick} --width 96")).ok();
+            sandbox.run(&format!("replay gif 1.replay --tick {tick} --width 96 --force")).ok();
             sandbox.read("1.png")
         });
         assert!(early.starts_with(b"\x89PNG") && early != late);
@@ -126,8 +127,10 @@ fn the_originals_replays_verify_fork_and_summarise() {
             let orders =
                 run(sandbox.command("replay show --json").arg(path)).json()[0]["orders"].take();
             let turn = orders[orders.as_array().unwrap().len() / 2]["turn"].as_u64().unwrap_or(0);
-            run(sandbox.command(&format!("replay fork --turn {turn} --out fork.replay")).arg(path))
-                .ok();
+            run(sandbox
+                .command(&format!("replay fork --turn {turn} --out fork.replay --force"))
+                .arg(path))
+            .ok();
             sandbox.run("replay verify fork.replay").ok();
         }
     }

@@ -5,20 +5,26 @@ mod words;
 
 use cogcade_engine::{text, to_value};
 use plot::Dot;
-pub use words::Table;
+pub use words::TextTable;
 
-use crate::identity::Schedule;
+use crate::schedule::Schedule;
 use crate::stats::Estimate;
 use crate::summary::{Comparison, Summary};
 
 const STYLE: &str = include_str!("style.css");
 
+/// The whole report, as HTML.
 pub fn page(summary: &Summary) -> String {
     let headline = escape(&summary.headline());
     let title = if summary.schedule == Schedule::League { "League" } else { "Evaluation" };
+    let clipping = escape(&summary.clipping().unwrap_or_default());
     let sections = [
         summary.comparisons.iter().map(verdict).collect(),
-        section("Scores", "The mean over seeds, with its 95% interval.", &scores(summary)),
+        section(
+            "Scores",
+            &format!("The mean over seeds, with its 95% interval. {clipping}"),
+            &scores(summary),
+        ),
         section(
             "Differences",
             "Both policies played the same seeds. In a row A − B, right of zero favours A; the bars count seeds.",
@@ -73,7 +79,7 @@ fn section(title: &str, caption: &str, body: &str) -> String {
     format!("<section><h2>{title}</h2><p>{caption}</p>{body}</section>")
 }
 
-fn table(Table { headings, rows }: &Table) -> String {
+fn table(TextTable { headings, rows }: &TextTable) -> String {
     if rows.is_empty() {
         return String::new();
     }
@@ -143,7 +149,7 @@ fn losses(summary: &Summary) -> String {
         let (score, command) = (format!("{:.3}", loss.score), loss.command().unwrap_or_default());
         vec![loss.policy.clone(), loss.seed.to_string(), loss.seat.to_string(), score, command]
     });
-    match table(&Table {
+    match table(&TextTable {
         headings: &["policy", "seed", "seat", "score", "command"],
         rows: rows.collect(),
     }) {

@@ -24,7 +24,7 @@ struct Axis {
 impl Axis {
     fn around(values: impl Iterator<Item = f64>) -> Axis {
         let widen = |(least, most): (f64, f64), it: f64| (least.min(it), most.max(it));
-        let (least, most) = values.filter(|it| it.is_finite()).fold((f64::MAX, f64::MIN), widen);
+        let (least, most) = values.fold((f64::MAX, f64::MIN), widen);
         let room = PADDING * if most > least { most - least } else { 1.0 };
         Axis { least: least - room, most: most + room }
     }

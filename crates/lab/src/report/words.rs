@@ -1,21 +1,17 @@
 //! A summary in sentences and tables, the same for a terminal and a page.
 
-use crate::identity::Schedule;
+use crate::schedule::Schedule;
 use crate::stats::{Estimate, Method};
 use crate::summary::{Comparison, Loss, Performance, Summary, Verdict};
 
 /// Cells of plain text, under headings.
-pub struct Table {
+pub struct TextTable {
     pub headings: &'static [&'static str],
     pub rows: Vec<Vec<String>>,
 }
 
 fn interval(Estimate { low, high, .. }: Estimate) -> String {
-    if low.is_finite() && high.is_finite() {
-        format!("{low:.3} to {high:.3}")
-    } else {
-        "too few seeds".into()
-    }
+    format!("{low:.3} to {high:.3}")
 }
 
 pub(super) fn percent(share: f64) -> String {
@@ -59,7 +55,21 @@ impl Summary {
         })
     }
 
-    pub fn scores(&self) -> Table {
+    /// A sentence on the scores that lay outside the range, if any did.
+    pub fn clipping(&self) -> Option<String> {
+        let clipped = self.everyone().filter(|(_, it)| it.clipped > 0);
+        let clipped: Vec<_> =
+            clipped.map(|(name, it)| format!("{} of {name}", it.clipped)).collect();
+        let [least, most] = self.score_range;
+        (!clipped.is_empty()).then(|| {
+            format!(
+                "Scores outside the range of {least} to {most} were clipped to it: {}.",
+                clipped.join(", ")
+            )
+        })
+    }
+
+    pub fn scores(&self) -> TextTable {
         let rows = self.everyone().zip(1..).map(|((name, it), place)| {
             let fallbacks = match causes(it) {
                 none if none.is_empty() => "none".into(),
@@ -80,11 +90,11 @@ impl Summary {
         });
         let headings =
             &["policy", "mean", "95% interval", "wins", "episodes", "repairs", "fallbacks"];
-        Table { headings, rows: rows.collect() }
+        TextTable { headings, rows: rows.collect() }
     }
 
     /// Empty in a game without roles.
-    pub fn roles(&self) -> Table {
+    pub fn roles(&self) -> TextTable {
         let rows = self.policies.iter().flat_map(|it| it.roles.iter().map(move |role| (it, role)));
         let rows = rows.map(|(it, (role, &score))| {
             let comparison = self.comparisons.iter().find(|other| other.policy == it.name);
@@ -96,14 +106,14 @@ impl Summary {
         });
         let headings: &[&str] = &["policy", "role", "mean", "95% interval", "adds to the team"];
         let shown = headings.len() - usize::from(self.comparisons.is_empty());
-        Table {
+        TextTable {
             headings: &headings[..shown],
             rows: rows.map(|row| row[..shown].to_vec()).collect(),
         }
     }
 
     /// Empty if no model was asked.
-    pub fn costs(&self) -> Table {
+    pub fn costs(&self) -> TextTable {
         let rows = self.everyone().filter_map(|(name, it)| {
             let usage = it.usage;
             let latency_ms = usage.latency_ms / (usage.calls + usage.cached).max(1);
@@ -118,7 +128,7 @@ impl Summary {
         });
         let headings =
             &["policy", "model", "calls", "cached", "tokens in", "tokens out", "ms a reply"];
-        Table { headings, rows: rows.collect() }
+        TextTable { headings, rows: rows.collect() }
     }
 }
 

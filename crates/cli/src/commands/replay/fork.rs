@@ -1,20 +1,18 @@
 //! `cogcade replay fork`
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cogcade_engine::{BySeat, Cause, Options, Playback, PolicyKind, Seat, Source};
+use cogcade_engine::Seat;
 use cogcade_io::file;
-use cogcade_seats::{
-    AskError, Match, ModelOptions, Policy, Question, Retry, Runner, transcript_path,
-};
+use cogcade_lab::fork::Fork;
+use cogcade_seats::{Policy, Recording, Runner, transcript_path};
 
-use crate::args::{POLICY_HELP, TurnArgs};
+use crate::args::{EffortArgs, ForceArgs, POLICY_HELP, TurnArgs};
 use crate::commands::play::explain_fallbacks;
 use crate::exit::{Exit, Outcome};
-use crate::scoreboard;
-use crate::terminal::{print, print_data};
+use crate::terminal::{print, print_data, tell, tell_calls};
+use crate::{interrupt, scoreboard};
 
 #[derive(clap::Args)]
 #[command(after_help = POLICY_HELP, mut_arg("turn", |turn| turn.required(true)))]
@@ -32,34 +30,27 @@ pub struct Args {
     /// Print the new results document
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    force: ForceArgs,
+    #[command(flatten)]
+    effort: EffortArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let mut playback = super::open(&args.file)?;
     let tick = playback.outline().turn_tick(args.moment.wave, args.moment.turn.unwrap_or(0));
     playback.seek(tick.map_err(Exit::Unusable)?);
-    let (state, setup) = (playback.state(), playback.setup());
-    let mut entrants = state.ledger().seats.map(|account| account.entrant.clone());
-    let mut policies = BySeat::from_fn(|seat| match &entrants[seat] {
-        entrant if entrant.kind == PolicyKind::Scripted => Policy::Baseline(entrant.baseline),
-        _ => recorded_orders(&*playback, seat),
-    });
+    let mut fork = Fork::new(&*playback);
     for change in &args.seats {
         let parse = || {
             let (seat, spec) =
                 change.split_once('=').ok_or(format!("--seat takes S=POLICY, not {change:?}"))?;
-            Ok((seat.parse::<Seat>()?, Policy::parse(state.info(), spec)?))
+            Ok((seat.parse::<Seat>()?, Policy::parse(playback.state().info(), spec)?))
         };
         let (seat, policy) = parse().map_err(Exit::Unusable)?;
-        if !state.is_active(seat) {
-            return Err(Exit::Unusable(format!(
-                "seat {seat} is out by then; fork an earlier turn"
-            )));
-        }
-        (entrants[seat], policies[seat]) = (policy.entrant(state.info()), policy);
+        fork.give(seat, policy)?;
     }
     let out = args.out.clone().unwrap_or_else(|| args.file.with_extension("fork.replay"));
-    policies.values().try_for_each(Policy::check_unattended).map_err(Exit::Unusable)?;
     for (old, new) in
         [(args.file.clone(), out.clone()), (transcript_path(&args.file), transcript_path(&out))]
     {
@@ -67,18 +58,21 @@ pub fn run(args: &Args) -> Outcome {
             return Err(Exit::Unusable(format!("--out would replace {}", old.display())));
         }
     }
-    let runner = Runner::new(&*setup, policies.values(), &ModelOptions::default())?;
+    let (policies, existing) = (fork.policies(), args.force.existing());
+    let runner =
+        Arc::new(Runner::new(&*playback.setup(), policies.values(), &args.effort.options())?);
     file::prepare_file(&out).map_err(Exit::Failed)?;
+    if policies.values().any(|it| matches!(it, Policy::Prompt { .. } | Policy::Program { .. })) {
+        Recording::check_vacant(&out, existing)?;
+    }
 
-    let episode = playback.fork(&entrants, Options::default()).map_err(Exit::Unusable)?;
-    let game = Match {
-        setup: &*setup,
-        seed: state.seed(),
-        sample: 0,
-        policies: policies.map(|policy| policy),
-    };
-    let played = runner.play_on(episode, game)?;
-    played.recording().save(&out).map_err(Exit::Failed)?;
+    tell(runner.announcement());
+    let interrupted = runner.clone();
+    interrupt::wind_up_with(move || interrupted.interrupt());
+    let played = fork.play(&runner);
+    tell_calls(runner.calls());
+    let played = played?;
+    played.recording().save(&out, &[], existing)?;
     played.check()?;
     explain_fallbacks(&played);
     let forked = played.episode.state();
@@ -99,23 +93,4 @@ fn resolve(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
     let in_its_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_its_folder)
-}
-
-/// A seat that says what it said before, and falls back where it did or where the record ends.
-fn recorded_orders(playback: &dyn Playback, seat: Seat) -> Policy {
-    let own = playback.orders().into_iter().filter(|it| it.seat == seat);
-    let orders: HashMap<_, _> = own.map(|it| ((it.wave, it.turn), it.given)).collect();
-    let decide =
-        move |question: &Question| match orders.get(&(question.turn.wave, question.turn.number)) {
-            Some(given) if given.source == Source::Llm => Ok(given.order.to_string()),
-            given => {
-                let cause = given.and_then(|it| it.cause).unwrap_or(Cause::Unknown);
-                Err(AskError::failed(
-                    cause,
-                    "the forked replay has no order of the seat's own for this turn",
-                    Retry::NotThisTurn,
-                ))
-            }
-        };
-    Policy::Function { label: String::new(), decide: Arc::new(decide) }
 }

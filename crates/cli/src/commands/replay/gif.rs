@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use cogcade_io::file;
+use cogcade_io::draft;
 
+use crate::args::ForceArgs;
 use crate::exit::{Exit, Outcome};
+use crate::interrupt;
 use crate::terminal::{print, progress};
 
 const ANIMATION_WIDTH: u16 = 480;
@@ -16,6 +18,8 @@ pub struct Args {
     /// A .gif or .png file [default: beside the replay]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
     /// The first tick [default: the start of play]
     #[arg(long, value_name = "TICK")]
     from: Option<u32>,
@@ -64,6 +68,7 @@ pub fn run(args: &Args) -> Outcome {
     } else {
         Err("--out must end in .gif or .png".into())
     };
-    file::write(&out, &bytes.map_err(Exit::Unusable)?).map_err(Exit::Failed)?;
+    interrupt::listen();
+    draft::save(&[(&out, &bytes.map_err(Exit::Unusable)?)], args.force.existing())?;
     print(&out.to_string_lossy())
 }

@@ -99,10 +99,13 @@ fn replays_at(path: &Path) -> Outcome<Vec<PathBuf>> {
         path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> = listed
         .map_err(|error| Exit::Unusable(format!("cannot read {}: {error}", path.display())))?;
-    files.retain(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("replay")));
+    files.retain(|file| cogcade_seats::is_replay_path(file));
     files.sort();
     if files.is_empty() {
-        return Err(Exit::Unusable(format!("{} holds no .replay file", path.display())));
+        return Err(Exit::Unusable(format!(
+            "{} holds no .replay or .replay.gz file",
+            path.display()
+        )));
     }
     Ok(files)
 }

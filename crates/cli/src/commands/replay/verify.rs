@@ -14,7 +14,7 @@ use crate::terminal::{print_above, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Replays of any game, or folders of *.replay files
+    /// Replays of any game, or folders of *.replay and *.replay.gz files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// How many to verify at once [default: one for each core]

@@ -17,7 +17,7 @@ Step: TypeAlias = tuple[
 ]
 
 
-class Table:
+class EpisodeEnv:
     """One episode at a time, always recorded, with an agent in each seat that no baseline holds."""
 
     def __init__(
@@ -68,9 +68,9 @@ class Table:
             return None
         return self._episode.render()
 
-    def save_replay(self, path: Path) -> None:
-        """Writes the finished episode's replay."""
-        self._episode.save_replay(path)
+    def save_replay(self, path: Path, *, force: bool = False) -> None:
+        """Writes the finished episode's replay; `force` replaces another file of that name."""
+        self._episode.save_replay(path, force)
 
     @property
     def _episode(self) -> _native.Episode:

@@ -1,0 +1,108 @@
+//! The training examples in one episode.
+
+use std::collections::HashMap;
+
+use cogcade_engine::playback::RecordedOrder;
+use cogcade_engine::{Cause, Ending, Entry, Playback, PolicyKind, Seat, Source, State, Value};
+use cogcade_seats::Exchange;
+use cogcade_seats::prompt::messages;
+use serde_json::json;
+
+use super::rereading::{Reading, Rereader};
+
+/// The lines that one episode gives.
+#[derive(Default)]
+pub struct Examples {
+    pub(super) seed: i64,
+    pub(super) lines: String,
+    pub(super) count: u64,
+    pub(super) fallbacks: u64,
+    pub(super) last_cause: Option<Cause>,
+    pub(super) misread: u64,
+    pub(super) is_fault: bool,
+}
+
+impl Examples {
+    /// One example for each order that a wanted seat chose itself. `file` is the replay's name.
+    pub fn from_replay(
+        playback: &mut dyn Playback,
+        transcript: &[Exchange],
+        file: Option<&str>,
+        is_wanted: impl Fn(Seat) -> bool,
+    ) -> Examples {
+        playback.seek(u32::MAX);
+        let (game, end) = (playback.setup().game(), playback.state().snapshot());
+        let mut examples = Examples { seed: end.seed(), ..Examples::default() };
+        if Ending::of(&*end).is_fault() {
+            return Examples { is_fault: true, ..examples };
+        }
+        let mut attempts = HashMap::<_, Vec<_>>::new();
+        for it in transcript.iter().filter(|it| it.seed == end.seed()) {
+            attempts.entry((it.wave, it.turn, it.seat.index())).or_default().push(it);
+        }
+        // Before a fork, other policies may have held the seats.
+        let first_tick = playback.outline().forked_at.unwrap_or(0);
+        let mut rereader = Rereader::default();
+        let is_read = |it: &&RecordedOrder| is_wanted(it.seat) || !transcript.is_empty();
+        for order in playback.orders().iter().filter(|it| it.tick >= first_tick).filter(is_read) {
+            playback.seek(order.tick);
+            let (seat, entrant) = (order.seat, &end.ledger().seats[order.seat].entrant);
+            let attempts =
+                attempts.remove(&(order.wave, order.turn, seat.index())).unwrap_or_default();
+            let reading = rereader.read(playback, order, &attempts);
+            if !is_wanted(seat) || !playback.state().is_active(seat) {
+                continue;
+            }
+            // A baseline also stands in for a seat that never came, or whose model was switched off.
+            let is_own = match order.given.source {
+                Source::Llm => true,
+                Source::Scripted => entrant.registered && entrant.kind == PolicyKind::Scripted,
+                Source::Fallback => false,
+            };
+            if !is_own {
+                examples.fallbacks += 1;
+                examples.last_cause = order.given.cause;
+                continue;
+            }
+            let answer = match reading {
+                Reading::Clean(reply) => reply,
+                Reading::OrderOnly => written_out(game, playback.state(), order),
+                Reading::Misread => {
+                    examples.misread += 1;
+                    continue;
+                }
+            };
+            let example = json!({
+                "messages": chat(playback.state(), seat, &attempts, answer),
+                "outcome": { "score": end.scores()[seat], "win": end.wins()[seat] },
+                "origin": {
+                    "game": end.info().short_name, "gameVersion": end.info().version,
+                    "seed": end.seed(), "seat": seat, "wave": order.wave, "turn": order.turn,
+                    "policy": entrant.label, "kind": entrant.kind, "replay": file,
+                },
+            });
+            examples.lines += &format!("{example}\n");
+            examples.count += 1;
+        }
+        examples
+    }
+}
+
+/// An order as the strictest reader would take it.
+fn written_out(game: Entry, state: &dyn State, order: &RecordedOrder) -> String {
+    let view = serde_json::from_str(&state.view(order.seat)).expect("a view is JSON");
+    game.strict_form(order.given.order.clone(), &view).to_string()
+}
+
+/// The turn's first question, and this answer.
+fn chat(state: &dyn State, seat: Seat, attempts: &[&Exchange], answer: String) -> Value {
+    let is_model = state.ledger().seats[seat].entrant.kind == PolicyKind::Llm;
+    let asked = attempts.first().filter(|_| is_model).map(|it| it.messages.clone());
+    let asked =
+        asked.unwrap_or_else(|| messages(&state.briefing(seat), "", &state.view(seat), None));
+    json!([
+        { "role": "system", "content": asked.system },
+        { "role": "user", "content": asked.user },
+        { "role": "assistant", "content": answer },
+    ])
+}

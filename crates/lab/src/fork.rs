@@ -1,0 +1,71 @@
+//! Playing on from a turn of a replay, with other policies in some seats.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use cogcade_engine::{BySeat, Cause, Entrant, Options, Playback, PolicyKind, Seat, Source};
+use cogcade_seats::{AskError, Match, Played, Policy, Question, Retry, Runner};
+
+use crate::error::Error;
+
+/// Until a seat is given another policy, a baseline plays on and any other repeats its orders.
+pub struct Fork<'a> {
+    playback: &'a dyn Playback,
+    entrants: BySeat<Entrant>,
+    policies: BySeat<Policy>,
+}
+
+impl<'a> Fork<'a> {
+    /// It branches at the playhead.
+    pub fn new(playback: &'a dyn Playback) -> Fork<'a> {
+        let entrants = playback.state().ledger().seats.map(|account| account.entrant.clone());
+        let policies = BySeat::from_fn(|seat| match &entrants[seat] {
+            entrant if entrant.kind == PolicyKind::Scripted => Policy::Baseline(entrant.baseline),
+            _ => recorded_orders(playback, seat),
+        });
+        Fork { playback, entrants, policies }
+    }
+
+    pub fn give(&mut self, seat: Seat, policy: Policy) -> Result<(), Error> {
+        let state = self.playback.state();
+        if !state.is_active(seat) {
+            return Err(Error::BadInput(format!(
+                "seat {seat} is out by then; fork an earlier turn"
+            )));
+        }
+        policy.check_unattended().map_err(Error::BadInput)?;
+        (self.entrants[seat], self.policies[seat]) = (policy.entrant(state.info()), policy);
+        Ok(())
+    }
+
+    pub fn policies(&self) -> &BySeat<Policy> {
+        &self.policies
+    }
+
+    pub fn play(&self, runner: &Runner) -> Result<Played, Error> {
+        let episode = self.playback.fork(&self.entrants, Options::default());
+        let game = Match {
+            setup: &*self.playback.setup(),
+            seed: self.playback.state().seed(),
+            sample: 0,
+            policies: self.policies.map(|policy| policy),
+        };
+        Ok(runner.play_on(episode.map_err(Error::BadInput)?, game)?)
+    }
+}
+
+/// A seat that says what it said before, and falls back where it did or where the record ends.
+pub fn recorded_orders(playback: &dyn Playback, seat: Seat) -> Policy {
+    let own = playback.orders().into_iter().filter(|it| it.seat == seat);
+    let orders: HashMap<_, _> = own.map(|it| ((it.wave, it.turn), it.given)).collect();
+    let decide =
+        move |question: &Question| match orders.get(&(question.turn.wave, question.turn.number)) {
+            Some(given) if given.source == Source::Llm => Ok(given.order.to_string()),
+            given => Err(AskError::failed(
+                given.and_then(|it| it.cause).unwrap_or(Cause::Unknown),
+                "the forked replay has no order of the seat's own for this turn",
+                Retry::NotThisTurn,
+            )),
+        };
+    Policy::Function { label: String::new(), decide: Arc::new(decide) }
+}

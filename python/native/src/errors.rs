@@ -1,0 +1,22 @@
+//! Errors as Python's exceptions.
+
+use cogcade_io::draft::WriteError;
+use cogcade_lab::Error;
+use cogcade_seats::RunError;
+use pyo3::PyErr;
+use pyo3::exceptions::{PyFileExistsError, PyOSError, PyRuntimeError, PyValueError};
+
+pub fn invalid(why: impl ToString) -> PyErr {
+    PyValueError::new_err(why.to_string())
+}
+
+pub fn exception(error: impl Into<Error>) -> PyErr {
+    match error.into() {
+        Error::BadInput(why) | Error::Run(RunError::BadInput(why)) => invalid(why),
+        Error::Write(error @ WriteError::Exists(_)) => {
+            PyFileExistsError::new_err(format!("{error}; pass force=True to replace it"))
+        }
+        Error::Write(error) => PyOSError::new_err(error.to_string()),
+        error => PyRuntimeError::new_err(error.to_string()),
+    }
+}
