@@ -26,6 +26,12 @@ fn edit(sandbox: &Sandbox, name: &str, from: &str, to: &str) {
     sandbox.write(name, text.replace(from, to));
 }
 
+/// The answers in `data/train.jsonl`.
+fn targets(sandbox: &Sandbox) -> Vec<String> {
+    let lines = String::from_utf8(sandbox.read("data/train.jsonl")).unwrap();
+    lines.lines().map(|it| parsed(it)["messages"][2]["content"].as_str().unwrap().into()).collect()
+}
+
 /// A bot whose intent is the output of `intent.sh`, which its command does not name.
 fn with_bot(intent: &str) -> Sandbox {
     let sandbox = released();
@@ -95,13 +101,8 @@ fn a_released_transcript_is_judged_by_todays_reader() {
     let sandbox = released();
     let words =
         "dataset --replays eval/losses/seed1-8.replay --seat 0 --validation 0 --out data --json";
-    assert_eq!(sandbox.run(words).json()[0]["misreadLeftOut"], 1);
-    let lines = String::from_utf8(sandbox.read("data/train.jsonl")).unwrap();
-    let targets: Vec<_> =
-        lines.lines().map(|it| parsed(it)["messages"][2]["content"].take()).collect();
-    assert_eq!((targets.len(), &targets[0]), (2, &json!(r#"{"intent": "expand"}"#)));
-    let rebuilt = parsed(targets[1].as_str().unwrap());
-    assert!(rebuilt["intent"] == "scout" && rebuilt.get("reserv").is_none(), "{rebuilt}");
+    assert_eq!(sandbox.run(words).json()[0]["misreadLeftOut"], 2);
+    assert_eq!(targets(&sandbox), [r#"{"intent": "expand"}"#]);
 }
 
 #[test]
@@ -182,21 +183,25 @@ fn rivals_share_a_tie() {
 }
 
 #[test]
-fn a_models_clean_replies_are_its_targets_in_every_game() {
+fn only_a_reply_that_needed_no_interpreting_is_a_target_in_every_game() {
     for game in GAMES {
         let sandbox = released();
-        let model = Scripted::start(|request, _| request.reply(&format!("{} ", request.example())));
+        let model = Scripted::start(|request, count| {
+            request.reply(&format!(
+                "{}{} ",
+                ["", "", "Sure! ", "Sure! "][count % 4],
+                request.example()
+            ))
+        });
         let words = format!(
             "play {game} --seed 1 --seat prompt:plan.txt --seat prompt:plan.txt --out runs"
         );
         run(sandbox.command(&words).env("OPENAI_BASE_URL", &model.url)).ok();
         let counts =
             sandbox.run("dataset --replays runs --seat 0 --validation 0 --out data --json").json();
-        let lines = String::from_utf8(sandbox.read("data/train.jsonl")).unwrap();
-        let first = parsed(lines.lines().next().unwrap())["messages"][2]["content"].take();
-        assert!(
-            counts[0]["misreadLeftOut"] == 0 && first.as_str().unwrap().ends_with(' '),
-            "{game}"
-        );
+        assert_eq!(counts[0]["misreadLeftOut"], 0, "{game}");
+        let targets = targets(&sandbox);
+        assert!(targets[0].ends_with("} ") && targets[1].ends_with('}'), "{targets:?}");
+        assert!(targets.iter().all(|it| parsed(it).is_object()));
     }
 }
