@@ -210,7 +210,10 @@ impl Evaluation {
         std::thread::spawn(move || {
             let play = |seed, episode| experiment.result(seed, episode, record);
             experiment.for_episodes(&seeds, threads, play, |result| {
-                Ok(sender.send(result).map_or(ControlFlow::Break(()), ControlFlow::Continue))
+                let failure = result.as_ref().err().cloned();
+                let flow =
+                    sender.send(result).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+                failure.map_or(Ok(flow), |error| Err(error.into()))
             })
         });
         let mut receive = || {

@@ -34,10 +34,15 @@ impl PolicyArgument {
         };
         let raised = raised.clone();
         let decide = move |question: &Question| {
+            let stopped =
+                || AskError::Fatal(RunError::BrokenPolicy("a policy raised an exception".into()));
+            if raised.get().is_some() {
+                return Err(stopped());
+            }
             let reply = Python::attach(|py| function.call1(py, (question.view,))?.extract(py));
             reply.map_err(|error| {
                 raised.get_or_init(|| error);
-                AskError::Fatal(RunError::BrokenPolicy("a policy raised an exception".into()))
+                stopped()
             })
         };
         Ok(Policy::Function { label, decide: Arc::new(decide) })
