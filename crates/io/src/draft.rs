@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -74,7 +74,7 @@ pub struct Draft {
     path: PathBuf,
     file: File,
     /// Where it is written and where it then goes, unless it is written in place.
-    rename: Option<(Partial, PathBuf)>,
+    rename: Option<(TempPath, PathBuf, Listed)>,
     /// The rest of a file that must be kept, which the draft has to repeat exactly.
     kept: Option<io::Take<File>>,
     /// True if a file that appears in the meantime must be kept.
@@ -83,11 +83,12 @@ pub struct Draft {
     soundness: Result<(), WriteError>,
 }
 
-struct Partial(TempPath);
+/// An entry of `PARTIAL_FILES`.
+struct Listed(PathBuf);
 
-impl Drop for Partial {
+impl Drop for Listed {
     fn drop(&mut self) {
-        partial_files().remove(&*self.0);
+        partial_files().remove(&self.0);
     }
 }
 
@@ -100,7 +101,7 @@ impl Draft {
                 file,
                 rename,
                 kept,
-                must_be_new: existing == Existing::Keep && found.is_none() && !path.is_symlink(),
+                must_be_new: existing == Existing::Keep && found.is_none(),
                 soundness: Ok(()),
             };
             // Renaming over a device, a pipe or a link would replace it rather than write to it.
@@ -121,8 +122,9 @@ impl Draft {
             // `File::create` gives the usual permissions, which another user's process needs.
             let partial = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
             let (file, partial) = partial.into_parts();
-            listed.insert(partial.to_path_buf());
-            Ok(draft(file, Some((Partial(partial), target)), kept))
+            let entry = Listed(partial.to_path_buf());
+            listed.insert(entry.0.clone());
+            Ok(draft(file, Some((partial, target, entry)), kept))
         };
         attempt().map_err(|error| WriteError::failed(path, error))
     }
@@ -154,15 +156,16 @@ impl Draft {
     }
 
     fn publish(self) -> Result<(), WriteError> {
-        let Some((partial, target)) = self.rename else { return Ok(()) };
-        // Unlike a rename, a link fails if another run has taken the name. Not every disk has links.
-        match self.must_be_new.then(|| fs::hard_link(&partial.0, &target)) {
-            Some(Ok(())) => Ok(()),
-            Some(Err(error)) if error.kind() == ErrorKind::AlreadyExists => {
-                Err(WriteError::Exists(self.path))
+        let Some((mut partial, target, _listed)) = self.rename else { return Ok(()) };
+        if self.must_be_new {
+            match partial.persist_noclobber(&target) {
+                Ok(()) => return Ok(()),
+                Err(_) if target.exists() => return Err(WriteError::Exists(self.path)),
+                // Not every disk can rename in that way.
+                Err(failed) => partial = failed.path,
             }
-            _ => fs::rename(&partial.0, target).map_err(|it| WriteError::failed(&self.path, it)),
         }
+        partial.persist(target).map_err(|failed| WriteError::failed(&self.path, failed.error))
     }
 }
 
