@@ -5,7 +5,7 @@ use cogcade_engine::{BySeat, Entrant, Object, Options, text};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let config = text::decode(bytes).ok().and_then(|it| serde_json::from_str::<Object>(&it).ok());
     let Some(config) = config else { return };
-    for game in cogcade_catalog::GAMES {
+    for game in cogcade_catalog::CATALOG.games {
         let Ok(setup) = game.configure(&config) else { continue };
         setup.hosting();
         let entrants = BySeat::from_fn(|_| Entrant::scripted(game.info(), 0));

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, LazyLock};
 
-use cogcade_engine::{BySeat, Entrant, Entry, Object, Options, PolicyKind, Seat, Setup, reply};
+use cogcade_engine::{AnyGame, BySeat, Entrant, Object, Options, PolicyKind, Seat, Setup, reply};
 
 static SETUPS: LazyLock<Vec<Arc<dyn Setup>>> = LazyLock::new(|| {
-    let setup = |game: &Entry| game.configure(&game.variant_config(None, &Object::new())?);
-    cogcade_catalog::GAMES.iter().map(setup).collect::<Result<_, _>>().unwrap()
+    let setup = |game: &AnyGame| game.configure(&game.variant_config(None, &Object::new())?);
+    cogcade_catalog::CATALOG.games.iter().map(setup).collect::<Result<_, _>>().unwrap()
 });
 
 libfuzzer_sys::fuzz_target!(|reply: &str| {

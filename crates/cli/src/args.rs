@@ -1,9 +1,10 @@
 //! Arguments that several commands share.
 
+use cogcade_engine::Catalog;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cogcade_engine::{Entry, Object, Setup, Value};
+use cogcade_engine::{AnyGame, Object, Setup, Value};
 use cogcade_io::draft::Existing;
 use cogcade_io::file;
 use cogcade_seats::{Effort, ModelOptions, Policy};
@@ -14,8 +15,8 @@ pub const POLICY_HELP: &str = "\
 A POLICY is a baseline's name (see `cogcade games`), prompt:FILE, prompt@MODEL=FILE or exec:COMMAND.
 A prompt needs ANTHROPIC_API_KEY, OPENAI_API_KEY, or OPENAI_BASE_URL for a local server.";
 
-pub fn game(name: &str) -> Outcome<Entry> {
-    cogcade_catalog::by_name(name).map_err(Exit::Unusable)
+pub fn game(catalog: Catalog, name: &str) -> Outcome<AnyGame> {
+    catalog.by_name(name).map_err(Exit::Unusable)
 }
 
 #[derive(clap::Args)]
@@ -35,7 +36,7 @@ pub struct GameArgs {
 
 /// A game with a checked config.
 pub struct Chosen {
-    pub game: Entry,
+    pub game: AnyGame,
     pub variant: &'static str,
     /// The variant's config with the user's changes.
     pub config: Object,
@@ -43,8 +44,8 @@ pub struct Chosen {
 }
 
 impl GameArgs {
-    pub fn choose(&self) -> Outcome<Chosen> {
-        let game = game(&self.game)?;
+    pub fn choose(&self, catalog: Catalog) -> Outcome<Chosen> {
+        let game = game(catalog, &self.game)?;
         let choose = || {
             let variant = game.info().variant(self.variant.as_deref())?.id;
             let config = game.variant_config(Some(variant), &self.changes()?)?;

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    cogcade::run(std::env::args_os()).into()
+    cogcade::run(cogcade_catalog::CATALOG, std::env::args_os()).into()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cogcade_engine::{BySeat, Cause, Ending, Seat, State};
+use cogcade_engine::{BySeat, Cause, Seat, State};
 use cogcade_lab::win_shares;
 
 use crate::terminal::table;
@@ -20,7 +20,7 @@ impl Fallbacks {
         for (&cause, &count) in &account.fallback_causes {
             *self.causes.entry(cause).or_default() += u64::from(count);
         }
-        self.answered += u64::from(account.llm_turns);
+        self.answered += u64::from(account.own_turns);
     }
 
     fn describe(&self) -> String {
@@ -40,9 +40,9 @@ impl Fallbacks {
 
 /// One episode's ending and a line for each seat.
 pub fn episode(state: &dyn State) -> String {
-    let Ending { reason, end_rule } = Ending::of(state);
-    let ending =
-        if state.is_finished() { format!("{reason} ({end_rule})") } else { "unfinished".into() };
+    let ending = state.ending().map(|rule| format!("{} ({rule})", rule.reason()));
+    let ending = ending.unwrap_or("unfinished".into());
+    let ending = if state.is_finished() { ending.to_string() } else { "unfinished".into() };
     let stats = state.standing(Seat::ALL[0]).stats.into_iter().map(|(name, _)| name);
     let headings: Vec<_> = ["seat", "as", "name", "policy", "score", ""]
         .into_iter()

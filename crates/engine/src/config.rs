@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::hosting::Hosting;
-use crate::seat::BySeat;
-use crate::{Object, Value};
+use crate::hosting::Timing;
+use crate::json::{Object, object, to_value};
 
 /// The largest config, in bytes of JSON.
 pub(crate) const MAX_CONFIG_BYTES: usize = 48 * 1024;
@@ -19,34 +19,58 @@ pub const NAME_RUNES: usize = 200;
 /// A drawn seed has 53 bits: too many for a seat to search, and no more than JSON readers keep.
 pub const LARGEST_DRAWN_SEED: i64 = (1 << 53) - 1;
 
-/// A game's checked settings.
-pub trait Config: Clone + Send + Sync + 'static {
-    /// Keys that are read although [`Config::schema`] does not list them.
-    const UNLISTED_KEYS: &'static [&'static str] = &[];
+/// A game's own keys of a config, as a plain type.
+///
+/// Give every field a default with `#[serde(default)]`, a doc comment, and bounds with
+/// `#[schemars(range(..))]`. They make the manifest's schema, and the bounds are enforced. No
+/// accepted config may make the game panic, overflow or run without bound.
+pub trait Settings: Serialize + DeserializeOwned + JsonSchema {
+    /// Checks what no single key's bounds can. The error names the keys.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
 
-    /// The keys of a `game_config`, with their bounds, defaults and descriptions. The runtime owns
-    /// `tokens` and `player_connect_timeout_seconds`: it adds them to the manifest, and a game never
-    /// sees them.
-    fn schema() -> Value;
+/// The keys of a config that every game has.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Common {
+    /// Decides all that is left to chance. Without it, one is drawn.
+    pub seed: i64,
+    /// The players' names, by seat.
+    pub players: Vec<Player>,
+    /// The model for prompt seats; empty for the provider's default.
+    pub model: String,
+    #[serde(skip)]
+    pub timing: Timing,
+}
 
-    /// Applies defaults and checks every value, ignoring unknown keys. No accepted config may make
-    /// the game panic, overflow or run without bound. The error names the key.
-    fn resolve(json: &Object, origin: Origin) -> Result<Self, String>;
+impl Common {
+    /// `usual` is the game's timing where the config gives none.
+    pub fn read(json: &Object, usual: &Timing) -> Result<Common, String> {
+        let mut timing = object(to_value(usual));
+        for (key, value) in &mut timing {
+            json.get(key).into_iter().for_each(|given| value.clone_from(given));
+        }
+        Ok(Common { timing: parse(&timing)?, ..parse(json)? })
+    }
 
-    fn seed(&self) -> i64;
-    fn set_seed(&mut self, seed: i64);
+    /// The schema of each key. Only the timing has defaults, since a missing seed is drawn.
+    pub(crate) fn properties(usual: &Timing) -> Object {
+        let mut properties = object(schema_of::<Common>()["properties"].take());
+        for schema in properties.values_mut().filter_map(Value::as_object_mut) {
+            schema.shift_remove("default");
+        }
+        properties.extend(object(schema_of::<Timing>()["properties"].take()));
+        for (key, value) in object(to_value(usual)) {
+            properties[&key]["default"] = value;
+        }
+        properties
+    }
 
-    /// The names under which seats join a live episode.
-    fn names(&self) -> BySeat<String>;
-
-    fn hosting(&self) -> Hosting;
-
-    /// The scores that statistics may count on. Where the true ceiling is far above real play this
-    /// is a practical one, and a score beyond it is clipped.
-    fn score_range(&self) -> RangeInclusive<f64>;
-
-    /// The resolved config of a replay header, as compact JSON.
-    fn header(&self) -> String;
+    pub fn to_object(&self) -> Object {
+        [to_value(self), to_value(&self.timing)].into_iter().flat_map(object).collect()
+    }
 }
 
 /// Where a config comes from.
@@ -117,11 +141,21 @@ fn integer(value: &Value) -> Option<i128> {
     value.as_number()?.as_i128()
 }
 
+/// The bounds that a game puts on one of the common keys, as an entry of its schema.
+pub fn bounded(key: &str, bounds: RangeInclusive<i64>) -> (String, Value) {
+    (key.into(), serde_json::json!({ "minimum": bounds.start(), "maximum": bounds.end() }))
+}
+
 /// The JSON Schema of a type, with nothing behind references.
 pub fn schema_of<T: JsonSchema>() -> Value {
     let settings = schemars::generate::SchemaSettings::draft2020_12();
     let generator = settings.with(|it| it.inline_subschemas = true).into_generator();
     generator.into_root_schema_for::<T>().to_value()
+}
+
+/// An object that keeps these keys in this order, whatever the order in which they are filled in.
+pub fn keys_in_order(keys: &[&str]) -> Object {
+    keys.iter().map(|&key| (key.to_owned(), Value::Null)).collect()
 }
 
 /// Says that a name is unknown, and which was meant if one is near, or else which there are.
@@ -158,7 +192,7 @@ mod tests {
             "low": { "minimum": 1 }, "high": { "maximum": 9 }, "list": { "maxItems": 1 },
             "even": { "minimum": 2, "maximum": 8, "multipleOf": 2 },
         }});
-        let check = |config| within_schema(&schema, &crate::object(config));
+        let check = |config| within_schema(&schema, &object(config));
         for (config, error) in [
             (json!({ "low": 0 }), "low must be at least 1, not 0"),
             (json!({ "high": 10 }), "high must be at most 9, not 10"),

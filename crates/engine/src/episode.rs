@@ -2,16 +2,21 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::config::Config;
+use arrayvec::ArrayVec;
+use serde_json::Value;
+
+use crate::compatibility::Game;
+use crate::ending::EndRule;
 use crate::events::{Event, Events, events_file};
-use crate::game::{Game, Halt, Turn};
-use crate::ledger::{
-    Cause, DETAIL_RUNES, Decision, Decisions, Entrant, Failure, Ledger, PolicyKind, Source,
-};
-use crate::replay::{MAX_REPLAY_BYTES, Tape};
-use crate::seat::{BySeat, Seat};
-use crate::state::{State, Table};
-use crate::{Value, playback, reply, text, to_value};
+use crate::json::to_value;
+use crate::ledger::{Cause, DETAIL_RUNES, Decision, Decisions, Failure, PolicyKind, Source};
+use crate::replay::{MAX_REPLAY_BYTES, Recorder, Replay};
+use crate::replayer::Replayer;
+use crate::seat::{BySeat, SEATS, Seat};
+use crate::spaces::MOST_RAW_HEADS;
+use crate::state::{GameState, State};
+use crate::turn::Turn;
+use crate::{reply, text};
 
 /// What an episode makes besides its results. Each costs time, so none is made unasked.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,6 +28,18 @@ pub struct Options {
     pub broadcast: bool,
     /// Seats that give no orders, because [`Episode::set_control`] steers them tick by tick.
     pub raw: BySeat<bool>,
+}
+
+/// What the copy of an episode keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Copying {
+    /// Everything: the replay and the events so far, and it goes on adding to them.
+    WithRecording,
+    /// Only the state, which is far cheaper.
+    WithoutRecording,
+    /// Only the state, with the chance events that are still to come drawn from this seed. No
+    /// replay could hold such an episode, since its own seed no longer explains it.
+    Redrawn(i64),
 }
 
 /// A reply that was taken as an order.
@@ -40,6 +57,12 @@ pub struct Accepted {
 /// rules finishes the episode as a fault.
 pub trait Episode: Send + Sync {
     fn state(&self) -> &dyn State;
+
+    /// An episode that goes on from here by itself, with the orders given so far on an open turn.
+    fn duplicate(&self, copying: Copying) -> Box<dyn Episode>;
+
+    /// What a baseline would order in a seat now.
+    fn baseline_order(&self, baseline: usize, seat: Seat) -> Value;
 
     /// True if a turn is open and this seat has yet to answer it.
     fn owes(&self, seat: Seat) -> bool;
@@ -83,53 +106,73 @@ pub trait Episode: Send + Sync {
     fn metrics(&self) -> Value;
 }
 
+#[derive(Clone)]
 pub(crate) struct Live<G: Game> {
-    table: Table<G>,
-    tape: Tape,
+    state: GameState<G>,
+    recording: Option<Recording<G>>,
     events: Events,
     open_turn: Option<Turn>,
     decisions: Decisions<G::Order>,
-    raw_controls: BySeat<Option<u8>>,
+    /// The latest action of each seat that is steered tick by tick; empty before its first.
+    raw_actions: BySeat<Option<ArrayVec<u32, MOST_RAW_HEADS>>>,
     turns_taken: u32,
 }
 
+#[derive(Clone)]
+pub(crate) struct Recording<G: Game> {
+    pub recorder: Recorder,
+    /// That of the latest step, since a replay holds only changes.
+    pub input: G::Input,
+}
+
 impl<G: Game> Live<G> {
-    pub fn start(config: &G::Config, entrants: &BySeat<Entrant>, options: Options) -> Self {
-        let table = Table::new(G::new(config), Ledger::new(config.names(), entrants));
-        let tape = if options.replay {
-            Tape::start(G::INFO, &config.header())
-        } else {
-            Tape::off(G::INFO)
-        };
-        let mut live = Live::resume(table, tape, options);
+    pub fn start(state: GameState<G>, options: Options) -> Self {
+        let start = || Recording { recorder: state.start_recorder(), input: G::Input::default() };
+        let recording = options.replay.then(start);
+        let mut live = Live::resume(state, recording, options);
         live.seat_everyone();
-        write_opening(&live.table, &mut live.tape);
-        live.open_turn = live.table.game.turn();
+        if let Some(Recording { recorder, .. }) = &mut live.recording {
+            live.state.write_opening(recorder);
+        }
+        live.open_turn = live.state.turn();
         live
     }
 
-    /// Carries on from a state that `tape` leads up to.
-    pub fn resume(table: Table<G>, tape: Tape, options: Options) -> Self {
+    /// Carries on from a state that the recording leads up to.
+    pub fn resume(state: GameState<G>, recording: Option<Recording<G>>, options: Options) -> Self {
         Live {
-            open_turn: table.turn(),
-            table,
-            tape,
+            open_turn: state.turn(),
+            state,
+            recording,
             events: Events::new(options.broadcast, options.analysis),
             decisions: Decisions::default(),
-            raw_controls: options.raw.map(|raw| raw.then_some(G::INFO.neutral_control)),
+            raw_actions: options.raw.map(|raw| raw.then(ArrayVec::new)),
             turns_taken: 0,
+        }
+    }
+
+    fn record(&mut self, write: impl FnOnce(&mut Recorder)) {
+        if let Some(Recording { recorder, .. }) = &mut self.recording {
+            write(recorder);
         }
     }
 
     #[cold]
     fn seat_everyone(&mut self) {
-        for (seat, account) in self.table.ledger.seats.iter() {
-            self.table
-                .game
-                .join(seat, &account.name)
-                .expect("a checked config has four usable names");
-            self.tape.join(seat, &account.name);
+        for (seat, account) in self.state.ledger.seats.iter() {
+            let joined = self.state.game.join(seat, &account.name);
+            joined.expect("a checked config has four usable names");
+            if let Some(Recording { recorder, .. }) = &mut self.recording {
+                recorder.join(seat, &account.name);
+            }
         }
+    }
+
+    #[inline]
+    fn baseline(&self, baseline: usize, seat: Seat) -> G::Order {
+        let game = &self.state.game;
+        game.baseline_shortcut(baseline, seat)
+            .unwrap_or_else(|| G::baseline(baseline, &game.view(seat)))
     }
 
     fn decide(&mut self, seat: Seat, order: G::Order, source: Source, latency_ms: u32) {
@@ -140,33 +183,32 @@ impl<G: Game> Live<G> {
     fn close_turn(&mut self) {
         for seat in Seat::ALL {
             self.fall_back(seat);
-            if self.decisions.orders[seat].is_some() || self.raw_controls[seat].is_some() {
+            if self.decisions.orders[seat].is_some() || self.raw_actions[seat].is_some() {
                 continue;
             }
-            let Table { game, ledger, .. } = &self.table;
-            let order = if game.is_active(seat) {
-                Some(game.baseline(ledger.seats[seat].entrant.baseline, seat))
+            let order = if self.state.is_active(seat) {
+                Some(self.baseline(self.state.ledger.seats[seat].entrant.baseline, seat))
             } else {
-                game.idle_order(seat)
+                self.state.game.idle_order(seat)
             };
             if let Some(order) = order {
                 self.decide(seat, order, Source::Scripted, 0);
             }
         }
-        let Live { table, tape, events, decisions, .. } = self;
+        let Live { state, recording, events, decisions, .. } = self;
         // So that a replay does not depend on which call happened to fail first.
         decisions.failures.sort_by_key(|failure| (failure.attempt, failure.seat));
+        state.game.adopt(decisions, events);
+        if let Some(Recording { recorder, .. }) = recording {
+            recorder.turn(&decisions.failures, |recorder| {
+                decisions.iter().for_each(|(seat, it)| state.game.write_order(seat, it, recorder));
+            });
+        }
         let causes = decisions.causes();
-        table.game.adopt(decisions, events);
-        tape.turn(&decisions.failures, |tape| {
-            for (seat, decision) in decisions.iter() {
-                table.game.issue(seat, decision, tape, events);
-                table.ledger.count(seat, decision.source, causes[seat]);
-            }
-        });
-        table.keep_orders(&mut decisions.orders);
+        decisions.iter().for_each(|(seat, it)| state.ledger.count(seat, it.source, causes[seat]));
+        state.keep_orders(&mut decisions.orders);
         decisions.failures.clear();
-        self.table.last_turn = self.open_turn;
+        self.state.last_turn = self.open_turn;
         self.turns_taken += 1;
     }
 
@@ -176,34 +218,32 @@ impl<G: Game> Live<G> {
         if self.open_turn.is_some() {
             self.close_turn();
         }
-        let raw_seats = self.raw_controls.values().flatten().count();
+        let raw_seats = self.raw_actions.values().flatten().count();
         for _ in 0..most {
-            let game = &mut self.table.game;
-            let mut controls =
-                if raw_seats < crate::SEATS { game.pilot() } else { BySeat::default() };
-            if raw_seats > 0 {
-                controls =
-                    BySeat::from_fn(|seat| self.raw_controls[seat].unwrap_or(controls[seat]));
+            let GameState { game, orders, .. } = &mut self.state;
+            let mut input = if raw_seats < SEATS { game.pilot(orders) } else { Default::default() };
+            if let Some(learning) = G::LEARNING.filter(|_| raw_seats > 0) {
+                for (seat, action) in self.raw_actions.iter() {
+                    action.iter().for_each(|action| (learning.steer)(&mut input, seat, action));
+                }
             }
-            game.step(controls, &mut self.events);
-            if self.tape.is_recording() {
-                controls.iter().for_each(|(seat, &byte)| self.tape.input(seat, byte));
-                self.tape.hash(game.tick(), game.hash());
+            game.step(&input, &mut self.events);
+            let mut is_full = false;
+            if let Some(Recording { recorder, input: previous }) = &mut self.recording {
+                G::write_input(&input, previous, recorder);
+                recorder.hash(game.tick(), game.hash());
+                (*previous, is_full) = (input, recorder.is_full());
             }
-            if game.is_finished() {
+            if game.ending().is_some() {
                 return self.finish();
             }
-            if self.tape.is_full() {
-                let limit = MAX_REPLAY_BYTES >> 20;
-                return self.end_in_fault(&format!(
-                    "its replay reached the limit of {limit} MiB; shorten the episode, give \
-                     orders less often, or keep no replay"
-                ));
+            if is_full {
+                return self.end_full();
             }
             if game.wants_joins() {
                 self.seat_everyone();
             }
-            self.open_turn = self.table.game.turn();
+            self.open_turn = self.state.game.turn();
             if self.open_turn.is_some() {
                 return;
             }
@@ -212,13 +252,13 @@ impl<G: Game> Live<G> {
 
     fn finish(&mut self) {
         self.open_turn = None;
-        if self.tape.is_recording() {
-            self.tape.results(self.table.tick(), &self.table.game.results(&self.table.ledger));
+        if let Some(Recording { recorder, .. }) = &mut self.recording {
+            recorder.results(self.state.tick(), &self.state.typed_results());
         }
     }
 
     fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
-        if self.table.is_finished() {
+        if self.state.is_finished() {
             return;
         }
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| work(self))) {
@@ -230,13 +270,13 @@ impl<G: Game> Live<G> {
 
     fn fault(&mut self, detail: &str) {
         // A panic can leave the state half changed, so the replay is the better witness.
-        self.tape.drop_unfinished_step();
-        if let Some(sound) = self.tape.bytes().and_then(playback::last_state::<G>) {
-            self.table.game = sound.game;
-            for (seat, account) in self.table.ledger.seats.iter_mut() {
+        self.record(Recorder::drop_unfinished_step);
+        if let Some(sound) = self.replay().and_then(last_state::<G>) {
+            self.state.game = sound.game;
+            for (seat, account) in self.state.ledger.seats.iter_mut() {
                 let counted = sound.ledger.seats[seat].clone();
-                (account.llm_turns, account.fallback_turns) =
-                    (counted.llm_turns, counted.fallback_turns);
+                (account.own_turns, account.fallback_turns) =
+                    (counted.own_turns, counted.fallback_turns);
                 (account.fallback_causes, account.last_cause) =
                     (counted.fallback_causes, counted.last_cause);
             }
@@ -245,34 +285,64 @@ impl<G: Game> Live<G> {
     }
 
     #[cold]
+    fn end_full(&mut self) {
+        self.end_in_fault(&format!(
+            "its replay reached the limit of {} MiB; shorten the episode, give orders less often, \
+             or keep no replay",
+            MAX_REPLAY_BYTES >> 20
+        ));
+    }
+
     fn end_in_fault(&mut self, detail: &str) {
-        self.table.ledger.stop_detail = text::cut(detail, DETAIL_RUNES).to_owned();
-        if !self.table.is_finished() {
-            self.table.game.halt(Halt::HostError, &mut self.events);
+        self.state.ledger.stop_detail = text::cut(detail, DETAIL_RUNES).to_owned();
+        if !self.state.is_finished() {
+            self.state.halt(EndRule::HostError, &mut self.events);
         }
         self.finish();
     }
 }
 
-/// Writes the records that follow the first joins.
-pub(crate) fn write_opening<G: Game>(table: &Table<G>, tape: &mut Tape) {
-    for (seat, account) in table.ledger.seats.iter() {
-        tape.record(seat, || table.game.register_record(seat, &account.entrant));
-    }
-    tape.begin(|| table.game.hash());
+/// The state that an unfinished replay leads to.
+fn last_state<G: Game>(bytes: &[u8]) -> Option<GameState<G>> {
+    let replay = Replay::read(G::INFO, bytes).ok()?;
+    let mut replayer = Replayer::new(&replay, true).ok()?;
+    replayer.play_through(&replay).ok()?;
+    Some(replayer.state)
 }
 
 impl<G: Game> Episode for Live<G> {
     fn state(&self) -> &dyn State {
-        &self.table
+        &self.state
+    }
+
+    fn duplicate(&self, copying: Copying) -> Box<dyn Episode> {
+        if copying == Copying::WithRecording {
+            return Box::new(self.clone());
+        }
+        let mut copy = Live {
+            state: self.state.clone(),
+            recording: None,
+            events: Events::default(),
+            decisions: self.decisions.clone(),
+            raw_actions: self.raw_actions.clone(),
+            ..*self
+        };
+        if let Copying::Redrawn(seed) = copying {
+            copy.state.game.redraw(seed);
+        }
+        Box::new(copy)
+    }
+
+    fn baseline_order(&self, baseline: usize, seat: Seat) -> Value {
+        to_value(&self.baseline(baseline, seat))
     }
 
     fn owes(&self, seat: Seat) -> bool {
         self.open_turn.is_some()
-            && self.table.ledger.seats[seat].entrant.kind != PolicyKind::Scripted
+            && self.state.ledger.seats[seat].entrant.kind != PolicyKind::Scripted
             && self.decisions.orders[seat].is_none()
-            && self.raw_controls[seat].is_none()
-            && self.table.game.is_active(seat)
+            && self.raw_actions[seat].is_none()
+            && self.state.game.is_active(seat)
     }
 
     fn submit(&mut self, seat: Seat, reply: &str, latency_ms: u32) -> Result<Accepted, String> {
@@ -280,23 +350,20 @@ impl<G: Game> Episode for Live<G> {
             return Err(format!("seat {seat} owes no order now"));
         }
         let reply::Reading { order, repairs, strict_refusal } =
-            reply::read(&self.table.game, seat, reply)?;
-        let account = &mut self.table.ledger.seats[seat];
+            reply::read(&self.state.game, seat, reply)?;
+        let account = &mut self.state.ledger.seats[seat];
         account.repairs += repairs.lines.len() as u32;
         account.rejected_values += repairs.rejected_values;
         let accepted = Accepted { order: to_value(&order), repairs: repairs.lines, strict_refusal };
-        self.decide(seat, order, Source::Llm, latency_ms);
+        self.decide(seat, order, Source::Own, latency_ms);
         Ok(accepted)
     }
 
     fn submit_action(&mut self, seat: Seat, action: &[u32]) {
-        if self.owes(seat) {
-            self.decide(
-                seat,
-                self.table.game.legalise(seat, G::action_order(action)),
-                Source::Llm,
-                0,
-            );
+        if let Some(learning) = G::LEARNING.filter(|_| self.owes(seat)) {
+            let order =
+                (learning.legalise)(&self.state.game, seat, (learning.action_order)(action));
+            self.decide(seat, order, Source::Own, 0);
         }
     }
 
@@ -309,19 +376,19 @@ impl<G: Game> Episode for Live<G> {
 
     fn fall_back(&mut self, seat: Seat) {
         if self.owes(seat) {
-            self.decide(seat, self.table.game.baseline(0, seat), Source::Fallback, 0);
+            self.decide(seat, self.baseline(0, seat), Source::Fallback, 0);
         }
     }
 
     fn note_budget_guard(&mut self, remaining_s: i64) {
         if let Some(turn) = self.open_turn {
-            self.tape.budget_guard(turn, remaining_s);
+            self.record(|recorder| recorder.budget_guard(turn, remaining_s));
         }
     }
 
     fn set_control(&mut self, seat: Seat, action: &[u32]) {
-        if let Some(control) = &mut self.raw_controls[seat] {
-            *control = G::action_control(action);
+        if let Some(latest) = &mut self.raw_actions[seat] {
+            *latest = action.iter().copied().collect();
         }
     }
 
@@ -331,7 +398,7 @@ impl<G: Game> Episode for Live<G> {
 
     fn advance(&mut self) {
         self.guarded(|live| {
-            while !live.table.is_finished() && !Seat::ALL.into_iter().any(|seat| live.owes(seat)) {
+            while !live.state.is_finished() && !Seat::ALL.into_iter().any(|seat| live.owes(seat)) {
                 live.play(u32::MAX);
             }
         });
@@ -339,14 +406,14 @@ impl<G: Game> Episode for Live<G> {
 
     fn stop_for_deadline(&mut self) {
         self.guarded(|live| {
-            live.table.game.halt(Halt::WallClock, &mut live.events);
-            live.tape.wall_clock_stop();
+            live.state.halt(EndRule::WallClock, &mut live.events);
+            live.record(Recorder::wall_clock_stop);
             live.finish();
         });
     }
 
     fn stop_for_fault(&mut self, detail: &str) {
-        if !self.table.is_finished() {
+        if !self.state.is_finished() {
             self.fault(detail);
         }
     }
@@ -356,14 +423,14 @@ impl<G: Game> Episode for Live<G> {
     }
 
     fn replay(&self) -> Option<&[u8]> {
-        self.tape.bytes()
+        self.recording.as_ref().map(|it| it.recorder.bytes())
     }
 
     fn events_file(&self) -> String {
-        events_file(self.events.analysis(), self.table.tick(), G::INFO.version)
+        events_file(self.events.analysis(), self.state.tick(), self.state.version())
     }
 
     fn metrics(&self) -> Value {
-        self.table.game.metrics(self.turns_taken, self.events.analysis().len())
+        self.state.game.metrics(self.turns_taken, self.events.analysis().len())
     }
 }

@@ -1,8 +1,9 @@
 //! What happened during a step, for those who asked to be told.
 
 use serde::Serialize;
+use serde_json::Value;
 
-use crate::{Object, Value};
+use crate::json::{Object, object};
 
 /// Collects a game's two event streams. Each is built only if somebody wants it.
 #[derive(Clone, Debug, Default)]
@@ -86,7 +87,7 @@ pub enum Weight {
 impl Event {
     /// `fields` is a JSON object.
     pub fn new(tick: u32, kind: &'static str, fields: Value) -> Event {
-        let fields = crate::object(fields);
+        let fields = object(fields);
         Event { tick, kind, fields, caption: None, weight: Weight::Minor, lag: 0 }
     }
 
@@ -104,9 +105,9 @@ impl Event {
 }
 
 /// The events file: one JSON line for each row, then the summary.
-pub(crate) fn events_file(rows: &[Value], ticks: u32, version: &str) -> String {
+pub(crate) fn events_file(rows: &[Value], ticks: u32, version: u32) -> String {
     let summary = serde_json::json!({
-        "type": "summary", "ticks": ticks, "events": rows.len(), "gameVersion": version,
+        "type": "summary", "ticks": ticks, "events": rows.len(), "gameVersion": version.to_string(),
         "tick": ticks, "kind": "summary",
     });
     rows.iter().chain([&summary]).map(|row| format!("{row}\n")).collect()

@@ -2,11 +2,70 @@
 
 use std::time::Duration;
 
-use crate::info::TICKS_PER_SECOND;
-use crate::{Object, Value};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use crate::json::Object;
+
+/// The rate of every lobby, of a timed replay's clock, and of the games that run in real time.
+pub const TICKS_PER_SECOND: u32 = 24;
 /// The keys of a config that a game never sees.
 pub(crate) const HOST_KEYS: [&str; 2] = ["tokens", "player_connect_timeout_seconds"];
+
+/// The host's keys, as a config has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Timing {
+    /// The time for a model's first attempt, in milliseconds.
+    #[schemars(range(min = 1000))]
+    pub attempt1_ms: u32,
+    /// The time for a model's second attempt, in milliseconds.
+    #[schemars(range(min = 1000))]
+    pub retry_ms: u32,
+    /// The time for one turn's orders, in milliseconds. At least attempt1Ms + retryMs.
+    pub turn_budget_ms: u32,
+    /// The least time between two turns that call a model, in milliseconds.
+    #[schemars(range(max = u32::MAX))]
+    pub turn_spacing_ms: i64,
+    /// A hosted episode is stopped after this long.
+    #[schemars(range(min = 1))]
+    pub wall_clock_budget_seconds: u32,
+    /// How long the lobby waits for seats, at 24 ticks a second.
+    pub lobby_join_timeout_ticks: i64,
+    /// The longest reply that a model may give, in tokens.
+    pub max_output_tokens: i32,
+    /// Steps as soon as every seat is ready, rather than in real time.
+    pub fast_mode: bool,
+}
+
+impl Timing {
+    pub const USUAL: Timing = Timing {
+        attempt1_ms: 9000,
+        retry_ms: 5000,
+        turn_budget_ms: 16_000,
+        turn_spacing_ms: 4000,
+        wall_clock_budget_seconds: 660,
+        lobby_join_timeout_ticks: 2880,
+        max_output_tokens: 700,
+        fast_mode: true,
+    };
+
+    /// Checks that both of a model's attempts fit in a turn's budget.
+    pub(crate) fn check_attempts(&self) -> Result<(), String> {
+        let both = u64::from(self.attempt1_ms) + u64::from(self.retry_ms);
+        if both <= self.turn_budget_ms.into() {
+            return Ok(());
+        }
+        Err(format!("turnBudgetMs must be at least attempt1Ms + retryMs ({both})"))
+    }
+}
+
+impl Default for Timing {
+    fn default() -> Timing {
+        Timing::USUAL
+    }
+}
 
 /// The model, the deadlines and the pace of a hosted episode.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,30 +84,27 @@ pub struct Hosting {
 }
 
 impl Hosting {
-    /// Checks that both of a model's attempts fit in a turn's budget.
-    pub(crate) fn check_attempts(&self) -> Result<(), String> {
-        let both = self.first_attempt + self.retry;
-        if both <= self.turn_budget {
-            return Ok(());
+    pub fn new(model: &str, timing: &Timing) -> Hosting {
+        let millis = |count: i64| Duration::from_millis(count.max(0).unsigned_abs());
+        let lobby_ticks = Some(timing.lobby_join_timeout_ticks).filter(|&ticks| ticks > 0);
+        Hosting {
+            model: model.to_owned(),
+            max_output_tokens: timing.max_output_tokens.max(1).unsigned_abs(),
+            first_attempt: millis(timing.attempt1_ms.into()),
+            retry: millis(timing.retry_ms.into()),
+            turn_budget: millis(timing.turn_budget_ms.into()),
+            turn_spacing: millis(timing.turn_spacing_ms),
+            wall_clock_budget: Duration::from_secs(timing.wall_clock_budget_seconds.into()),
+            lobby_timeout: lobby_ticks
+                .map(|ticks| millis(ticks.saturating_mul(1000) / i64::from(TICKS_PER_SECOND))),
+            pacing: if timing.fast_mode { Pacing::WhenReady } else { Pacing::RealTime },
         }
-        Err(format!("turnBudgetMs must be at least attempt1Ms + retryMs ({})", both.as_millis()))
     }
 }
 
 impl Default for Hosting {
     fn default() -> Hosting {
-        let seconds = Duration::from_secs;
-        Hosting {
-            model: String::new(),
-            max_output_tokens: 700,
-            first_attempt: seconds(9),
-            retry: seconds(5),
-            turn_budget: seconds(16),
-            turn_spacing: seconds(4),
-            wall_clock_budget: seconds(660),
-            lobby_timeout: Some(seconds(120)),
-            pacing: Pacing::WhenReady,
-        }
+        Hosting::new("", &Timing::USUAL)
     }
 }
 
@@ -69,19 +125,4 @@ pub(crate) fn without_host_keys(mut config: Object) -> Object {
     let slots = config.get_mut("slots").and_then(Value::as_array_mut).into_iter().flatten();
     slots.filter_map(Value::as_object_mut).for_each(|slot| drop(slot.shift_remove("token")));
     config
-}
-
-/// A duration from a count of milliseconds that may be negative.
-pub fn millis(count: impl Into<i64>) -> Duration {
-    Duration::from_millis(count.into().max(0).unsigned_abs())
-}
-
-/// The duration of a number of lobby ticks, which pass at the same rate in every game.
-pub fn lobby_ticks(count: impl Into<i64>) -> Duration {
-    millis(count.into().saturating_mul(1000) / i64::from(TICKS_PER_SECOND))
-}
-
-/// The time-out of a lobby for which 0 ticks means waiting for ever.
-pub fn lobby_timeout(ticks: impl Into<i64>) -> Option<Duration> {
-    Some(ticks.into()).filter(|&ticks| ticks > 0).map(lobby_ticks)
 }

@@ -1,12 +1,12 @@
 //! The fixed facts about a game.
 
-use crate::replay::Container;
+pub use crate::hosting::TICKS_PER_SECOND;
+use crate::hosting::Timing;
 
-/// The rate of every lobby, of a timed replay's clock, and of the games that run in real time.
-pub const TICKS_PER_SECOND: u32 = 24;
 /// The seed that the originals' variants carry, which asks the server to draw one.
 pub const DRAW_SEED: i64 = 679_961;
 
+/// Give the first seven fields, and take the rest from [`Info::USUAL`].
 #[derive(Debug)]
 pub struct Info {
     /// The platform's name for the game, also written into replays.
@@ -17,31 +17,47 @@ pub struct Info {
     pub description: &'static str,
     /// The game's manual, as Markdown.
     pub manual: &'static str,
-    pub tags: &'static [&'static str],
-    /// Replays of another version are refused.
-    pub version: &'static str,
     /// The first is the default.
     pub variants: &'static [Variant],
-    pub certification: Certification,
     /// The first is the default, and the fallback for a seat that gives no order.
     pub baselines: &'static [Baseline],
+
+    pub tags: &'static [&'static str],
     /// True if the seats share one score rather than compete.
     pub cooperative: bool,
-    /// The seed that means "draw one" in a config from the platform.
-    pub draw_seed: Option<i64>,
+    /// The host's deadlines, where a config gives none.
+    pub timing: Timing,
+    /// Ticks in a second of broadcast.
+    pub ticks_per_second: u32,
+    /// The names of the lead graph's lines, if they are not the seats' teams. Those that are team
+    /// keys take the team's colour.
+    pub lead_series: &'static [&'static str],
+    pub lulls: Lulls,
+    /// Only for a port of another program.
+    pub original: Option<Original>,
+}
+
+/// The wire values of the program that a game stands in for.
+#[derive(Debug)]
+pub struct Original {
     pub magic: &'static [u8; 8],
     pub container: Container,
     /// The `k` of the record that holds an order.
     pub order_record: &'static str,
     /// The `protocol` of a `decision` message.
     pub decision_protocol: &'static str,
-    /// The control byte of a seat before its first input.
-    pub neutral_control: u8,
-    /// Ticks in a second of broadcast.
-    pub ticks_per_second: u32,
-    /// The names of the lead graph's lines. Those that are team keys take the team's colour.
-    pub lead_series: &'static [&'static str],
-    pub lulls: Lulls,
+    /// The seed that means "draw one" in a config from the platform.
+    pub draw_seed: Option<i64>,
+    pub certification: Certification,
+}
+
+/// How a replay's records are laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Container {
+    /// Little-endian binary records stamped with a time: controls, chat and 64-bit hashes.
+    Timed,
+    /// Big-endian frames of JSON: plans, chat and 32-bit hashes, from tick 0.
+    Framed,
 }
 
 #[derive(Debug)]
@@ -54,7 +70,7 @@ pub struct Variant {
 }
 
 /// The short episode that the platform's certifier plays.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Certification {
     /// A whole `game_config`, as JSON.
     pub config: &'static str,
@@ -79,6 +95,51 @@ pub struct Lulls {
 }
 
 impl Info {
+    pub const USUAL: Info = Info {
+        name: "",
+        short_name: "",
+        title: "",
+        description: "",
+        manual: "",
+        variants: &[],
+        baselines: &[],
+        tags: &[],
+        cooperative: false,
+        timing: Timing::USUAL,
+        ticks_per_second: TICKS_PER_SECOND,
+        lead_series: &[],
+        lulls: Lulls { margin: 48, shortest: 144 },
+        original: None,
+    };
+
+    /// The first bytes of a replay. The games that have no original share theirs.
+    pub fn magic(&self) -> &'static [u8; 8] {
+        self.original.as_ref().map_or(b"COGCADE1", |it| it.magic)
+    }
+
+    pub fn container(&self) -> Container {
+        self.original.as_ref().map_or(Container::Timed, |it| it.container)
+    }
+
+    pub fn order_record(&self) -> &'static str {
+        self.original.as_ref().map_or("order", |it| it.order_record)
+    }
+
+    pub fn decision_protocol(&self) -> &'static str {
+        self.original.as_ref().map_or("cogcade.player.v1", |it| it.decision_protocol)
+    }
+
+    pub fn draw_seed(&self) -> Option<i64> {
+        self.original.as_ref()?.draw_seed
+    }
+
+    /// Without an original, it is the default variant between default baselines.
+    pub fn certification(&self) -> Certification {
+        let (config, baseline) = (self.variants[0].config, self.baselines[0].name);
+        let usual = Certification { config, players: [(baseline, baseline); 4] };
+        self.original.as_ref().map_or(usual, |it| it.certification)
+    }
+
     /// The index of the baseline with this name or alias, in any letter case.
     pub fn baseline(&self, name: &str) -> Option<usize> {
         let is_named = |known: &&str| known.eq_ignore_ascii_case(name.trim());

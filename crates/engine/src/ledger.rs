@@ -59,8 +59,8 @@ impl Entrant {
 pub enum Source {
     Scripted,
     /// The seat's own answer, whether from a model, a program or a person.
-    #[serde(alias = "external")]
-    Llm,
+    #[serde(rename = "llm", alias = "external")]
+    Own,
     Fallback,
 }
 
@@ -139,7 +139,8 @@ pub struct Account {
     /// The real name: the latest join's, or else the config's.
     pub name: String,
     pub entrant: Entrant,
-    pub llm_turns: u32,
+    /// The turns on which its own answer was played.
+    pub own_turns: u32,
     pub fallback_turns: u32,
     /// Whatever needed interpreting, over all accepted replies.
     pub repairs: u32,
@@ -154,31 +155,32 @@ pub struct Account {
 /// The part of the results that the simulation does not know.
 #[derive(Clone, Debug)]
 pub struct Ledger {
+    pub seed: i64,
     pub seats: BySeat<Account>,
     /// What went wrong, after a fault of the host.
     pub stop_detail: String,
 }
 
 impl Ledger {
-    pub fn new(mut names: BySeat<String>, entrants: &BySeat<Entrant>) -> Ledger {
+    pub fn new(seed: i64, names: &BySeat<String>, entrants: &BySeat<Entrant>) -> Ledger {
         let seats = BySeat::from_fn(|seat| Account {
-            name: std::mem::take(&mut names[seat]),
+            name: names[seat].clone(),
             entrant: entrants[seat].clone(),
-            llm_turns: 0,
+            own_turns: 0,
             fallback_turns: 0,
             repairs: 0,
             rejected_values: 0,
             fallback_causes: BTreeMap::new(),
             last_cause: None,
         });
-        Ledger { seats, stop_detail: String::new() }
+        Ledger { seed, seats, stop_detail: String::new() }
     }
 
     pub(crate) fn count(&mut self, seat: Seat, source: Source, cause: Cause) {
         let account = &mut self.seats[seat];
         match source {
             Source::Scripted => {}
-            Source::Llm => account.llm_turns += 1,
+            Source::Own => account.own_turns += 1,
             Source::Fallback => {
                 account.fallback_turns += 1;
                 *account.fallback_causes.entry(cause).or_default() += 1;

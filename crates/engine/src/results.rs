@@ -1,61 +1,45 @@
-//! The keys that every results document has.
+//! The results document of a game that has no original to match.
+
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::game::{Halt, Reason};
+use crate::ending::{EndRule, Reason};
+use crate::game::Presentation;
 use crate::ledger::Ledger;
 use crate::seat::BySeat;
-use crate::state::State;
 
-/// The results of a game that ends on its clock and has nothing more to report.
+/// The outcome of one episode. Every array is in seat order.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct PlainResults {
+pub(crate) struct StandardResults {
     names: BySeat<String>,
     scores: BySeat<f64>,
+    win: BySeat<bool>,
+    /// The counters of each seat's line on the scoreboard.
+    stats: BySeat<BTreeMap<&'static str, i64>>,
     reason: Reason,
-    end_rule: &'static str,
+    end_rule: EndRule,
     llm_turns: BySeat<u32>,
     fallback_turns: BySeat<u32>,
+    seed: i64,
 }
 
-impl PlainResults {
-    pub fn new(ledger: &Ledger, scores: BySeat<f64>, halted: Option<Halt>) -> PlainResults {
-        let (reason, end_rule) = match halted {
-            None => (Reason::Complete, "full_time"),
-            Some(Halt::WallClock) => (Reason::Deadline, "wall_clock"),
-            Some(Halt::HostError) => (Reason::Fault, "host_error"),
-        };
-        PlainResults {
+impl StandardResults {
+    pub fn new(game: &impl Presentation, ledger: &Ledger, ending: Option<EndRule>) -> Self {
+        // Only a failure leaves a game without an ending.
+        let end_rule = ending.unwrap_or(EndRule::HostError);
+        StandardResults {
             names: ledger.seats.map(|account| account.name.clone()),
-            scores,
-            reason,
+            scores: game.scores(),
+            win: game.wins(),
+            stats: BySeat::from_fn(|seat| game.standing(seat).stats.into_iter().collect()),
+            reason: end_rule.reason(),
             end_rule,
-            llm_turns: ledger.seats.map(|account| account.llm_turns),
+            llm_turns: ledger.seats.map(|account| account.own_turns),
             fallback_turns: ledger.seats.map(|account| account.fallback_turns),
+            seed: ledger.seed,
         }
-    }
-}
-
-/// How an episode ended, as its results tell it.
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Ending {
-    pub reason: String,
-    pub end_rule: String,
-}
-
-impl Ending {
-    pub fn of(state: &dyn State) -> Ending {
-        serde_json::from_str(&state.results()).expect("results have a reason and an endRule")
-    }
-
-    pub fn is_fault(&self) -> bool {
-        self.reason == "fault"
-    }
-
-    pub fn is_full_time(&self) -> bool {
-        self.end_rule == "full_time"
     }
 }

@@ -2,13 +2,16 @@
 
 use serde::Serialize;
 
+/// The most heads that a raw action may have.
+pub const MOST_RAW_HEADS: usize = 6;
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Spaces {
     /// Consecutive runs of the feature vector. Every value lies in -1..=1.
     pub features: Vec<Feature>,
     /// The choices that make an order.
     pub heads: Vec<Head>,
-    /// The choices that make one tick's control byte. Empty if the game has no raw input.
+    /// The choices that make a seat's input for one tick. Empty if the game has no raw input.
     pub raw_heads: Vec<Head>,
 }
 

@@ -1,31 +1,38 @@
 //! One moment of an episode, whether it is live or played back.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use cogcade_sprite::Scene;
 use serde::Serialize;
+use serde_json::Value;
 
-use crate::config::Config;
+use crate::compatibility::Game;
+use crate::ending::EndRule;
 use crate::events::Events;
-use crate::game::{Game, Phase, Turn};
+use crate::game::Limits;
 use crate::info::Info;
-use crate::ledger::{Cause, Decision, Decisions, Ledger, Source};
+use crate::json::{Object, to_json, to_value};
+use crate::ledger::{Cause, Decision, Decisions, Entrant, Ledger, Source};
+use crate::replay::Recorder;
+use crate::resolved::Resolved;
 use crate::seat::{BySeat, Seat};
 use crate::spectator::{Audience, Standing, Timeline};
-use crate::{Object, Value, to_json, to_value};
+use crate::turn::{Phase, Turn};
 
 /// Everything that can be asked of any game. The traits in [`crate::game`] say what each answer is.
 pub trait State: Any + Send + Sync {
     fn info(&self) -> &'static Info;
-    fn seed(&self) -> i64;
+    fn version(&self) -> u32;
+    fn limits(&self) -> &Limits;
     fn tick(&self) -> u32;
     fn phase(&self) -> Phase;
-    fn is_finished(&self) -> bool;
+    /// Why the episode is finished, once it is.
+    fn ending(&self) -> Option<EndRule>;
     fn hash(&self) -> u64;
     fn turn(&self) -> Option<Turn>;
     /// The turn on which the standing orders were given.
     fn last_turn(&self) -> Option<Turn>;
-    fn most_turns(&self) -> u32;
     fn is_active(&self, seat: Seat) -> bool;
     fn ledger(&self) -> &Ledger;
     fn scores(&self) -> BySeat<f64>;
@@ -33,15 +40,13 @@ pub trait State: Any + Send + Sync {
     /// The results document, as compact JSON with no line end.
     fn results(&self) -> String;
 
-    /// The seat's view, as compact JSON.
+    /// The view in a prompt, as compact JSON.
     fn view(&self, seat: Seat) -> String;
-    fn outside_view(&self, seat: Seat) -> String;
+    /// The view in a `decision` message, which may have more keys. Baselines decide from it.
+    fn decision_view(&self, seat: Seat) -> String;
     fn briefing(&self, seat: Seat) -> String;
-    /// `out` must be as long as the game's feature vector.
+    /// Only for a game that has spaces. `out` must be as long as its feature vector.
     fn features(&self, seat: Seat, out: &mut [f32]);
-    /// What a baseline would order now.
-    #[cfg(not(target_family = "wasm"))]
-    fn baseline_order(&self, baseline: usize, seat: Seat) -> Value;
     fn standing_order(&self, seat: Seat) -> Option<StandingOrder>;
 
     fn draw(&self, audience: Audience, scene: &mut Scene);
@@ -51,6 +56,14 @@ pub trait State: Any + Send + Sync {
     fn seat_messages(&self, seat: Seat) -> Option<(Value, Value)>;
 
     fn snapshot(&self) -> Box<dyn State>;
+
+    fn seed(&self) -> i64 {
+        self.ledger().seed
+    }
+
+    fn is_finished(&self) -> bool {
+        self.ending().is_some()
+    }
 }
 
 /// The order that a seat is following.
@@ -74,18 +87,50 @@ impl StandingOrder {
     }
 }
 
-/// A game and its players.
+/// A game, its config and its players.
 #[derive(Clone)]
-pub(crate) struct Table<G: Game> {
+pub(crate) struct GameState<G: Game> {
     pub game: G,
+    pub config: Arc<Resolved<G>>,
     pub ledger: Ledger,
     pub orders: BySeat<Option<Decision<G::Order>>>,
     pub last_turn: Option<Turn>,
+    /// Why the host ended the episode, if it did.
+    pub halted: Option<EndRule>,
 }
 
-impl<G: Game> Table<G> {
-    pub fn new(game: G, ledger: Ledger) -> Self {
-        Table { game, ledger, orders: BySeat::default(), last_turn: None }
+impl<G: Game> GameState<G> {
+    pub fn new(config: Arc<Resolved<G>>, seed: i64, entrants: &BySeat<Entrant>) -> Self {
+        GameState {
+            game: G::new(&config.config, seed),
+            ledger: Ledger::new(seed, &config.names, entrants),
+            config,
+            orders: BySeat::default(),
+            last_turn: None,
+            halted: None,
+        }
+    }
+
+    pub fn halt(&mut self, rule: EndRule, events: &mut Events) {
+        self.game.halt(rule, events);
+        self.halted = Some(rule);
+    }
+
+    pub fn typed_results(&self) -> impl Serialize {
+        self.game.results(&self.ledger, self.ending())
+    }
+
+    /// A recorder that has written this episode's header.
+    pub fn start_recorder(&self) -> Recorder {
+        Recorder::start(G::INFO, self.version(), &self.config.header(self.seed()))
+    }
+
+    /// Writes the records that follow the first joins.
+    pub fn write_opening(&self, recorder: &mut Recorder) {
+        for (seat, account) in self.ledger.seats.iter() {
+            recorder.record(seat, &self.game.register_record(seat, &account.entrant));
+        }
+        recorder.begin(self.game.hash());
     }
 
     /// Keeps each order that was given; a seat without one goes on with its last.
@@ -102,33 +147,34 @@ impl<G: Game> Table<G> {
     }
 }
 
-impl<G: Game> State for Table<G> {
+impl<G: Game> State for GameState<G> {
     fn info(&self) -> &'static Info {
         G::INFO
     }
-    fn seed(&self) -> i64 {
-        self.game.config().seed()
+    fn version(&self) -> u32 {
+        self.config.version()
+    }
+    fn limits(&self) -> &Limits {
+        &self.config.limits
     }
     fn tick(&self) -> u32 {
         self.game.tick()
     }
     fn phase(&self) -> Phase {
-        self.game.phase()
+        if self.is_finished() { Phase::GameOver } else { self.game.phase() }
     }
-    fn is_finished(&self) -> bool {
-        self.game.is_finished()
+    #[inline]
+    fn ending(&self) -> Option<EndRule> {
+        self.halted.or_else(|| self.game.ending())
     }
     fn hash(&self) -> u64 {
         self.game.hash()
     }
     fn turn(&self) -> Option<Turn> {
-        self.game.turn().filter(|_| !self.game.is_finished())
+        self.game.turn().filter(|_| !self.is_finished())
     }
     fn last_turn(&self) -> Option<Turn> {
         self.last_turn
-    }
-    fn most_turns(&self) -> u32 {
-        self.game.most_turns()
     }
     fn is_active(&self, seat: Seat) -> bool {
         self.game.is_active(seat)
@@ -143,23 +189,19 @@ impl<G: Game> State for Table<G> {
         self.game.wins()
     }
     fn results(&self) -> String {
-        to_json(&self.game.results(&self.ledger))
+        to_json(&self.typed_results())
     }
     fn view(&self, seat: Seat) -> String {
-        to_json(&self.game.view(seat))
+        to_json(&self.game.prompt_view(seat))
     }
-    fn outside_view(&self, seat: Seat) -> String {
-        to_json(&self.game.outside_view(seat))
+    fn decision_view(&self, seat: Seat) -> String {
+        to_json(&self.game.view(seat))
     }
     fn briefing(&self, seat: Seat) -> String {
         self.game.briefing(seat)
     }
     fn features(&self, seat: Seat, out: &mut [f32]) {
-        self.game.features(seat, out);
-    }
-    #[cfg(not(target_family = "wasm"))]
-    fn baseline_order(&self, baseline: usize, seat: Seat) -> Value {
-        to_value(&self.game.baseline(baseline, seat))
+        (G::LEARNING.expect("the game has spaces").features)(&self.game, seat, out);
     }
     fn standing_order(&self, seat: Seat) -> Option<StandingOrder> {
         let cause = self.ledger.seats[seat].last_cause;
@@ -169,14 +211,16 @@ impl<G: Game> State for Table<G> {
         self.game.draw(audience, scene);
     }
     fn timeline(&self) -> Timeline {
-        self.game.timeline()
+        let play_ticks = self.limits().ticks;
+        let ticks_left = play_ticks.saturating_sub(self.tick());
+        self.game.timeline(Timeline { play_ticks, ticks_left, ..Timeline::default() })
     }
     fn standing(&self, seat: Seat) -> Standing {
         self.game.standing(seat)
     }
     fn chrome(&self, shown: Option<&dyn State>) -> Object {
         let shown = shown.and_then(|state| (state as &dyn Any).downcast_ref::<Self>());
-        self.game.chrome(&self.ledger, shown.map(|table| &table.game))
+        self.game.chrome(&self.ledger, shown.map(|state| &state.game))
     }
     fn seat_messages(&self, seat: Seat) -> Option<(Value, Value)> {
         self.game.seat_messages(seat)

@@ -1,5 +1,6 @@
 //! The one driver: it takes seeds in order, wherever they were played, and says when to stop.
 
+use cogcade_engine::Catalog;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -7,7 +8,6 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use cogcade_engine::Entry;
 use cogcade_seats::RunError;
 
 use crate::analysis::Analysis;
@@ -258,13 +258,10 @@ impl Evaluation {
 }
 
 /// Sums up a folder's rows. It needs none of the policies, plays nothing and changes nothing.
-pub fn summarise(
-    folder: &Path,
-    find_game: impl FnOnce(&str) -> Result<Entry, String>,
-) -> Result<Summary, Error> {
+pub fn summarise(folder: &Path, catalog: Catalog) -> Result<Summary, Error> {
     let manifest = Manifest::read(folder)?;
     let identity = &manifest.identity;
-    let setup = find_game(&identity.game).and_then(|game| game.configure(&identity.config));
+    let setup = catalog.by_name(&identity.game).and_then(|game| game.configure(&identity.config));
     let unusable = |why| Error::BadInput(format!("cannot read {}: {why}", folder.display()));
     let mut tally = Tally::new(identity.clone(), &*setup.map_err(unusable)?);
     read_seeds(folder, identity.episodes_per_seed(), |rows| tally.add(&rows))?;

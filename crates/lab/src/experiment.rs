@@ -74,7 +74,7 @@ impl Experiment {
         number_namesakes(&mut fingerprints);
         let identity = Identity {
             game: info.short_name.into(),
-            game_version: info.version.into(),
+            game_version: setup.version().to_string(),
             cogcade_version: env!("CARGO_PKG_VERSION").into(),
             variant: variant.into(),
             config: config_without_seed(&*setup),
@@ -116,9 +116,7 @@ impl Experiment {
         let lineups = (0..self.identity.episodes_per_seed()).map(|it| self.identity.lineup(0, it));
         let seats = lineups.flat_map(|lineup| lineup.seats.0);
         let prompts = seats.filter(|&it| matches!(self.policies[it], Policy::Prompt { .. }));
-        let entrants = BySeat::from_fn(|_| Policy::Baseline(0).entrant(self.setup.game().info()));
-        let turns = self.setup.start(0, &entrants, Options::default()).state().most_turns();
-        prompts.count() as u64 * u64::from(turns) * CALLS_PER_TURN
+        prompts.count() as u64 * u64::from(self.setup.limits().turns) * CALLS_PER_TURN
     }
 
     /// How many episodes to play at once, unless the user says.
@@ -258,7 +256,7 @@ impl Experiment {
                 role: if state.info().cooperative { state.standing(seat).role } else { "" }.into(),
                 score: scores[seat],
                 win: wins[seat],
-                asked: account.llm_turns + account.fallback_turns,
+                asked: account.own_turns + account.fallback_turns,
                 fallbacks: account.fallback_causes.clone(),
                 repairs: account.repairs,
                 usage: usage[seat],

@@ -1,5 +1,6 @@
 //! Playing on from a turn of a replay, with other policies in some seats.
 
+use cogcade_engine::{AnyGame, Setup};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -11,19 +12,25 @@ use crate::error::Error;
 /// Until a seat is given another policy, a baseline plays on and any other repeats its orders.
 pub struct Fork<'a> {
     playback: &'a dyn Playback,
+    setup: Arc<dyn Setup>,
     entrants: BySeat<Entrant>,
     policies: BySeat<Policy>,
 }
 
 impl<'a> Fork<'a> {
     /// It branches at the playhead.
-    pub fn new(playback: &'a dyn Playback) -> Fork<'a> {
+    pub fn new(game: AnyGame, playback: &'a dyn Playback) -> Result<Fork<'a>, Error> {
+        let setup = game.setup_of(playback).map_err(Error::BadInput)?;
         let entrants = playback.state().ledger().seats.map(|account| account.entrant.clone());
         let policies = BySeat::from_fn(|seat| match &entrants[seat] {
             entrant if entrant.kind == PolicyKind::Scripted => Policy::Baseline(entrant.baseline),
             _ => recorded_orders(playback, seat),
         });
-        Fork { playback, entrants, policies }
+        Ok(Fork { playback, setup, entrants, policies })
+    }
+
+    pub fn setup(&self) -> &dyn Setup {
+        &*self.setup
     }
 
     pub fn give(&mut self, seat: Seat, policy: Policy) -> Result<(), Error> {
@@ -45,7 +52,7 @@ impl<'a> Fork<'a> {
     pub fn play(&self, runner: &Runner) -> Result<Played, Error> {
         let episode = self.playback.fork(&self.entrants, Options::default());
         let game = Match {
-            setup: &*self.playback.setup(),
+            setup: self.setup(),
             seed: self.playback.state().seed(),
             sample: 0,
             policies: self.policies.map(|policy| policy),
@@ -60,7 +67,7 @@ pub fn recorded_orders(playback: &dyn Playback, seat: Seat) -> Policy {
     let orders: HashMap<_, _> = own.map(|it| ((it.wave, it.turn), it.given)).collect();
     let decide =
         move |question: &Question| match orders.get(&(question.turn.wave, question.turn.number)) {
-            Some(given) if given.source == Source::Llm => Ok(given.order.to_string()),
+            Some(given) if given.source == Source::Own => Ok(given.order.to_string()),
             given => Err(AskError::failed(
                 given.and_then(|it| it.cause).unwrap_or(Cause::Unknown),
                 "the forked replay has no order of the seat's own for this turn",

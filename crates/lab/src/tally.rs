@@ -106,7 +106,7 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub fn new(identity: Identity, setup: &dyn Setup) -> Tally {
-        Tally::with_rules(identity, setup.score_range(), setup.game().info().cooperative)
+        Tally::with_rules(identity, setup.limits().scores.clone(), setup.game().info().cooperative)
     }
 
     pub fn with_rules(

@@ -1,6 +1,6 @@
 //! One episode, a step at a time.
 
-use cogcade_engine::{Accepted, BySeat, Ending, Episode, Options, Phase, Seat};
+use cogcade_engine::{Accepted, BySeat, EndRule, Episode, Options, Phase, Seat};
 use cogcade_seats::prompt::{self, Messages};
 use cogcade_seats::{Attempts, Reply, RunError};
 
@@ -128,11 +128,10 @@ impl Env {
     #[cold]
     fn ran_out_of_time(&self) -> Result<bool, RunError> {
         let state = self.episode.state();
-        let ending = Ending::of(state);
-        if ending.is_fault() {
-            let detail = format!("{} {}", ending.end_rule, state.ledger().stop_detail);
+        if let Some(rule) = state.ending().filter(|it| it.is_fault()) {
+            let detail = format!("{rule} {}", state.ledger().stop_detail);
             return Err(RunError::GameFault { seed: state.seed(), detail });
         }
-        Ok(ending.is_full_time())
+        Ok(state.ending() == Some(EndRule::FullTime))
     }
 }

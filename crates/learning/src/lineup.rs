@@ -34,7 +34,7 @@ impl Lineup {
         control: Control,
         label: &str,
     ) -> Result<Lineup, String> {
-        let (info, spaces) = (setup.game().info(), setup.spaces());
+        let (info, spaces) = (setup.game().info(), setup.spaces()?);
         let feature_count = spaces.feature_count();
         let heads = if control == Control::Raw { spaces.raw_heads } else { spaces.heads };
         if heads.is_empty() {

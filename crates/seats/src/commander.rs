@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 
 use async_trait::async_trait;
-use cogcade_engine::{BySeat, Entry, Seat, State, Turn};
+use cogcade_engine::{AnyGame, BySeat, Seat, State, Turn};
 use serde::{Deserialize, Serialize};
 
 use crate::error::AskError;
@@ -29,7 +29,7 @@ pub type Commanders = BySeat<Option<Box<dyn Commander>>>;
 
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
-    pub game: Entry,
+    pub game: AnyGame,
     pub seat: Seat,
     pub turn: Turn,
     /// 1, or 2 for the retry.

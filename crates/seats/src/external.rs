@@ -49,7 +49,7 @@ fn gone(why: String) -> AskError {
 #[async_trait]
 impl<L: Link> Commander for ExternalSeat<L> {
     fn view(&self, state: &dyn State, seat: Seat) -> String {
-        state.outside_view(seat)
+        state.decision_view(seat)
     }
 
     async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, AskError> {
@@ -89,7 +89,7 @@ fn decision_message(question: &Question, time_left: Option<Duration>) -> String 
     let millis = time_left.map_or(0, |left| left.as_micros().div_ceil(1000).max(1) as u64);
     let mut rest = json!({
         "type": "decision",
-        "protocol": question.game.info().decision_protocol,
+        "protocol": question.game.info().decision_protocol(),
         "game": question.game.info().short_name,
         "id": first_id(question) + u64::from(question.attempt - 1),
         "slot": question.seat,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock};
 
-use cogcade_engine::{BySeat, Ending, Episode, Options, Setup};
+use cogcade_engine::{BySeat, Episode, Options, Setup};
 use cogcade_io::env::Environment;
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::watch;
@@ -68,11 +68,13 @@ impl Played {
     /// An error if the episode ended because the game or its host broke down.
     pub fn check(&self) -> Result<(), RunError> {
         let state = self.episode.state();
-        let (ending, detail) = (Ending::of(state), &state.ledger().stop_detail);
-        if detail.is_empty() && !ending.is_fault() {
-            return Ok(());
-        }
-        let detail = if detail.is_empty() { ending.end_rule.to_string() } else { detail.clone() };
+        let (fault, detail) =
+            (state.ending().filter(|it| it.is_fault()), &state.ledger().stop_detail);
+        let detail = match fault {
+            _ if !detail.is_empty() => detail.clone(),
+            Some(rule) => rule.to_string(),
+            None => return Ok(()),
+        };
         Err(RunError::GameFault { seed: state.seed(), detail })
     }
 

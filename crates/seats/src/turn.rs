@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cogcade_engine::reply::opens_with_answer;
-use cogcade_engine::{Accepted, Cause, Entry, Episode, Seat, Turn};
+use cogcade_engine::{Accepted, AnyGame, Cause, Episode, Seat, Turn};
 use futures_util::future::join_all;
 
 use crate::commander::{Commander, Commanders, Question, Reply};
@@ -15,7 +15,7 @@ const ATTEMPTS: u8 = 2;
 /// Settles the open turn: afterwards no seat with a commander owes an order. Each gets one retry,
 /// and then the default baseline's order. The error says why the episode must be abandoned.
 pub async fn take_turn(
-    game: Entry,
+    game: AnyGame,
     episode: &mut dyn Episode,
     commanders: &mut Commanders,
 ) -> Result<Vec<Exchange>, RunError> {
@@ -33,7 +33,7 @@ pub async fn take_turn(
 }
 
 struct OpenTurn<'a> {
-    game: Entry,
+    game: AnyGame,
     turn: Turn,
     episode: Mutex<&'a mut dyn Episode>,
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cogcade_engine::{BySeat, Entry, Object, SEATS, Setup, Value};
+use cogcade_engine::{AnyGame, BySeat, Object, SEATS, Setup, Value};
 use cogcade_io::env::Environment;
 use cogcade_io::uri::Uri;
 use reqwest::Method;
@@ -78,7 +78,7 @@ pub struct HostedConfig {
 
 impl HostedConfig {
     /// Unknown keys are only logged, since the platform has checked the schema.
-    pub fn read(game: Entry, config: &Object) -> Result<HostedConfig, String> {
+    pub fn read(game: AnyGame, config: &Object) -> Result<HostedConfig, String> {
         let setup = game.configure(config)?;
         let tokens = tokens(config, fewest_seats(game))?;
         let seconds = |value: &Value| {
@@ -97,7 +97,7 @@ impl HostedConfig {
         let seed = config
             .get("seed")
             .and_then(Value::as_i64)
-            .filter(|&it| Some(it) != game.info().draw_seed);
+            .filter(|&it| Some(it) != game.info().draw_seed());
         Ok(HostedConfig {
             setup,
             seed: seed.unwrap_or_else(cogcade_seats::draw_seed),
@@ -108,7 +108,7 @@ impl HostedConfig {
 }
 
 /// The fewest players that the game's schema allows.
-pub(crate) fn fewest_seats(game: Entry) -> usize {
+pub(crate) fn fewest_seats(game: AnyGame) -> usize {
     game.config_schema()["properties"]["players"]["minItems"]
         .as_u64()
         .map_or(SEATS, |it| it as usize)

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use cogcade_engine::hosting::Pacing;
-use cogcade_engine::{Entry, Episode, PolicyKind, Seat, Source, text};
+use cogcade_engine::{AnyGame, Episode, PolicyKind, Seat, Source, text};
 use cogcade_seats::{Commanders, Exchange, RunError, take_turn};
 use futures_util::FutureExt;
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
@@ -16,7 +16,7 @@ use crate::hub::Hub;
 const CATCH_UP_EVERY: Duration = Duration::from_millis(250);
 
 pub(crate) struct EpisodeLoop<'a> {
-    pub game: Entry,
+    pub game: AnyGame,
     pub hub: &'a Hub,
     pub commanders: Commanders,
     pub pacing: Pacing,

@@ -1,16 +1,16 @@
 //! The Coworld manifest template, made from a game's own types.
 
-use cogcade_engine::{Entry, Object, SEATS, Value};
+use cogcade_engine::{AnyGame, Object, SEATS, Value};
 use serde_json::json;
 
 use crate::contract::{CONNECT_TIMEOUT_KEY, LONGEST_CONNECT_TIMEOUT_SECONDS, fewest_seats};
 
-const PROTOCOL: &str = include_str!("../../../docs/protocol.md");
+const PROTOCOL: &str = include_str!("../PROTOCOL.md");
 /// Filled in by `coworld build`, from the Compose service of this name.
 const IMAGE: &str = "{{COGCADE_IMAGE}}";
 const PROGRAM: &str = "/bin/cogcade";
 
-pub fn manifest(game: Entry) -> Value {
+pub fn manifest(game: AnyGame) -> Value {
     let info = game.info();
     let text = |value: &str| json!({ "type": "text", "value": value });
     let section = |title: &str| {
@@ -43,15 +43,15 @@ pub fn manifest(game: Entry) -> Value {
         "player": bundled_players(game),
         "variants": variants.collect::<Value>(),
         "certification": {
-            "game_config": game_config(game, info.certification.config),
-            "players": info.certification.players.map(|(id, _)| json!({ "player_id": id })),
+            "game_config": game_config(game, info.certification().config),
+            "players": info.certification().players.map(|(id, _)| json!({ "player_id": id })),
         },
     })
 }
 
-fn bundled_players(game: Entry) -> Vec<Value> {
+fn bundled_players(game: AnyGame) -> Vec<Value> {
     let info = game.info();
-    let mut players = info.certification.players.to_vec();
+    let mut players = info.certification().players.to_vec();
     players.sort_unstable();
     players.dedup();
     let describe = |(id, baseline)| {
@@ -66,7 +66,7 @@ fn bundled_players(game: Entry) -> Vec<Value> {
 }
 
 /// The runner reads the time-out too, so it is spelled out for both to agree on.
-fn game_config(game: Entry, config: &str) -> Object {
+fn game_config(game: AnyGame, config: &str) -> Object {
     let mut config: Object =
         serde_json::from_str(config).expect("a shipped config is a JSON object");
     let lobby =
@@ -75,7 +75,7 @@ fn game_config(game: Entry, config: &str) -> Object {
     config
 }
 
-fn config_schema(game: Entry) -> Value {
+fn config_schema(game: AnyGame) -> Value {
     let mut schema = game.config_schema();
     schema["additionalProperties"] = false.into();
     schema["required"] = json!(["tokens", "players"]);

@@ -55,7 +55,7 @@ mod tests {
 
     fn parse(mut message: Value) -> Registration {
         message["type"] = "register".into();
-        Registration::parse(cogcade_catalog::GAMES[0].info(), &message.to_string()).unwrap()
+        Registration::parse(cogcade_catalog::CATALOG.games[0].info(), &message.to_string()).unwrap()
     }
 
     #[test]

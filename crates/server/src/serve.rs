@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cogcade_engine::Entry;
+use cogcade_engine::AnyGame;
 use cogcade_engine::replay::MAX_REPLAY_BYTES;
 use cogcade_io::env::Environment;
 use cogcade_io::file;
@@ -23,7 +23,7 @@ use crate::web::{self, LoadedReplay};
 const FLUSH_TIME: Duration = Duration::from_millis(100);
 
 /// Hosts one episode as the environment's variables say, or plays a replay until stopped.
-pub async fn serve(game: Entry) -> Result<(), ServeError> {
+pub async fn serve(game: AnyGame) -> Result<(), ServeError> {
     let stopped = web::stop_signal();
     let variables = Variables::read(&Environment::PROCESS).map_err(ServeError::BadInput)?;
     tokio::pin!(stopped);
@@ -54,7 +54,7 @@ async fn linger(hub: &Hub, grace: Duration, stopped: impl Future<Output = ()>) {
     sleep(FLUSH_TIME).await;
 }
 
-async fn host_episode(game: Entry, variables: &Variables) -> Result<Arc<Hub>, ServeError> {
+async fn host_episode(game: AnyGame, variables: &Variables) -> Result<Arc<Hub>, ServeError> {
     let started = Instant::now();
     let missing = "COGAME_CONFIG_URI is not set; to play without the platform, use `cogcade play`";
     let uri = variables.config.as_ref().ok_or_else(|| ServeError::BadInput(missing.into()))?;
@@ -92,7 +92,7 @@ async fn find_model(by_config: &str) -> Result<Option<Arc<Model>>, String> {
     Ok(Some(Arc::new(model)))
 }
 
-async fn play_replay(game: Entry, uri: &Uri, variables: &Variables) -> Result<(), ServeError> {
+async fn play_replay(game: AnyGame, uri: &Uri, variables: &Variables) -> Result<(), ServeError> {
     let bytes = uri.read(MAX_REPLAY_BYTES).await.map_err(ServeError::BadInput)?;
     let playback =
         game.open(&bytes).map_err(|why| ServeError::BadInput(format!("{uri}: {why}")))?;
@@ -116,7 +116,7 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn seats_are_closed_at_once_and_viewers_after_twenty_seconds() {
         let grace = Variables::read(&Environment(&|_| None)).unwrap().grace;
-        let setup = cogcade_catalog::GAMES[0].configure(&Object::new()).unwrap();
+        let setup = cogcade_catalog::CATALOG.games[0].configure(&Object::new()).unwrap();
         let hub = Hub::new(&*setup, BySeat::default(), None);
         let (_connection, seat) = hub.sit(Seat::ALL[0]).unwrap();
         let (viewer, started) = (hub.admit(ViewerKind::Anyone).unwrap(), Instant::now());

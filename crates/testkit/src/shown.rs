@@ -1,6 +1,6 @@
 //! What a game shows, as values that can be compared.
 
-use cogcade_engine::{Audience, Learning, Seat, Spectacle, State};
+use cogcade_engine::{Audience, Orders, Presentation, Seat, State};
 use cogcade_sprite::{Scene, Screen};
 
 /// A game, with or without its type.
@@ -8,7 +8,7 @@ pub trait Drawn {
     fn draw_on(&self, audience: Audience, scene: &mut Scene);
 }
 
-impl<G: Spectacle> Drawn for G {
+impl<G: Presentation> Drawn for G {
     fn draw_on(&self, audience: Audience, scene: &mut Scene) {
         self.draw(audience, scene);
     }
@@ -35,8 +35,9 @@ pub fn screen(game: &(impl Drawn + ?Sized), audience: Audience) -> Screen {
 }
 
 /// A seat's features. One that the game fails to write is NaN.
-pub fn features<G: Learning>(game: &G, seat: Seat) -> Vec<f32> {
-    let mut out = vec![f32::NAN; G::spaces(game.config()).feature_count()];
-    game.features(seat, &mut out);
+pub fn features<G: Orders>(game: &G, config: &G::Config, seat: Seat) -> Vec<f32> {
+    let learning = G::LEARNING.unwrap();
+    let mut out = vec![f32::NAN; (learning.spaces)(config).feature_count()];
+    (learning.features)(game, seat, &mut out);
     out
 }

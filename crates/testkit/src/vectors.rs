@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use cogcade_engine::{Entry, Value};
+use cogcade_engine::{AnyGame, Value};
 
 use crate::parse;
 
@@ -44,7 +44,7 @@ impl Vectors {
     }
 
     /// Asserts that a replay verifies, and gives its results file byte for byte.
-    pub fn assert_verifies(&self, game: Entry, name: &str) {
+    pub fn assert_verifies(&self, game: AnyGame, name: &str) {
         let verdict = game.verify(&self.replay(name)).unwrap();
         assert_eq!(verdict.problem, None, "{name}");
         assert_eq!(verdict.results + "\n", self.text(&format!("{name}.results.json")), "{name}");

@@ -65,7 +65,7 @@ pub extern "C" fn max_replay_bytes() -> usize {
 pub extern "C" fn verify() -> bool {
     exchange(|file| {
         let raw = replay::inflate(file)?;
-        Ok(report(&cogcade_catalog::by_magic(&raw)?.verify(&raw)?))
+        Ok(report(&cogcade_catalog::CATALOG.of_replay(&raw)?.verify(&raw)?))
     })
 }
 
@@ -73,7 +73,7 @@ pub extern "C" fn verify() -> bool {
 #[unsafe(no_mangle)]
 pub extern "C" fn open_replay() -> bool {
     exchange(|file| {
-        let playback = cogcade_catalog::open(file)?;
+        let (_, playback) = cogcade_catalog::CATALOG.open(file)?;
         let answer = report(&playback.outline().verdict);
         VIEWER.set(Some(Viewer::new(playback)));
         Ok(answer)

@@ -1,11 +1,10 @@
 //! The game's own keys in a spectator's chrome. Lengths are cabinet units, with y running up.
 
-use cogcade_engine::{Ledger, Object, Seat, Value, object};
+use cogcade_engine::{EndRule, Ledger, Object, Seat, Value, object};
 use serde_json::json;
 
 use crate::geometry::{ARENA, BRICK_COLUMNS, CU, FAR_DEPTH, NEAR_DEPTH, Side, in_cu};
 use crate::order::{Given, Order};
-use crate::results::EndRule;
 use crate::rules::{Ball, BallId, Cabinet, Ending, in_points};
 use crate::scene::BOARD_PIXELS;
 use crate::view::{ShownState, shown_place, shown_velocity};
@@ -67,7 +66,7 @@ fn roster_entry(game: &Cabinet, ledger: &Ledger, seat: Seat) -> Value {
         "s": seat, "name": account.name, "pol": account.name, "team": side.team(), "alias": side,
         "cabinet": side.index(), "kind": account.entrant.kind, "alive": !it.is_out(),
         "lives": spare_lives, "knockouts": it.knockouts, "saves": it.saves, "chips": it.chips,
-        "catches": it.catches, "llmTurns": account.llm_turns,
+        "catches": it.catches, "llmTurns": account.own_turns,
         "fallbackTurns": account.fallback_turns, "placement": game.placement(side),
     })
 }

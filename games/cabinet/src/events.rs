@@ -1,14 +1,13 @@
 //! The two accounts of a game: rows for the events file, and events for the broadcast.
 
-use cogcade_engine::{Decisions, Event, Events, Phase, Value, object, to_value};
+use cogcade_engine::{Decisions, EndRule, Event, Events, Phase, Value, object, to_value};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::geometry::{Direction, Side};
 use crate::hash::side_word;
 use crate::order::Order;
-use crate::results::EndRule;
-use crate::rules::{BallId, Bricks, Cabinet, Ending, Happening, Journal};
+use crate::rules::{BallId, Bricks, Cabinet, Ending, Happening, Journal, LAST_STANDING};
 
 /// A line of the events file, less its tick and kind.
 #[derive(Clone, Copy, Default)]
@@ -195,14 +194,14 @@ impl Cabinet {
             return;
         }
         let mut reporter = Reporter { events, tick: self.board.tick };
-        if rule == EndRule::LastStanding {
+        if rule == LAST_STANDING {
             reporter.log("last_standing", Row::default());
             let event = reporter.event("last_standing", Some(winner), ());
             reporter.show(event.beat(format!("{winner} outlasts them all")));
         }
-        reporter.phase(Phase::GameOver, to_value(&rule).as_str().unwrap_or_default());
+        reporter.phase(Phase::GameOver, rule.name());
         let how = match rule {
-            EndRule::LastStanding => "",
+            EndRule::Named(_) => "",
             EndRule::FullTime => " at full time",
             EndRule::WallClock => " as the host's clock runs out",
             EndRule::SimFault | EndRule::HostError => " as a fault stops the game",

@@ -3,16 +3,15 @@
 //! Both are in the seat's own frame, with rivals in the order of [`Bearing::ALL`], so one policy can
 //! play any side. Their shapes are the same for every config.
 
-use cogcade_engine::game::from_view;
 use cogcade_engine::spaces::{Feature, Head, Spaces, flag, put, zeroed};
-use cogcade_engine::{Learning, Seat, Value};
+use cogcade_engine::{Learning, Seat};
 
 use crate::config::Config;
 use crate::geometry::{ARENA, BRICK_COLUMNS, CU, MIDDLE, Point, Side, TRAVEL};
 use crate::order::{self, Bearing, FULL_AGGRESSION, LONGEST_LEAD, Mode, Order, Stance};
 use crate::pilot::SIGHT_TICKS;
 use crate::rules::{
-    ALL_LIVES_SCORE, BallId, Cabinet, Command, DRIVE_LEVELS, DRIVE_STEP, FULL_DRIVE, Grip,
+    ALL_LIVES_SCORE, BallId, Cabinet, Command, DRIVE_LEVELS, DRIVE_STEP, FULL_DRIVE, Grip, Input,
     MOST_BALLS, POINT,
 };
 use crate::view::{BallView, Real, Rival, ShownState, View};
@@ -168,64 +167,71 @@ fn head(name: &'static str, choices: usize, meaning: &'static str) -> Head {
     Head { name, choices: choices as u32, meaning }
 }
 
-impl Learning for Cabinet {
-    fn spaces(_config: &Config) -> Spaces {
-        const DRIVE: &str = "0 is full speed toward minus_along, 4 still, 8 full toward plus_along";
-        Spaces {
-            features: LAYOUT.into(),
-            heads: vec![
-                head("stance", Mode::ALL.len(), "guard, aim, camp, catch, chase"),
-                head("target_ball", 1 + MOST_BALLS, "any, B1, B2, B3"),
-                head("aim_at", Side::ALL.len(), "none, plus_along, opposite, minus_along"),
-                head("post", POSTS_CU.len(), "-24 to 24 in steps of 6"),
-                head("lead_ticks", LEADS.len(), "0, 2, 5, 8, 12, 16, 24, 48"),
-                head("aggression", 1 + usize::from(AGGRESSION_STEPS), "0 to 1 in steps of 0.2"),
-            ],
-            raw_heads: vec![
-                head("near", DRIVE_LEVELS as usize, DRIVE),
-                head("far", DRIVE_LEVELS as usize, DRIVE),
-                head("grip", Grip::ALL.len(), "nothing, catch, release"),
-            ],
+pub const LEARNING: Learning<Cabinet> =
+    Learning { spaces, features, view_features, action_order, legalise, steer };
+
+fn spaces(_config: &Config) -> Spaces {
+    const DRIVE: &str = "0 is full speed toward minus_along, 4 still, 8 full toward plus_along";
+    Spaces {
+        features: LAYOUT.into(),
+        heads: vec![
+            head("stance", Mode::ALL.len(), "guard, aim, camp, catch, chase"),
+            head("target_ball", 1 + MOST_BALLS, "any, B1, B2, B3"),
+            head("aim_at", Side::ALL.len(), "none, plus_along, opposite, minus_along"),
+            head("post", POSTS_CU.len(), "-24 to 24 in steps of 6"),
+            head("lead_ticks", LEADS.len(), "0, 2, 5, 8, 12, 16, 24, 48"),
+            head("aggression", 1 + usize::from(AGGRESSION_STEPS), "0 to 1 in steps of 0.2"),
+        ],
+        raw_heads: vec![
+            head("near", DRIVE_LEVELS as usize, DRIVE),
+            head("far", DRIVE_LEVELS as usize, DRIVE),
+            head("grip", Grip::ALL.len(), "nothing, catch, release"),
+        ],
+    }
+}
+
+fn features(game: &Cabinet, seat: Seat, out: &mut [f32]) {
+    let (side, forecasts) = (game.seating[seat], game.forecasts());
+    let view = View::without_balls(game, side);
+    for (slot, (id, _)) in write_cabinets(&view, out).iter_mut().zip(game.board.each_ball()) {
+        *slot = ball_features(&view, &BallView::new(&game.board, &forecasts, id, side));
+    }
+}
+
+fn view_features(view: &View) -> Vec<f32> {
+    let mut features = zeroed(&LAYOUT);
+    for (slot, ball) in write_cabinets(view, &mut features).iter_mut().zip(&view.balls) {
+        *slot = ball_features(view, ball);
+    }
+    features
+}
+
+fn action_order(action: &[u32]) -> Order {
+    let [mode, target, aim_at, post, lead, aggression] =
+        std::array::from_fn(|head| action[head] as usize);
+    let stance = Stance {
+        mode: Mode::ALL[mode],
+        target: target.checked_sub(1).map(|index| BallId::ALL[index]),
+        aim_at: None,
+        post: POSTS_CU[post] * CU,
+        lead_ticks: LEADS[lead],
+        aggression: aggression as u8 * (FULL_AGGRESSION / AGGRESSION_STEPS),
+    };
+    Order { bearing: aim_at.checked_sub(1).map(|index| Bearing::ALL[index]), ..stance.into() }
+}
+
+fn legalise(game: &Cabinet, seat: Seat, order: Order) -> Order {
+    order::legalise(order, &game.board, game.seating[seat], |_| {})
+}
+
+#[inline]
+fn steer(input: &mut Input, seat: Seat, action: &[u32]) {
+    let drive = |choice: u32| choice.cast_signed() - FULL_DRIVE;
+    let command = match *action {
+        [near, far, grip] => {
+            Command { near: drive(near), far: drive(far), grip: Grip::ALL[grip as usize] }
         }
-    }
-
-    fn features(&self, seat: Seat, out: &mut [f32]) {
-        let (side, forecasts) = (self.seating[seat], self.forecasts());
-        let view = View::without_balls(self, side);
-        for (slot, (id, _)) in write_cabinets(&view, out).iter_mut().zip(self.board.each_ball()) {
-            *slot = ball_features(&view, &BallView::new(&self.board, &forecasts, id, side));
-        }
-    }
-
-    fn view_features(view: &Value) -> Result<Vec<f32>, String> {
-        let mut features = zeroed(&LAYOUT);
-        let view: View = from_view(view)?;
-        for (slot, ball) in write_cabinets(&view, &mut features).iter_mut().zip(&view.balls) {
-            *slot = ball_features(&view, ball);
-        }
-        Ok(features)
-    }
-
-    fn action_order(action: &[u32]) -> Order {
-        let [mode, target, aim_at, post, lead, aggression] =
-            std::array::from_fn(|head| action[head] as usize);
-        let stance = Stance {
-            mode: Mode::ALL[mode],
-            target: target.checked_sub(1).map(|index| BallId::ALL[index]),
-            aim_at: None,
-            post: POSTS_CU[post] * CU,
-            lead_ticks: LEADS[lead],
-            aggression: aggression as u8 * (FULL_AGGRESSION / AGGRESSION_STEPS),
-        };
-        Order { bearing: aim_at.checked_sub(1).map(|index| Bearing::ALL[index]), ..stance.into() }
-    }
-
-    fn legalise(&self, seat: Seat, order: Order) -> Order {
-        order::legalise(order, &self.board, self.seating[seat], |_| {})
-    }
-
-    fn action_control(action: &[u32]) -> u8 {
-        let drive = |head: usize| action[head].cast_signed() - FULL_DRIVE;
-        Command { near: drive(0), far: drive(1), grip: Grip::ALL[action[2] as usize] }.byte()
-    }
+        _ => Command::NEUTRAL,
+    };
+    input.0[seat] = command.byte();
 }

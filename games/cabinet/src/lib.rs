@@ -5,9 +5,9 @@
 //!
 //! ```
 //! use cogcade_cabinet::{Cabinet, INFO};
-//! use cogcade_engine::{BySeat, Entrant, Object, Options, entry};
+//! use cogcade_engine::{AnyGame, BySeat, Entrant, Object, Options};
 //!
-//! let game = entry::<Cabinet>();
+//! let game = AnyGame::of::<Cabinet>();
 //! let setup = game.configure(&game.variant_config(Some("foozpong"), &Object::new())?)?;
 //! let bulwarks = BySeat::from_fn(|_| Entrant::scripted(INFO, 0));
 //! let mut episode = setup.start(7, &bulwarks, Options::default());
@@ -26,8 +26,8 @@ mod features;
 mod geometry;
 mod hash;
 mod order;
+mod original;
 mod pilot;
-mod records;
 mod results;
 mod rules;
 mod scene;
@@ -35,8 +35,9 @@ mod scene;
 mod tests;
 mod view;
 
-use cogcade_engine::info::{Certification, DRAW_SEED, Lulls, TICKS_PER_SECOND, Variant};
-use cogcade_engine::{Container, Info};
+use cogcade_engine::Info;
+use cogcade_engine::hosting::Timing;
+use cogcade_engine::info::Variant;
 pub use rules::Cabinet;
 
 /// A `game_config` with these keys and the standard roster.
@@ -50,6 +51,7 @@ macro_rules! game_config {
         )
     };
 }
+use game_config;
 
 pub const INFO: &Info = &Info {
     name: "atari-cabinet",
@@ -57,9 +59,8 @@ pub const INFO: &Info = &Info {
     title: "THE CABINET",
     description: "Four bars guard the four sides of one arena. Keep the balls out of your mouth, \
                   and put them into everyone else's.",
-    manual: include_str!("../../../docs/games/cabinet.md"),
+    manual: include_str!("../README.md"),
     tags: &["retro", "arcade", "free-for-all", "real-time", "llm"],
-    version: "1",
     variants: &[
         Variant {
             id: "warlords",
@@ -80,22 +81,9 @@ pub const INFO: &Info = &Info {
             config: game_config!(r#""rom":"foozpong""#),
         },
     ],
-    certification: Certification {
-        config: game_config!(
-            r#""rom":"warlords","seed":5140913,"startingLives":9,"maxTicks":1440,"#,
-            r#""turnSpacingMs":0,"wallClockBudgetSeconds":180,"lobbyJoinTimeoutTicks":720"#
-        ),
-        players: [("baseline", "bulwark"); 4],
-    },
     baselines: &baselines::BASELINES,
-    cooperative: false,
-    draw_seed: Some(DRAW_SEED),
-    magic: b"COWLDCAB",
-    container: Container::Timed,
-    order_record: "stance",
-    decision_protocol: "atari-cabinet.player.v2",
-    neutral_control: rules::Command::NEUTRAL.byte(),
-    ticks_per_second: TICKS_PER_SECOND,
     lead_series: &geometry::TEAMS,
-    lulls: Lulls { margin: 48, shortest: 144 },
+    timing: Timing { turn_spacing_ms: 12_000, max_output_tokens: 900, ..Timing::USUAL },
+    original: Some(original::ORIGINAL),
+    ..Info::USUAL
 };

@@ -1,36 +1,12 @@
 //! The results document.
 
-use cogcade_engine::{BySeat, Ledger, PolicyKind, Reason, Rules};
+use cogcade_engine::{BySeat, EndRule, Ledger, PolicyKind, Reason, Rules};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::config::Rom;
 use crate::geometry::Side;
 use crate::rules::{Cabinet, Defender};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum EndRule {
-    LastStanding,
-    FullTime,
-    WallClock,
-    SimFault,
-    HostError,
-}
-
-impl EndRule {
-    pub fn reason(self) -> Reason {
-        match self {
-            EndRule::LastStanding | EndRule::FullTime => Reason::Complete,
-            EndRule::WallClock => Reason::Deadline,
-            EndRule::SimFault | EndRule::HostError => Reason::Fault,
-        }
-    }
-
-    pub fn is_complete(self) -> bool {
-        self.reason() == Reason::Complete
-    }
-}
 
 /// The outcome of one episode of THE CABINET. Every array is in seat order.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -61,6 +37,7 @@ pub struct Results {
     /// Counts the lobby and the final hold too.
     final_tick: u32,
     reason: Reason,
+    #[schemars(extend("enum" = ["last_standing", "full_time", "wall_clock", "sim_fault", "host_error"]))]
     end_rule: EndRule,
     seed: i64,
 }
@@ -89,12 +66,12 @@ impl Results {
             saves: tally(|it| it.saves),
             catches: tally(|it| it.catches),
             bricks_left: tally(|it| it.bricks.count()),
-            llm_turns: ledger.seats.map(|account| account.llm_turns),
+            llm_turns: ledger.seats.map(|account| account.own_turns),
             fallback_turns: ledger.seats.map(|account| account.fallback_turns),
             final_tick: board.tick,
             reason: end_rule.reason(),
             end_rule,
-            seed: game.config.seed,
+            seed: ledger.seed,
         }
     }
 }

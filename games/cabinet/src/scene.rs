@@ -1,7 +1,7 @@
 //! The board as sprites. Programs read its labels, ids and boxes; the pictures come from `art`.
 
 use cogcade_engine::info::TICKS_PER_SECOND;
-use cogcade_engine::{Audience, Ledger, Object, Seat, Spectacle, Standing, Timeline};
+use cogcade_engine::{Audience, Ledger, Object, Presentation, Seat, Standing, Timeline};
 use cogcade_sprite::{Image, Scene};
 
 use crate::art::{self, Digits};
@@ -305,7 +305,7 @@ fn draw_number(scene: &mut Scene, number: u32, of: Digits, at: Point) {
     }
 }
 
-impl Spectacle for Cabinet {
+impl Presentation for Cabinet {
     fn draw(&self, audience: Audience, scene: &mut Scene) {
         let has_ornament = !matches!(audience, Audience::Seat(_));
         scene.viewport(BOARD_PIXELS, BOARD_PIXELS);
@@ -322,17 +322,16 @@ impl Spectacle for Cabinet {
         }
     }
 
-    fn timeline(&self) -> Timeline {
+    fn timeline(&self, plain: Timeline) -> Timeline {
         let countdown = match self.lobby.countdown {
             _ if self.start_tick.is_some() || self.ending.is_some() || !self.has_quorum() => 0,
             0 => self.config.start_wait_ticks.max(0).cast_unsigned(),
             ticks => ticks,
         };
         Timeline {
-            play_ticks: self.config.max_ticks,
             ticks_left: self.ticks_left(),
             lobby_seconds: countdown.div_ceil(TICKS_PER_SECOND),
-            ..Timeline::default()
+            ..plain
         }
     }
 

@@ -12,7 +12,7 @@ use crate::order::{Mode, Stance};
 use crate::pilot::Forecasts;
 use crate::rules::{
     ALL_LIVES_SCORE, Ball, BallId, BallState, Bar, Board, CHIP_SCORE, CROWN_SCORE, Cabinet,
-    KNOCKOUT_SCORE, MOST_BALLS, POINT, SAVE_SCORE, in_points,
+    KNOCKOUT_SCORE, MOST_BALLS, MOST_LIVES, POINT, SAVE_SCORE, in_points,
 };
 
 /// A real number rounded to two decimals, held as its hundredths.
@@ -22,6 +22,11 @@ pub struct Real(pub i32);
 
 impl Real {
     pub const ONE: i32 = 100;
+
+    /// As a length, held to the arena's size, since a view that is read back may hold anything.
+    pub fn to_length(self) -> i32 {
+        self.0.saturating_mul(CU / Real::ONE).clamp(-ARENA, ARENA)
+    }
 
     fn length(length: i32) -> Real {
         in_cu(length).into()
@@ -60,13 +65,13 @@ pub fn shown_velocity(ball: &Ball) -> [f64; 2] {
     [scaled.x, -scaled.y].map(|it| f64::from(it) / f64::from(Direction::UNIT * CU))
 }
 
-/// Reading one back skips the fields that no feature uses.
+/// Reading one back skips the fields that no feature or baseline uses.
 #[derive(Serialize, Deserialize)]
 pub struct View {
-    turn: u32,
-    of: u32,
+    pub turn: u32,
+    pub of: u32,
     pub clock: Clock,
-    rom: Rom,
+    pub rom: Rom,
     pub you: You,
     pub balls: ArrayVec<BallView, MOST_BALLS>,
     pub rivals: [Rival; 3],
@@ -141,22 +146,22 @@ impl From<BallState> for ShownState {
 
 #[derive(Serialize, Deserialize)]
 pub struct BallView {
-    id: BallId,
+    pub id: BallId,
     pub state: ShownState,
     pub pos: [Real; 2],
     pub vel: [Real; 2],
-    speed: Real,
-    deg: Real,
+    pub speed: Real,
+    pub deg: Real,
     pub last_touch: Option<Side>,
-    held_by: Option<Side>,
+    pub held_by: Option<Side>,
     /// This and the next are of the first arrival on anyone's line.
     pub arrive_at: Option<Side>,
     pub arrive_in_ticks: Option<u32>,
     /// Of the arrival on the viewer's own line, which may be a later one.
     pub arrive_along: Option<Real>,
-    /// Only a seat that decides for itself gets this key.
-    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
-    arrive_in_ticks_for_you: Option<Option<u32>>,
+    /// A prompt's view lacks this key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arrive_in_ticks_for_you: Option<Option<u32>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -181,7 +186,7 @@ struct Neighbours {
 pub struct RulesView {
     pub starting_lives: u32,
     ball_count: u8,
-    brick_rows: u8,
+    pub brick_rows: u8,
     pub catch_enabled: bool,
     pub far_paddle: bool,
     points: Points,
@@ -252,13 +257,13 @@ impl View {
         }
     }
 
-    pub fn for_outsider(game: &Cabinet, side: Side) -> View {
-        let (mut view, forecasts, now) = (View::new(game, side), game.forecasts(), game.board.tick);
-        for ball in &mut view.balls {
-            let arrival = forecasts.of(ball.id).near(side, now);
-            ball.arrive_in_ticks_for_you = Some(arrival.map(|it| it.tick - now));
-        }
-        view
+    /// Refuses what no board could show.
+    pub fn check(&self) -> Result<(), String> {
+        let is_seated = self.rivals.each_ref().map(|it| it.alias) == self.you.alias.rivals();
+        let lives = self.rivals.iter().map(|it| it.lives).chain([self.you.lives]);
+        let are_in_order = self.balls.iter().zip(BallId::ALL).all(|(ball, id)| ball.id == id);
+        let is_sound = is_seated && are_in_order && lives.max() <= Some(MOST_LIVES as u32);
+        is_sound.then_some(()).ok_or_else(|| "its rivals, lives or balls are impossible".into())
     }
 }
 
@@ -298,7 +303,7 @@ impl BallView {
     #[inline(always)]
     pub fn new(board: &Board, forecasts: &Forecasts, id: BallId, side: Side) -> BallView {
         let (ball, now) = (board.ball(id), board.tick);
-        let first = forecasts.of(id).first(now);
+        let (first, own) = (forecasts.of(id).first(now), forecasts.of(id).near(side, now));
         BallView {
             id,
             state: ball.state.into(),
@@ -310,8 +315,8 @@ impl BallView {
             held_by: ball.holder(),
             arrive_at: first.map(|(side, _)| side),
             arrive_in_ticks: first.map(|(_, arrival)| arrival.tick - now),
-            arrive_along: forecasts.of(id).near(side, now).map(|it| Real::length(it.along)),
-            arrive_in_ticks_for_you: None,
+            arrive_along: own.map(|it| Real::length(it.along)),
+            arrive_in_ticks_for_you: Some(own.map(|it| it.tick - now)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The game's own keys in a spectator's chrome.
 
 use cogcade_engine::seat::seat_or_none;
-use cogcade_engine::{BySeat, Ledger, Object, Rules, Seat, Value, object};
+use cogcade_engine::{BySeat, Ledger, Object, Seat, Value, object};
 use serde_json::json;
 
 use crate::board::Board;
@@ -53,7 +53,7 @@ pub fn of(game: &Generals, ledger: &Ledger, shown: Option<&Generals>) -> Object 
         "outBy": out_by,
         "plan": Seat::ALL.into_iter().filter_map(|seat| plan(game, seat)).collect::<Value>(),
     }));
-    if game.is_finished() {
+    if world.ending.is_some() {
         chrome.insert("over".into(), over(game));
     }
     chrome
@@ -70,11 +70,11 @@ fn changed_cells(board: &Board, shown: Option<&Board>) -> Value {
 }
 
 fn plan(game: &Generals, seat: Seat) -> Option<Value> {
-    let (realm, desk) = (&game.world.realms[seat], &game.desks[seat]);
-    let turn = desk.ordered_on.filter(|_| realm.is_alive())?;
+    let (realm, last_order) = (&game.world.realms[seat], &game.last_orders[seat]);
+    let turn = last_order.ordered_on.filter(|_| realm.is_alive())?;
     Some(json!({
-        "seat": seat, "turn": turn, "intent": realm.plan.intent, "source": desk.source,
-        "note": desk.note,
+        "seat": seat, "turn": turn, "intent": realm.plan.intent, "source": last_order.source,
+        "note": last_order.note,
     }))
 }
 

@@ -1,30 +1,23 @@
 //! The settings of an episode.
 
-use std::ops::RangeInclusive;
 use std::sync::LazyLock;
-use std::time::Duration;
 
-use cogcade_engine::config::{self, Origin, Player};
-use cogcade_engine::hosting::{Hosting, Pacing, lobby_ticks, millis};
-use cogcade_engine::{BySeat, Object, SEATS, Value, text, to_json};
+use cogcade_engine::config::{self, Common, Origin};
+use cogcade_engine::{Object, Value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::board::MAX_SIDE;
 use crate::rules::{ARMY_CAP, Terms};
 
-const NAME_RUNES: usize = 48;
-const MS_PER_SECOND: u32 = 1000;
 /// The share of the platform's time-out that an episode may budget for, in tenths.
 const BUDGET_TENTHS: u64 = 6;
 
 /// The settings of a game of gen-generals-io.
-// The fields are in the order of a replay header.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Config {
-    /// Decides the board. Without it, one is drawn.
-    pub(crate) seed: i64,
     /// The number of seats.
     #[serde(rename = "num_agents")]
     #[schemars(range(min = 4, max = 4))]
@@ -67,43 +60,18 @@ pub struct Config {
     mission_max_steps: u32,
     /// Recorded, with no effect.
     defend_turns: i64,
-    /// The deadline of a model's first attempt, in milliseconds.
-    #[schemars(range(min = 1000), extend("multipleOf" = MS_PER_SECOND))]
-    attempt1_ms: u32,
-    /// The deadline of its second attempt, in milliseconds.
-    #[schemars(range(min = 1000), extend("multipleOf" = MS_PER_SECOND))]
-    retry_ms: u32,
-    /// The time for both attempts, in milliseconds: at least their sum.
-    turn_budget_ms: u32,
-    /// The least gap between rounds of model calls, in milliseconds.
-    turn_spacing_ms: u32,
-    /// A hosted episode is stopped after this long: at most 60% of episodeTimeoutSeconds.
-    #[schemars(range(min = 1))]
-    wall_clock_budget_seconds: u32,
-    /// The platform's own time-out.
+    /// The platform's own time-out. wallClockBudgetSeconds may be at most 60% of it.
     episode_timeout_seconds: u32,
-    /// How long the lobby waits for seats, at 24 ticks a second.
-    #[schemars(range(max = 1_000_000_000))]
-    lobby_join_timeout_ticks: i64,
     /// The tick of a viewer's clock at which play starts.
     #[schemars(range(max = 1_000_000))]
     pub(crate) start_wait_ticks: u32,
     /// Ticks for which a viewer holds the last picture.
     #[schemars(range(max = 1_000_000))]
     pub(crate) game_over_ticks: u32,
-    /// Recorded, with no effect: turns never wait for the clock.
-    fast_mode: bool,
     /// Recorded, with no effect.
     show_player_labels: bool,
     /// Recorded, with no effect: there is always fog.
     fully_observable: bool,
-    /// The longest reply that a model may give, in tokens.
-    max_output_tokens: i32,
-    /// The names of the four seats.
-    players: Vec<Player>,
-    /// The model for prompt seats, if not the provider's default.
-    #[serde(skip_serializing)]
-    model: String,
     /// Accepted and ignored.
     #[serde(skip_serializing)]
     #[schemars(length(max = 4))]
@@ -113,7 +81,6 @@ pub struct Config {
 impl Default for Config {
     fn default() -> Config {
         Config {
-            seed: 1_734_029_581,
             num_agents: 4,
             min_players: 4,
             teams: 4,
@@ -129,27 +96,28 @@ impl Default for Config {
             scout_army: 8,
             mission_max_steps: 12,
             defend_turns: 6,
-            attempt1_ms: 7000,
-            retry_ms: 3000,
-            turn_budget_ms: 11_000,
-            turn_spacing_ms: 9000,
-            wall_clock_budget_seconds: 660,
             episode_timeout_seconds: 1200,
-            lobby_join_timeout_ticks: 2400,
             start_wait_ticks: 48,
             game_over_ticks: 72,
-            fast_mode: true,
             show_player_labels: false,
             fully_observable: false,
-            max_output_tokens: 700,
-            players: Vec::new(),
-            model: String::new(),
             slots: Vec::new(),
         }
     }
 }
 
-static SCHEMA: LazyLock<Value> = LazyLock::new(config::schema_of::<Config>);
+static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+    let mut schema = config::schema_of::<Config>();
+    let own = &mut schema["properties"];
+    for key in ["attempt1Ms", "retryMs"] {
+        own[key] = json!({ "multipleOf": 1000 });
+    }
+    own["turnSpacingMs"] = json!({ "minimum": 0 });
+    own["lobbyJoinTimeoutTicks"] = json!({ "maximum": 1_000_000_000 });
+    own["fastMode"] =
+        json!({ "description": "Recorded, with no effect: turns never wait for the clock." });
+    schema
+});
 /// A garrison above the cap ends the first turn in a fault. It is refused, but such replays exist.
 static REPLAY_SCHEMA: LazyLock<Value> = LazyLock::new(|| {
     let mut schema = SCHEMA.clone();
@@ -158,6 +126,17 @@ static REPLAY_SCHEMA: LazyLock<Value> = LazyLock::new(|| {
 });
 
 impl Config {
+    pub(crate) fn schema() -> Value {
+        SCHEMA.clone()
+    }
+
+    pub(crate) fn read(json: &Object, common: &Common, origin: Origin) -> Result<Config, String> {
+        config::within_schema(if origin == Origin::Live { &SCHEMA } else { &REPLAY_SCHEMA }, json)?;
+        let config: Config = config::parse(json)?;
+        config.check_wall_clock(common.timing.wall_clock_budget_seconds)?;
+        Ok(config)
+    }
+
     pub(crate) fn terms(&self) -> Terms {
         Terms {
             max_turns: self.max_turns,
@@ -169,66 +148,14 @@ impl Config {
         }
     }
 
-    fn check_wall_clock(&self) -> Result<(), String> {
+    fn check_wall_clock(&self, budget_seconds: u32) -> Result<(), String> {
         let most = u64::from(self.episode_timeout_seconds) * BUDGET_TENTHS / 10;
-        if u64::from(self.wall_clock_budget_seconds) > most {
+        if u64::from(budget_seconds) > most {
             return Err(format!(
                 "wallClockBudgetSeconds must be at most {BUDGET_TENTHS}0% of episodeTimeoutSeconds, \
                  which is {most}"
             ));
         }
         Ok(())
-    }
-}
-
-impl config::Config for Config {
-    fn schema() -> Value {
-        SCHEMA.clone()
-    }
-
-    fn resolve(json: &Object, origin: Origin) -> Result<Config, String> {
-        config::within_schema(if origin == Origin::Live { &SCHEMA } else { &REPLAY_SCHEMA }, json)?;
-        let config: Config = config::parse(json)?;
-        config.check_wall_clock()?;
-        Ok(config)
-    }
-
-    fn seed(&self) -> i64 {
-        self.seed
-    }
-
-    fn set_seed(&mut self, seed: i64) {
-        self.seed = seed;
-    }
-
-    fn names(&self) -> BySeat<String> {
-        BySeat::from_fn(|seat| match self.players.get(seat.index()) {
-            Some(Player { name }) if self.players.len() == SEATS && !name.is_empty() => {
-                text::cut(name, NAME_RUNES).to_owned()
-            }
-            _ => format!("seat-{seat}"),
-        })
-    }
-
-    fn hosting(&self) -> Hosting {
-        Hosting {
-            model: self.model.clone(),
-            max_output_tokens: self.max_output_tokens.max(1).unsigned_abs(),
-            first_attempt: millis(self.attempt1_ms),
-            retry: millis(self.retry_ms),
-            turn_budget: millis(self.turn_budget_ms),
-            turn_spacing: millis(self.turn_spacing_ms),
-            wall_clock_budget: Duration::from_secs(self.wall_clock_budget_seconds.into()),
-            lobby_timeout: Some(lobby_ticks(self.lobby_join_timeout_ticks)),
-            pacing: Pacing::FlatOut,
-        }
-    }
-
-    fn score_range(&self) -> RangeInclusive<f64> {
-        0.0..=1.0
-    }
-
-    fn header(&self) -> String {
-        to_json(self)
     }
 }

@@ -1,12 +1,12 @@
 //! The twelve kinds of event. Each goes to the chrome and to the events file alike.
 
 use cogcade_engine::seat::seat_or_none;
-use cogcade_engine::{Event, Events, Failure, Phase, Seat, Value, object};
+use cogcade_engine::{EndRule, Event, Events, Failure, Phase, Seat, Value, object};
 use serde_json::json;
 
 use crate::board::{Cell, Kind, Tile};
 use crate::results;
-use crate::rules::{EndRule, Generals, World};
+use crate::rules::{Generals, World};
 use crate::team::alias;
 
 /// A failed attack with fewer than this is not worth telling.
@@ -131,9 +131,11 @@ pub fn open_turn(game: &Generals, events: &mut Events) {
     if turn == 0 {
         emit(events, phase(turn, Phase::Playing));
     }
-    for (seat, desk) in game.desks.iter().filter(|(_, desk)| desk.ordered_on == Some(turn)) {
+    for (seat, last_order) in
+        game.last_orders.iter().filter(|(_, last_order)| last_order.ordered_on == Some(turn))
+    {
         let intent = game.world.realms[seat].plan.intent;
-        let fields = json!({ "seat": seat, "intent": intent, "note": desk.note });
+        let fields = json!({ "seat": seat, "intent": intent, "note": last_order.note });
         emit(events, Event::new(turn, "plan", fields));
     }
 }
@@ -148,7 +150,7 @@ pub fn close_game(world: &World, events: &mut Events) {
         "rank": results::ranks(world), "winner": winner,
     });
     let how = match ending {
-        EndRule::Conquest => "by conquest",
+        EndRule::Named(_) => "by conquest",
         EndRule::FullTime => "at full time",
         EndRule::WallClock => "as the clock runs out",
         EndRule::SimFault | EndRule::HostError => "after a fault",

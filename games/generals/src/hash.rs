@@ -87,12 +87,12 @@ impl Hasher {
 /// A running digest of the cells that a seat knows, so that a hash need not visit them. It counts
 /// every crown as the city that it may become.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Survey {
+pub struct KnownDigest {
     count: u32,
     digest: u32,
 }
 
-impl Survey {
+impl KnownDigest {
     #[inline(always)]
     fn term(cell: Cell, kind: u32) -> u32 {
         cell.index() as u32 * 31 + kind
@@ -101,14 +101,14 @@ impl Survey {
     #[inline(always)]
     pub fn add(&mut self, cell: Cell, kind: Kind) {
         self.count += 1;
-        self.digest ^= Survey::term(cell, (kind as u32).min(Kind::City as u32));
+        self.digest ^= KnownDigest::term(cell, (kind as u32).min(Kind::City as u32));
     }
 
     fn words(realm: &Realm, world: &World) -> [u32; 2] {
-        let Survey { count, mut digest } = realm.memory.survey;
+        let KnownDigest { count, mut digest } = realm.memory.digest;
         for &Realm { home, .. } in world.realms.values() {
-            let crowned =
-                Survey::term(home, Kind::City as u32) ^ Survey::term(home, Kind::Crown as u32);
+            let crowned = KnownDigest::term(home, Kind::City as u32)
+                ^ KnownDigest::term(home, Kind::Crown as u32);
             digest ^= crowned * u32::from(realm.memory.crowns.contains(home));
         }
         [count, digest]
@@ -165,7 +165,7 @@ pub fn of(world: &World, leftovers: Option<&LeftoverTargets>) -> u32 {
             tally.passes,
         ]);
     }
-    world.realms.values().for_each(|realm| hasher.words(Survey::words(realm, world)));
+    world.realms.values().for_each(|realm| hasher.words(KnownDigest::words(realm, world)));
     for (seat, Realm { plan, .. }) in world.realms.iter() {
         let [x, y] = hashed_target(world, seat, leftovers);
         let garrison = plan.reserve * 8 + plan.cities as u32;

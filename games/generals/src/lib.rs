@@ -13,8 +13,8 @@ mod events;
 mod features;
 mod hash;
 mod order;
+mod original;
 mod pilot;
-mod records;
 mod results;
 mod rules;
 mod scene;
@@ -23,8 +23,9 @@ mod team;
 mod tests;
 mod view;
 
-use cogcade_engine::info::{Certification, Lulls, Variant};
-use cogcade_engine::{Container, Info};
+use cogcade_engine::Info;
+use cogcade_engine::hosting::Timing;
+use cogcade_engine::info::{Lulls, Variant};
 pub use rules::Generals;
 
 /// A `game_config` with these keys and the usual four players.
@@ -38,6 +39,7 @@ macro_rules! game_config {
         )
     };
 }
+use game_config;
 
 pub const INFO: &Info = &Info {
     name: "gen-generals-io",
@@ -45,9 +47,8 @@ pub const INFO: &Info = &Info {
     title: "gen-generals-io",
     description: "Four commanders expand across a fogged grid, take cities and hunt each other's \
         crowns. Each gives a plan every few turns, and a captain carries it out.",
-    manual: include_str!("../../../docs/games/generals.md"),
+    manual: include_str!("../README.md"),
     tags: &["generals", "grid", "fog-of-war", "conquest", "ffa", "zero-sum"],
-    version: "1",
     variants: &[
         Variant {
             id: "ffa",
@@ -70,26 +71,18 @@ pub const INFO: &Info = &Info {
             config: game_config!(r#""cityCount":12,"cityArmy":50,"growthPeriod":30"#),
         },
     ],
-    certification: Certification {
-        config: game_config!(
-            r#""seed":42,"turnSpacingMs":0,"wallClockBudgetSeconds":240,"lobbyJoinTimeoutTicks":600"#
-        ),
-        players: [
-            ("sprawl", "sprawl"),
-            ("crown", "crown"),
-            ("sprawl", "sprawl"),
-            ("crown", "crown"),
-        ],
-    },
     baselines: &baselines::BASELINES,
-    cooperative: false,
-    draw_seed: None,
-    magic: b"COWLDGEN",
-    container: Container::Framed,
-    order_record: "plan",
-    decision_protocol: "gen-generals-io.player.v2",
-    neutral_control: 0,
     ticks_per_second: 12,
     lead_series: &team::KEYS,
     lulls: Lulls { margin: 0, shortest: 30 },
+    timing: Timing {
+        attempt1_ms: 7000,
+        retry_ms: 3000,
+        turn_budget_ms: 11_000,
+        turn_spacing_ms: 9000,
+        lobby_join_timeout_ticks: 2400,
+        ..Timing::USUAL
+    },
+    original: Some(original::ORIGINAL),
+    ..Info::USUAL
 };

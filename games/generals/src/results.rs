@@ -1,23 +1,18 @@
 //! Ranks, scores and the results document.
 
 use cogcade_engine::seat::seat_or_none;
-use cogcade_engine::{BySeat, Ledger, PolicyKind, Reason, Rules, SEATS, Seat};
+use cogcade_engine::{BySeat, EndRule, Ledger, PolicyKind, Reason, Rules, SEATS, Seat};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::board::Holdings;
-use crate::rules::{ARMY_CAP, EndRule, Generals, World};
+use crate::rules::{ARMY_CAP, Generals, World};
 use crate::team::alias;
 
 /// An unfinished game reads as one that has run its time.
 pub fn ending(world: &World) -> (Reason, EndRule) {
     let ending = world.ending.unwrap_or(EndRule::FullTime);
-    let reason = match ending {
-        EndRule::Conquest | EndRule::FullTime => Reason::Complete,
-        EndRule::WallClock => Reason::Deadline,
-        EndRule::SimFault | EndRule::HostError => Reason::Fault,
-    };
-    (reason, ending)
+    (ending.reason(), ending)
 }
 
 /// For each seat, the number of seats strictly ahead of it.
@@ -68,6 +63,7 @@ pub struct Results {
     /// The seat that is alone in first place, if there is one.
     winner: Option<usize>,
     reason: Reason,
+    #[schemars(extend("enum" = ["conquest", "full_time", "wall_clock", "sim_fault", "host_error"]))]
     end_rule: EndRule,
     /// The number of seats strictly ahead.
     rank: BySeat<usize>,
@@ -130,9 +126,9 @@ impl Results {
             turns_played: world.turn,
             board_w: config.board_w,
             board_h: config.board_h,
-            seed: config.seed,
+            seed: ledger.seed,
             policy_kinds: accounts.map(|account| account.entrant.kind),
-            llm_turns: accounts.map(|account| account.llm_turns),
+            llm_turns: accounts.map(|account| account.own_turns),
             fallback_turns: accounts.map(|account| account.fallback_turns),
             directives_rejected: accounts.map(|account| account.rejected_values),
             dead_seats: accounts.map(|account| !account.entrant.registered),

@@ -1,8 +1,7 @@
 //! What each audience is shown.
 
-use cogcade_engine::{Audience, Ledger, Object, Seat, Spectacle, Standing, Timeline, Value};
+use cogcade_engine::{Audience, Ledger, Object, Presentation, Seat, Standing, Timeline};
 use cogcade_sprite::{Scene, SpriteRef};
-use serde_json::json;
 
 use crate::art::{self, CELL_PIXELS, Numerals};
 use crate::board::{Cell, Grid, Kind, Tile};
@@ -10,9 +9,8 @@ use crate::chrome;
 use crate::order::{Intent, Order};
 use crate::pilot::Move;
 use crate::rules::{Generals, Sight, Sighting, World};
-use crate::team::{alias, team};
+use crate::team::team;
 
-const PLAYER_PROTOCOL: &str = "gen-generals-io.player.v1";
 /// The armies at which an owned cell's tint deepens.
 const TINT_STEPS: [u32; 4] = [2, 6, 21, 61];
 
@@ -198,7 +196,7 @@ impl Painter<'_> {
     }
 }
 
-impl Spectacle for Generals {
+impl Presentation for Generals {
     fn draw(&self, audience: Audience, scene: &mut Scene) {
         let world = &self.world;
         let mut painter = Painter { scene, grid: &world.board.grid };
@@ -219,14 +217,11 @@ impl Spectacle for Generals {
         }
     }
 
-    fn timeline(&self) -> Timeline {
-        let play_ticks = self.world.terms.max_turns;
+    fn timeline(&self, plain: Timeline) -> Timeline {
         Timeline {
             offset: self.config.start_wait_ticks,
-            play_ticks,
             tail_ticks: self.config.game_over_ticks,
-            ticks_left: play_ticks - self.world.turn,
-            lobby_seconds: 0,
+            ..plain
         }
     }
 
@@ -257,18 +252,5 @@ impl Spectacle for Generals {
 
     fn chrome(&self, ledger: &Ledger, shown: Option<&Generals>) -> Object {
         chrome::of(self, ledger, shown)
-    }
-
-    fn seat_messages(&self, seat: Seat) -> Option<(Value, Value)> {
-        let World { terms, turn, realms, .. } = &self.world;
-        let welcome = json!({
-            "type": "welcome", "protocol": PLAYER_PROTOCOL, "slot": seat, "alias": alias(seat),
-            "turns": terms.max_turns, "directive_every": terms.directive_every,
-        });
-        let turn = json!({
-            "type": "turn", "turn": turn, "of": terms.max_turns, "you": alias(seat),
-            "alive": realms[seat].is_alive(),
-        });
-        Some((welcome, turn))
     }
 }

@@ -1,6 +1,7 @@
 //! How each seat is named and shown.
 
 use cogcade_engine::{BySeat, Seat};
+use serde::{Deserialize, Serialize};
 
 pub const KEYS: [&str; 4] = ["red", "blue", "green", "yellow"];
 const TEAMS: BySeat<Team> = BySeat([
@@ -31,4 +32,24 @@ pub fn team(seat: Seat) -> Team {
 
 pub fn alias(seat: Seat) -> &'static str {
     TEAMS[seat].alias
+}
+
+/// A seat, as a view names it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
+pub struct Alias(pub Seat);
+
+impl From<Alias> for &str {
+    fn from(Alias(seat): Alias) -> &'static str {
+        alias(seat)
+    }
+}
+
+impl TryFrom<String> for Alias {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Alias, String> {
+        let seat = Seat::ALL.into_iter().find(|&seat| alias(seat) == name);
+        seat.map(Alias).ok_or_else(|| format!("{name:?} is not an alias"))
+    }
 }

@@ -11,7 +11,7 @@ use crate::config::{Role, Scenario, Tuning};
 use crate::pilot::{ARCHER_SIGHT, ARRIVAL_RADIUS, KNIGHT_SIGHT};
 use crate::rules::Hero;
 use crate::rules::heroes::MAX_SPEED;
-use crate::rules::roll::SHOUT_LENGTH;
+use crate::rules::roster::SHOUT_LENGTH;
 use crate::view::{pixels_per_second, spawns_per_second};
 
 pub fn write(scenario: &Scenario, seat: Seat) -> String {

@@ -1,12 +1,12 @@
 //! The game's own keys in a spectator's chrome.
 
 use cogcade_engine::seat::seat_or_none;
-use cogcade_engine::{Ledger, Object, Phase, Rules, Seat, Value, object};
+use cogcade_engine::{EndRule, Ledger, Object, Phase, Rules, Seat, Value, object};
 use serde_json::json;
 
 use crate::config::Team;
-use crate::records::DirectiveRecord;
-use crate::rules::{EndRule, Knights};
+use crate::original::records::DirectiveRecord;
+use crate::rules::Knights;
 
 pub fn of(game: &Knights, ledger: &Ledger) -> Object {
     let (tuning, names) = (game.tuning(), ledger.seats.map(|account| account.name.as_str()));

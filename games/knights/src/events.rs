@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 use cogcade_engine::seat::seat_or_none;
-use cogcade_engine::{Decision, Event, Events, Rules, Seat, Value, object};
+use cogcade_engine::{Decision, EndRule, Event, Events, Rules, Seat, Value, object};
 use serde_json::json;
 
 use crate::config::Role;
 use crate::geometry::Point;
 use crate::order::Order;
-use crate::rules::roll::Shout;
-use crate::rules::{EndRule, Incident, Knights};
+use crate::rules::roster::Shout;
+use crate::rules::{Incident, Knights};
 
 /// The least number of ticks between two events of a kind.
 const SPAWN_SPACING: u32 = 12;
@@ -60,8 +60,8 @@ impl Knights {
         let (wave, horde) = (self.wave_number, &self.battle.horde);
         let outcome = match end_rule {
             EndRule::FullTime => "held",
-            EndRule::Breach | EndRule::Casualty => "lost",
-            EndRule::WallClock | EndRule::HostError => "stopped",
+            EndRule::Named(_) => "lost",
+            _ => "stopped",
         };
         events.show(|| {
             let fields = json!({

@@ -1,16 +1,15 @@
 //! The view as numbers, and actions as choices.
 
-use cogcade_engine::game::from_view;
 use cogcade_engine::spaces::{Feature, Head, Spaces, flag, put, zeroed};
-use cogcade_engine::{Learning, Seat, Value};
+use cogcade_engine::{Learning, Seat};
 
 use crate::arena::grid::{COLUMNS, ROWS, centre_of};
 use crate::arena::{HEIGHT, WIDTH, on_map};
 use crate::config::{Config, Role};
 use crate::geometry::{HEADING_LENGTH, Point, point};
 use crate::order::{Intent, Order};
-use crate::rules::buttons::{ATTACK, CLOCKWISE, COUNTER_CLOCKWISE, DOWN, LEFT, RIGHT, UP};
-use crate::rules::{Knights, MOST_ZOMBIES};
+use crate::rules::buttons::{ATTACK, Buttons, CLOCKWISE, COUNTER_CLOCKWISE, DOWN, LEFT, RIGHT, UP};
+use crate::rules::{Input, Knights, MOST_ZOMBIES};
 use crate::view::{Progress, View};
 
 /// As many zombies as the shipped variants allow at once.
@@ -75,34 +74,42 @@ const RAW_HEADS: [(&str, &[u8], &str); 4] = [
     ("attack", &[0, ATTACK], "release, press; a held button does not attack again"),
 ];
 
-impl Learning for Knights {
-    fn spaces(_config: &Config) -> Spaces {
-        let raw_heads = RAW_HEADS.map(|(name, buttons, meaning)| Head {
-            name,
-            choices: buttons.len() as u32,
-            meaning,
-        });
-        Spaces { features: FEATURES.into(), heads: HEADS.into(), raw_heads: raw_heads.into() }
-    }
+pub const LEARNING: Learning<Knights> = Learning {
+    spaces,
+    features,
+    view_features,
+    action_order,
+    legalise: |_, _, order| order,
+    steer,
+};
 
-    fn features(&self, seat: Seat, out: &mut [f32]) {
-        encode(&self.view_of(seat), out);
-    }
+fn spaces(_config: &Config) -> Spaces {
+    let raw_heads = RAW_HEADS.map(|(name, buttons, meaning)| Head {
+        name,
+        choices: buttons.len() as u32,
+        meaning,
+    });
+    Spaces { features: FEATURES.into(), heads: HEADS.into(), raw_heads: raw_heads.into() }
+}
 
-    fn view_features(view: &Value) -> Result<Vec<f32>, String> {
-        let mut out = zeroed(&FEATURES);
-        encode(&from_view(view)?, &mut out);
-        Ok(out)
-    }
+fn features(game: &Knights, seat: Seat, out: &mut [f32]) {
+    encode(&game.view_of(seat), out);
+}
 
-    fn action_order(action: &[u32]) -> Order {
-        let target = on_map(centre_of(point(action[1] as i32, action[2] as i32)));
-        Order::new(Intent::ALL[action[0] as usize], target)
-    }
+fn view_features(view: &View) -> Vec<f32> {
+    let mut out = zeroed(&FEATURES);
+    encode(view, &mut out);
+    out
+}
 
-    fn action_control(action: &[u32]) -> u8 {
-        RAW_HEADS.iter().zip(action).map(|((_, buttons, _), &it)| buttons[it as usize]).sum()
-    }
+fn action_order(action: &[u32]) -> Order {
+    let target = on_map(centre_of(point(action[1] as i32, action[2] as i32)));
+    Order::new(Intent::ALL[action[0] as usize], target)
+}
+
+fn steer(input: &mut Input, seat: Seat, action: &[u32]) {
+    let chosen = RAW_HEADS.iter().zip(action).map(|((_, buttons, _), &it)| buttons[it as usize]);
+    input.buttons[seat] = Buttons::holding(chosen.sum());
 }
 
 fn encode(view: &View, mut buffer: &mut [f32]) {

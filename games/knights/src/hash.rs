@@ -4,11 +4,11 @@
 //! words here are constants, or follow from others.
 
 use cogcade_engine::hash::{FlagRun, WordHash};
-use cogcade_engine::{Phase, Seat};
+use cogcade_engine::{EndRule, Phase, Seat};
 
 use crate::config::{Team, Tuning};
 use crate::geometry::Point;
-use crate::rules::{EndRule, Hero, Knights, Zombie};
+use crate::rules::{Hero, Knights, Zombie};
 
 /// A fallen hero with lives left shows this timer, which never runs.
 pub const RESPAWN_TICKS: i32 = 72;
@@ -32,7 +32,7 @@ fn point(hash: &mut WordHash, at: Point) -> &mut WordHash {
 /// of their own, in which several multiplies merge into one.
 pub fn of(game: &Knights) -> u64 {
     let (hash, battle) = (&mut WordHash::default(), &game.battle);
-    let (horde, joined) = (&battle.horde, game.roll.seated.len() as u32);
+    let (horde, joined) = (&battle.horde, game.roster.seated.len() as u32);
     hash.word(game.tick);
     if let (Phase::Playing, Some(start)) = (game.phase, game.wave_start) {
         hash.word_then_zeros::<2>(Phase::Playing.number()).word_then_zeros::<3>(start);
@@ -48,7 +48,7 @@ pub fn of(game: &Knights) -> u64 {
     }
 
     hash.word(joined);
-    game.roll.seats().for_each(|seat| hero(hash, game, seat));
+    game.roster.seats().for_each(|seat| hero(hash, game, seat));
     hash.word_then_zeros::<8>(0).word(horde.zombies.len() as u32);
     horde.zombies.iter().for_each(|it| zombie(hash, it));
     hash.word(horde.spawned).word(horde.spawn_credit).word(horde.zombies.len() as u32);
@@ -74,9 +74,9 @@ pub fn of(game: &Knights) -> u64 {
     hash.word(horde.alarm_tick.map_or(LONG_AGO, i64::from)).word(game.waves_cleared());
     hash.word(or_minus_one(battle.casualty.map(seat_number)));
 
-    hash.word(game.roll.shouts.len() as u32);
-    for shout in &game.roll.shouts {
-        hash.run(game.roll.member(shout.seat).hashed_name());
+    hash.word(game.roster.shouts.len() as u32);
+    for shout in &game.roster.shouts {
+        hash.run(game.roster.member(shout.seat).hashed_name());
         hash.word(game.scenario().cast[shout.seat].team as u8);
         shout.text.bytes().fold(&mut *hash, WordHash::word);
         point(hash.word(shout.tick), shout.at);
@@ -109,8 +109,8 @@ fn hero(hash: &mut WordHash, game: &Knights, seat: Seat) {
             hash.word_then_zeros::<2>(or_minus_one(swing.map(|swing| swing.aim.0)))
         }
     };
-    hash.word(or_minus_one(game.roll.seated[seat.index()].last_shout_tick));
-    hash.word(seat_number(seat)).word(part.colour).word(game.roll.member(seat).balance);
+    hash.word(or_minus_one(game.roster.seated[seat.index()].last_shout_tick));
+    hash.word(seat_number(seat)).word(part.colour).word(game.roster.member(seat).balance);
     hash.word(hero.wave_kills).word_then_zeros::<1>(hero.fallen);
 }
 

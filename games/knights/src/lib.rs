@@ -4,10 +4,10 @@
 //! few seconds, and a pilot presses the buttons.
 //!
 //! ```
-//! use cogcade_engine::{BySeat, Entrant, Object, Options, entry};
+//! use cogcade_engine::{AnyGame, BySeat, Entrant, Object, Options};
 //! use cogcade_knights::{INFO, Knights};
 //!
-//! let game = entry::<Knights>();
+//! let game = AnyGame::of::<Knights>();
 //! let setup = game.configure(&game.variant_config(Some("horde-short"), &Object::new())?)?;
 //! let phalanx = BySeat::from_fn(|_| Entrant::scripted(INFO, 0));
 //! let mut episode = setup.start(2, &phalanx, Options::default());
@@ -27,8 +27,8 @@ mod features;
 mod geometry;
 mod hash;
 mod order;
+mod original;
 mod pilot;
-mod records;
 mod results;
 mod rules;
 mod scene;
@@ -36,8 +36,9 @@ mod scene;
 mod tests;
 mod view;
 
-use cogcade_engine::info::{Certification, DRAW_SEED, Lulls, TICKS_PER_SECOND, Variant};
-use cogcade_engine::{Container, Info};
+use cogcade_engine::Info;
+use cogcade_engine::hosting::Timing;
+use cogcade_engine::info::Variant;
 pub use rules::Knights;
 
 /// A `game_config` with the usual squad and some more keys.
@@ -51,6 +52,7 @@ macro_rules! game_config {
         )
     };
 }
+use game_config;
 
 pub const INFO: &Info = &Info {
     name: "knights-archers",
@@ -58,9 +60,8 @@ pub const INFO: &Info = &Info {
     title: "Knights and Archers",
     description: "Two knights and two archers hold a gate against a growing horde. One breach or \
                   one fallen hero ends the wave, and all four share the score.",
-    manual: include_str!("../../../docs/games/knights.md"),
+    manual: include_str!("../README.md"),
     tags: &["cooperative", "horde", "real-time", "llm"],
-    version: "1",
     variants: &[
         Variant {
             id: "default",
@@ -87,23 +88,19 @@ pub const INFO: &Info = &Info {
             config: game_config!(r#""zombieHp":3"#),
         },
     ],
-    certification: Certification {
-        config: game_config!(
-            r#""maxTicks":600,"turnSpacingMs":0,"wallClockBudgetSeconds":180"#,
-            r#""lobbyJoinTimeoutTicks":1440,"startWaitTicks":0,"gameOverTicks":24"#,
-            r#""spawnStartPerMille":40,"spawnSaturateTicks":480"#
-        ),
-        players: [("baseline", "phalanx"); 4],
-    },
     baselines: &baselines::BASELINES,
     cooperative: true,
-    draw_seed: Some(DRAW_SEED),
-    magic: b"COWLDKAZ",
-    container: Container::Timed,
-    order_record: "directive",
-    decision_protocol: "kaz.player.v2",
-    neutral_control: 0,
-    ticks_per_second: TICKS_PER_SECOND,
     lead_series: &["kills", "pressure"],
-    lulls: Lulls { margin: 48, shortest: 144 },
+    timing: Timing {
+        attempt1_ms: 4500,
+        retry_ms: 2000,
+        turn_budget_ms: 7000,
+        turn_spacing_ms: 9000,
+        wall_clock_budget_seconds: 690,
+        lobby_join_timeout_ticks: 2400,
+        max_output_tokens: 900,
+        fast_mode: true,
+    },
+    original: Some(original::ORIGINAL),
+    ..Info::USUAL
 };

@@ -1,14 +1,15 @@
 //! Scores and the results document.
 
-use cogcade_engine::{BySeat, Config, Halt, Ledger, Reason, Rules};
+use cogcade_engine::{BySeat, EndRule, Ledger, Reason, Rules};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::config::{Role, stand_in_name};
-use crate::rules::{EndRule, Knights};
+use crate::rules::Knights;
 
 /// The team wins with at least this many thousandths of a full score.
 const WINNING_PER_MILLE: i64 = 500;
+const END_RULES: [&str; 5] = ["full_time", "breach", "casualty", "wall_clock", "host_error"];
 
 /// How an episode went. Arrays of four are by seat, and the others by wave.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -32,7 +33,7 @@ pub struct Results {
     waves_cleared: u32,
     #[schemars(length(min = 1, max = 4))]
     wave_ticks: Vec<u32>,
-    #[schemars(length(min = 1, max = 4))]
+    #[schemars(length(min = 1, max = 4), extend("items" = { "type": "string", "enum": END_RULES }))]
     wave_end_rules: Vec<EndRule>,
     #[schemars(length(min = 1, max = 4))]
     wave_kills: Vec<u32>,
@@ -40,6 +41,7 @@ pub struct Results {
     #[schemars(length(min = 1, max = 4))]
     closest_call_px: Vec<i32>,
     reason: Reason,
+    #[schemars(extend("enum" = END_RULES))]
     end_rule: EndRule,
     games: usize,
     final_tick: u32,
@@ -50,7 +52,7 @@ impl Results {
     pub(crate) fn new(game: &Knights, ledger: &Ledger) -> Results {
         let (cast, tallies, waves) = (&game.scenario().cast, &game.battle.tallies, &game.waves);
         Results {
-            names: BySeat::from_fn(|seat| match game.roll.last_member(seat) {
+            names: BySeat::from_fn(|seat| match game.roster.last_member(seat) {
                 Some(member) => member.name().into(),
                 None => stand_in_name(seat),
             }),
@@ -61,7 +63,7 @@ impl Results {
             kills: tallies.map(|tally| tally.kills),
             hits: tallies.map(|tally| tally.hits),
             shots: tallies.map(|tally| tally.shots),
-            llm_turns: ledger.seats.map(|account| account.llm_turns),
+            llm_turns: ledger.seats.map(|account| account.own_turns),
             fallback_turns: ledger.seats.map(|account| account.fallback_turns),
             team_score: game.team_score(),
             team_kills: game.battle.team_kills(),
@@ -74,7 +76,7 @@ impl Results {
             end_rule: game.end_rule(),
             games: waves.len(),
             final_tick: game.tick,
-            seed: game.config().seed(),
+            seed: ledger.seed,
         }
     }
 }
@@ -95,22 +97,14 @@ impl Knights {
     }
 
     pub(crate) fn is_won(&self) -> bool {
-        self.score_per_mille() >= WINNING_PER_MILLE && self.halted != Some(Halt::HostError)
+        self.score_per_mille() >= WINNING_PER_MILLE && self.halted != Some(EndRule::HostError)
     }
 
     pub(crate) fn reason(&self) -> Reason {
-        match self.halted {
-            None => Reason::Complete,
-            Some(Halt::WallClock) => Reason::Deadline,
-            Some(Halt::HostError) => Reason::Fault,
-        }
+        self.end_rule().reason()
     }
 
     pub(crate) fn end_rule(&self) -> EndRule {
-        match self.halted {
-            None => self.waves.last().map_or(EndRule::FullTime, |wave| wave.end_rule),
-            Some(Halt::WallClock) => EndRule::WallClock,
-            Some(Halt::HostError) => EndRule::HostError,
-        }
+        self.halted.or(self.waves.last().map(|wave| wave.end_rule)).unwrap_or(EndRule::FullTime)
     }
 }

@@ -1,4 +1,4 @@
-//! What a seat may know. Baselines and features are computed from this and the public config.
+//! What a seat may know. Baselines and features are computed from this.
 
 use std::borrow::Cow;
 
@@ -7,28 +7,29 @@ use cogcade_engine::Seat;
 use cogcade_engine::info::TICKS_PER_SECOND;
 use serde::{Deserialize, Serialize};
 
+use crate::arena::on_map;
 use crate::config::{Alias, Role};
 use crate::geometry::{Heading, Point, UNITS_PER_PIXEL};
 use crate::order::Intent;
 use crate::rules::{Battle, Knights, MOST_ZOMBIES, SPAWN_COST};
 
 #[derive(Serialize, Deserialize)]
-pub struct View<'a> {
+pub struct View {
     pub wave: u32,
     pub of: i32,
     pub turn: u32,
     pub turns: u32,
     pub clock: Clock,
     pub you: You,
-    gate: Gate,
-    breach: Breach,
+    pub gate: Gate,
+    pub breach: Breach,
     pub pressure: Pressure,
     /// Nearest to the gate first.
     pub zombies: ArrayVec<Sighting, MOST_ZOMBIES>,
-    pub squad: [Ally<'a>; 3],
+    pub squad: [Ally; 3],
     pub score: Score,
     pub last_turn: Progress,
-    your_last_directive: Option<Cow<'a, str>>,
+    your_last_directive: Option<Cow<'static, str>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +44,12 @@ pub struct You {
     pub role: Role,
     pub alive: bool,
     pub pos: Point,
+    /// Where the baselines wait. A prompt's view lacks this key and the next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub choke_post: Option<Point>,
+    /// How near a zombie may come before a `phalanx` archer falls back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub panic_px: Option<i32>,
     pub aim: Heading,
     kills: u32,
     reach_px: i32,
@@ -52,15 +59,15 @@ pub struct You {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Gate {
-    line_x: i32,
-    centre: Point,
+pub struct Gate {
+    pub line_x: i32,
+    pub centre: Point,
     breach_ends_wave: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Breach {
-    line_x: i32,
+pub struct Breach {
+    pub line_x: i32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,20 +87,20 @@ pub struct Sighting {
     pub pos: Point,
     pub hp: i32,
     pub gate_px: i32,
-    speed_px_s: i32,
+    pub speed_px_s: i32,
     pub lunging_at: Option<Alias>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Ally<'a> {
-    id: Alias,
+pub struct Ally {
+    pub id: Alias,
     pub role: Role,
     pub pos: Point,
     pub alive: bool,
     kills: u32,
     pub last_intent: Option<Intent>,
-    pub last_note: Option<Cow<'a, str>>,
-    last_say: Option<Cow<'a, str>>,
+    pub last_note: Option<Cow<'static, str>>,
+    last_say: Option<Cow<'static, str>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -139,6 +146,18 @@ impl Progress {
     }
 }
 
+impl View {
+    /// Refuses what no battle could show.
+    pub fn check(&self) -> Result<(), String> {
+        let others = self.squad.iter().map(|it| it.pos).chain(self.zombies.iter().map(|it| it.pos));
+        let mut places = others.chain([self.you.pos, self.gate.centre]).chain(self.you.choke_post);
+        places
+            .all(|at| on_map(at) == at)
+            .then_some(())
+            .ok_or_else(|| "it has a place off the map".into())
+    }
+}
+
 /// A speed in units a tick, as whole pixels a second.
 pub fn pixels_per_second(speed: i32) -> i32 {
     speed * TICKS_PER_SECOND as i32 / UNITS_PER_PIXEL
@@ -151,7 +170,7 @@ pub fn spawns_per_second(rate: i32) -> f64 {
 
 impl Knights {
     #[inline]
-    pub(crate) fn view_of(&self, seat: Seat) -> View<'_> {
+    pub(crate) fn view_of(&self, seat: Seat) -> View {
         let (tuning, played_s) = (self.tuning(), self.elapsed() / TICKS_PER_SECOND);
         let mut others = seat.others();
         View {
@@ -177,7 +196,7 @@ impl Knights {
                 clear_bonus: tuning.clear_bonus,
             },
             last_turn: Progress::of(&self.battle, seat).since(self.directives.progress[seat]),
-            your_last_directive: self.directives.order(seat).map(|order| Cow::from(&*order.note)),
+            your_last_directive: self.directives.order(seat).map(|order| order.note.clone()),
         }
     }
 
@@ -207,6 +226,8 @@ impl Knights {
             role: part.role(),
             alive: !hero.fallen,
             pos: hero.at,
+            choke_post: None,
+            panic_px: None,
             aim: hero.aim,
             kills: self.battle.tallies[seat].kills,
             reach_px,
@@ -232,7 +253,7 @@ impl Knights {
         sightings
     }
 
-    fn ally(&self, seat: Seat) -> Ally<'_> {
+    fn ally(&self, seat: Seat) -> Ally {
         let (alias, order) = (self.scenario().cast[seat].alias, self.directives.order(seat));
         Ally {
             id: alias,
@@ -241,8 +262,8 @@ impl Knights {
             alive: !self.battle.heroes[seat].fallen,
             kills: self.battle.tallies[seat].kills,
             last_intent: order.map(|order| order.intent),
-            last_note: order.map(|order| Cow::from(&*order.note)),
-            last_say: order.map(|order| Cow::from(&*order.say)),
+            last_note: order.map(|order| order.note.clone()),
+            last_say: order.map(|order| order.say.clone()),
         }
     }
 }

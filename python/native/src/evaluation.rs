@@ -108,6 +108,6 @@ fn outcome(summary: Summary) -> Outcome {
 
 #[pyfunction]
 pub fn read_evaluation(py: Python, folder: PathBuf) -> PyResult<Outcome> {
-    let summary = py.detach(|| cogcade_lab::summarise(&folder, cogcade_catalog::by_name));
+    let summary = py.detach(|| cogcade_lab::summarise(&folder, cogcade_catalog::CATALOG));
     summary.map(outcome).map_err(exception)
 }

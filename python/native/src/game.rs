@@ -21,12 +21,12 @@ pub struct Game {
 impl Game {
     #[new]
     fn new(name: &str, variant: Option<&str>, changes: &str) -> PyResult<Game> {
-        let game = cogcade_catalog::by_name(name).map_err(invalid)?;
+        let game = cogcade_catalog::CATALOG.by_name(name).map_err(invalid)?;
         let changes = serde_json::from_str(changes).map_err(invalid)?;
         let config = game.variant_config(variant, &changes).map_err(invalid)?;
         let setup = game.configure(&config).map_err(invalid)?;
         let variant = game.info().variant(variant).map_err(invalid)?.id;
-        Ok(Game { spaces: setup.spaces(), setup, variant })
+        Ok(Game { spaces: setup.spaces().map_err(invalid)?, setup, variant })
     }
 
     #[getter(name)]
@@ -50,7 +50,7 @@ impl Game {
 
     fn order(&self, action: Vec<i64>) -> PyResult<String> {
         let action = checked(&self.spaces.heads, &action).map_err(invalid)?;
-        Ok(self.setup.game().action_order(&action).to_string())
+        Ok(self.setup.game().action_order(&action).map_err(invalid)?.to_string())
     }
 }
 
@@ -63,7 +63,7 @@ pub fn checked(heads: &[Head], action: &[i64]) -> Result<Vec<u32>, String> {
 
 #[pyfunction]
 pub fn catalog() -> String {
-    let games = cogcade_catalog::GAMES.iter().map(|game| {
+    let games = cogcade_catalog::CATALOG.games.iter().map(|game| {
         let info = game.info();
         json!({
             "name": info.short_name,
@@ -83,6 +83,7 @@ pub fn view_features<'py>(
     view: &str,
 ) -> PyResult<Bound<'py, PyArray1<f32>>> {
     let view = serde_json::from_str(view).map_err(|why| invalid(format!("not a view: {why}")))?;
-    let features = cogcade_catalog::by_name(game).and_then(|game| game.view_features(&view));
+    let features =
+        cogcade_catalog::CATALOG.by_name(game).and_then(|game| game.view_features(&view));
     Ok(PyArray1::from_vec(py, features.map_err(invalid)?))
 }

@@ -36,6 +36,6 @@ mod _native {
     /// Runs a `cogcade` command line, and returns its exit status.
     #[pyfunction]
     fn run_command(py: Python, args: Vec<OsString>) -> u8 {
-        py.detach(|| cogcade::run(args))
+        py.detach(|| cogcade::run(cogcade_catalog::CATALOG, args))
     }
 }

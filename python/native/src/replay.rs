@@ -21,7 +21,8 @@ pub fn save(path: &Path, replay: &[u8], force: bool) -> PyResult<()> {
 pub fn read_replay(py: Python, path: PathBuf) -> PyResult<String> {
     py.detach(|| {
         let bytes = file::read(&path, MAX_REPLAY_BYTES).map_err(PyOSError::new_err)?;
-        let mut playback = cogcade_catalog::open(&bytes)
+        let (_, mut playback) = cogcade_catalog::CATALOG
+            .open(&bytes)
             .map_err(|why| invalid(format!("cannot read {}: {why}", path.display())))?;
         playback.seek(u32::MAX);
         let (state, outline) = (playback.state(), playback.outline());

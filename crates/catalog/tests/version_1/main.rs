@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use cogcade_catalog::CATALOG;
 use cogcade_engine::{Object, Options, object};
 use cogcade_testkit::{Vectors, parse, scripted};
 use serde_json::json;
@@ -16,7 +17,7 @@ fn the_original_baselines_play_the_pinned_episodes() {
     let pinned = std::fs::read_to_string(beside("episodes.jsonl")).unwrap();
     assert_eq!(pinned.lines().count(), 60);
     for case in pinned.lines().map(parse) {
-        let game = cogcade_catalog::by_name(case["game"].as_str().unwrap()).unwrap();
+        let game = CATALOG.by_name(case["game"].as_str().unwrap()).unwrap();
         let config = game.variant_config(case["variant"].as_str(), &Object::new()).unwrap();
         let seats =
             scripted(game.info(), [0, 1, 2, 3].map(|it| case["seats"][it].as_str().unwrap()));
@@ -38,7 +39,7 @@ fn stored_replays_open_whole() {
     for name in ["cabinet", "generals", "generals-fault", "generals-fork", "knights"] {
         let replay = std::fs::read(beside(&format!("{name}.replay.gz"))).unwrap();
         let expected = std::fs::read_to_string(beside(&format!("{name}.results.json"))).unwrap();
-        let playback = cogcade_catalog::open(&replay).unwrap();
+        let (_, playback) = CATALOG.open(&replay).unwrap();
         let verdict = &playback.outline().verdict;
         assert_eq!(
             (&verdict.problem, verdict.results.as_str()),
@@ -54,7 +55,7 @@ fn stored_replays_open_whole() {
 #[ignore = "needs ../shared"]
 fn a_real_hosted_episode_is_reproduced() {
     let mut hosted = object(Vectors("hosted").json("knights.results.json"));
-    let game = cogcade_catalog::by_name("knights").unwrap();
+    let game = CATALOG.by_name("knights").unwrap();
     let lobby = object(json!({ "startWaitTicks": 189, "gameOverTicks": 3 }));
     let setup = game.configure(&game.variant_config(None, &lobby).unwrap()).unwrap();
     let seats = scripted(game.info(), ["phalanx", "phalanx", "phalanx", "stand"]);

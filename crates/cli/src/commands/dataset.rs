@@ -1,5 +1,6 @@
 //! `cogcade dataset`
 
+use cogcade_engine::Catalog;
 use std::collections::HashSet;
 use std::hash::BuildHasher;
 use std::path::PathBuf;
@@ -50,10 +51,10 @@ pub struct Args {
     effort: EffortArgs,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
     match &args.game {
-        Some(game) => args.play(game),
-        None => args.read_replays(),
+        Some(game) => args.play(catalog, game),
+        None => args.read_replays(catalog),
     }
 }
 
@@ -62,8 +63,8 @@ impl Args {
         Ok(Dataset::create(&self.out, self.validation, source, self.force.existing())?)
     }
 
-    fn play(&self, game: &GameArgs) -> Outcome {
-        let (chosen, playing, seeds) = (game.choose()?, &self.playing, self.playing.seeds);
+    fn play(&self, catalog: Catalog, game: &GameArgs) -> Outcome {
+        let (chosen, playing, seeds) = (game.choose(catalog)?, &self.playing, self.playing.seeds);
         let seating = self.seating.choose(&chosen)?;
         let experiment = playing.experiment(&chosen, &self.policies, seating, &self.effort)?;
         let mut dataset = self.create(&(experiment.identity(), seeds))?;
@@ -76,7 +77,7 @@ impl Args {
         self.finish(dataset, played)
     }
 
-    fn read_replays(&self) -> Outcome {
+    fn read_replays(&self, catalog: Catalog) -> Outcome {
         let paths = replay::expand(&self.replays)?;
         let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
         interrupt::wind_up_with(|| {});
@@ -85,7 +86,7 @@ impl Args {
             if interrupt::has_come() {
                 return self.finish(dataset, Err(RunError::Interrupted.into()));
             }
-            let (mut playback, bytes) = replay::read(path)?;
+            let replay::ReplayFile { game, mut playback, bytes } = replay::read(catalog, path)?;
             if let Some(problem) = &playback.outline().verdict.problem {
                 return Err(Exit::Unusable(format!("{name} does not verify: {problem}")));
             }
@@ -95,6 +96,7 @@ impl Args {
             if seen.insert(seen.hasher().hash_one(episode)) {
                 let is_wanted = |seat| self.seat.is_none_or(|only| only == seat);
                 dataset.add(&Examples::from_replay(
+                    game,
                     &mut *playback,
                     &transcript,
                     Some(name),

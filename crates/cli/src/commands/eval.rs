@@ -3,6 +3,7 @@
 use crate::args::{GameArgs, POLICY_HELP};
 use crate::exit::Outcome;
 use crate::measuring::{EvaluationArgs, SeatingArgs};
+use cogcade_engine::Catalog;
 
 #[derive(clap::Args)]
 #[command(after_help = POLICY_HELP, override_usage = "cogcade eval <GAME> --policy <POLICY>... [OPTIONS]")]
@@ -21,7 +22,7 @@ pub struct Args {
     evaluation: EvaluationArgs,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    let chosen = args.game.choose()?;
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
+    let chosen = args.game.choose(catalog)?;
     args.evaluation.run(&chosen, &args.policies, args.seating.choose(&chosen)?, args.until_decided)
 }

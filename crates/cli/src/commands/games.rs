@@ -1,7 +1,6 @@
 //! `cogcade games`
 
-use cogcade_catalog::GAMES;
-use cogcade_engine::{Entry, Value};
+use cogcade_engine::{AnyGame, Catalog, Value};
 use serde_json::json;
 
 use crate::exit::Outcome;
@@ -16,9 +15,9 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    let only = args.game.as_deref().map(crate::args::game).transpose()?;
-    let games = if only.is_some() { only.as_slice() } else { GAMES };
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
+    let only = args.game.as_deref().map(|name| crate::args::game(catalog, name)).transpose()?;
+    let games = if only.is_some() { only.as_slice() } else { catalog.games };
     if args.json {
         return games.iter().try_for_each(|&game| print_data(&as_json(game).to_string()));
     }
@@ -27,7 +26,7 @@ pub fn run(args: &Args) -> Outcome {
     print(&sections.join("\n\n"))
 }
 
-fn as_json(game: Entry) -> Value {
+fn as_json(game: AnyGame) -> Value {
     let info = game.info();
     json!({
         "game": info.short_name,
@@ -39,7 +38,7 @@ fn as_json(game: Entry) -> Value {
     })
 }
 
-fn overview(game: Entry) -> String {
+fn overview(game: AnyGame) -> String {
     let info = game.info();
     let variants = info.variants.iter().map(|it| ("variant", it.id, it.description));
     let baselines = info.baselines.iter().map(|it| ("baseline", it.name, it.description));
@@ -55,7 +54,7 @@ fn overview(game: Entry) -> String {
     )
 }
 
-fn config_keys(game: Entry) -> String {
+fn config_keys(game: AnyGame) -> String {
     let keys = cogcade_engine::object(game.config_schema()["properties"].take());
     let shown = |value: &Value| {
         if value.is_null() || value.is_array() { String::new() } else { value.to_string() }

@@ -1,5 +1,6 @@
 //! `cogcade league`
 
+use cogcade_engine::Catalog;
 use cogcade_lab::Seating;
 
 use crate::args::{GameArgs, POLICY_HELP};
@@ -18,6 +19,6 @@ pub struct Args {
     evaluation: EvaluationArgs,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    args.evaluation.run(&args.game.choose()?, &args.policies, Seating::League, false)
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
+    args.evaluation.run(&args.game.choose(catalog)?, &args.policies, Seating::League, false)
 }

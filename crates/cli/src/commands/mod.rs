@@ -10,6 +10,7 @@ mod prompt;
 mod replay;
 pub mod report;
 
+use cogcade_engine::Catalog;
 use cogcade_server::block_on;
 use tracing::Level;
 
@@ -66,25 +67,25 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, catalog: Catalog) -> Outcome {
         let is_service = matches!(self, Command::Serve { .. } | Command::Player(_));
         terminal::start_logging(if is_service { Level::INFO } else { Level::WARN });
         match self {
-            Command::Play(args) => play::run(&args),
-            Command::Eval(args) => eval::run(&args),
-            Command::League(args) => league::run(&args),
-            Command::Report(args) => report::run(&args),
-            Command::Dataset(args) => dataset::run(&args),
-            Command::Replay(command) => command.run(),
-            Command::Prompt(args) => prompt::run(&args),
-            Command::Games(args) => games::run(&args),
+            Command::Play(args) => play::run(&args, catalog),
+            Command::Eval(args) => eval::run(&args, catalog),
+            Command::League(args) => league::run(&args, catalog),
+            Command::Report(args) => report::run(&args, catalog),
+            Command::Dataset(args) => dataset::run(&args, catalog),
+            Command::Replay(command) => command.run(catalog),
+            Command::Prompt(args) => prompt::run(&args, catalog),
+            Command::Games(args) => games::run(&args, catalog),
             Command::Serve { game } => {
-                block_on(cogcade_server::serve(args::game(&game)?)).map_err(Exit::from)
+                block_on(cogcade_server::serve(args::game(catalog, &game)?)).map_err(Exit::from)
             }
-            Command::Player(args) => player::run(&args),
+            Command::Player(args) => player::run(&args, catalog),
             Command::Manifest { game } => terminal::print_data(&format!(
                 "{:#}",
-                cogcade_server::manifest::manifest(args::game(&game)?)
+                cogcade_server::manifest::manifest(args::game(catalog, &game)?)
             )),
         }
     }

@@ -1,5 +1,6 @@
 //! `cogcade play`
 
+use cogcade_engine::Catalog;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -51,8 +52,8 @@ pub struct Args {
     browser: BrowserArgs,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    let chosen = args.game.choose()?;
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
+    let chosen = args.game.choose(catalog)?;
     let policies = seat_policies(args, &chosen)?;
     let seed = chosen.seed(args.seed).unwrap_or_else(cogcade_seats::draw_seed);
     let Some(last_seed) = seed.checked_add(i64::from(args.episodes) - 1) else {

@@ -1,5 +1,6 @@
 //! `cogcade player`
 
+use cogcade_engine::Catalog;
 use cogcade_io::env::Environment;
 use cogcade_seats::Policy;
 use cogcade_server::block_on;
@@ -22,10 +23,10 @@ pub struct Args {
     policy: Option<String>,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
     let variable = |name| Environment::PROCESS.get(name);
     let (policy, label) = match &args.policy {
-        Some(spec) => from_policy(spec).map_err(Exit::Unusable)?,
+        Some(spec) => from_policy(catalog, spec).map_err(Exit::Unusable)?,
         None => {
             let prompt = variable("PLAYER_PROMPT").unwrap_or_default();
             (PlayerPolicy::Hosted { prompt, baseline: variable("PLAYER_SCRIPTED") }, None)
@@ -37,9 +38,8 @@ pub fn run(args: &Args) -> Outcome {
     block_on(player::play(&url, policy, label.as_deref())).map_err(Exit::Failed)
 }
 
-fn from_policy(spec: &str) -> Result<(PlayerPolicy, Option<String>), String> {
-    let is_baseline =
-        || cogcade_catalog::GAMES.iter().any(|game| game.info().baseline(spec).is_some());
+fn from_policy(catalog: Catalog, spec: &str) -> Result<(PlayerPolicy, Option<String>), String> {
+    let is_baseline = || catalog.games.iter().any(|game| game.info().baseline(spec).is_some());
     match Policy::parse_any_game(spec)? {
         Some(Policy::Prompt { label, text, model }) => {
             if model.is_some() {

@@ -1,6 +1,6 @@
 //! `cogcade prompt`
 
-use cogcade_engine::{BySeat, Entrant, Options, Seat, to_json};
+use cogcade_engine::{BySeat, Catalog, Entrant, Options, Seat, to_json};
 use cogcade_seats::Policy;
 use cogcade_seats::prompt::{Messages, messages};
 
@@ -28,8 +28,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    let chosen = args.game.choose()?;
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
+    let chosen = args.game.choose(catalog)?;
     let guidance = match args.policy.as_deref().map(|spec| chosen.policy(spec)).transpose()? {
         Some(Policy::Prompt { text, .. }) => text,
         Some(_) => {

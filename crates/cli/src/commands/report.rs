@@ -1,5 +1,6 @@
 //! `cogcade report`
 
+use cogcade_engine::Catalog;
 use std::path::{Path, PathBuf};
 
 use cogcade_engine::to_json;
@@ -26,9 +27,9 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
     interrupt::listen();
-    let summary = cogcade_lab::summarise(&args.folder, cogcade_catalog::by_name)?;
+    let summary = cogcade_lab::summarise(&args.folder, catalog)?;
     if let Some(out) = &args.out {
         draft::save(&[(out, cogcade_lab::page(&summary).as_bytes())], args.force.existing())?;
     }

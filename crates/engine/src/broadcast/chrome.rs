@@ -2,16 +2,16 @@
 
 use cogcade_sprite::MAX_LABEL_BYTES;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::events::{Event, Weight};
 use crate::info::Info;
-use crate::ledger::Ledger;
+use crate::json::{Object, object, to_json, to_value};
 use crate::playback::Outline;
-use crate::seat::{BySeat, Seat};
+use crate::seat::Seat;
 use crate::spectator::{Audience, Standing};
 use crate::state::State;
-use crate::{Object, Value, object, to_json, to_value};
+use crate::turn::Phase;
 
 /// Where a broadcast stands and how it is moving. Ticks are on the broadcast's axis.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -122,26 +122,40 @@ pub(super) fn restate(
     chrome["seats"] = seats.iter().map(|&seat| scoreboard_row(state, audience, seat)).collect();
     if audience == Audience::Spectator {
         chrome.extend(state.chrome(shown));
+        if chrome["teams"] == json!({}) {
+            chrome.extend(plain_roster(state));
+        }
     } else {
         chrome.insert("restricted".into(), true.into());
     }
-    if state.phase() == crate::Phase::GameOver {
-        chrome.entry("over").or_insert_with(|| json!({ "winner": "", "draw": false }));
+    if state.phase() == Phase::GameOver {
+        chrome.entry("over").or_insert_with(|| plain_ending(state));
     }
     chrome
 }
 
 /// The least that the platform's own pages need.
-pub(crate) fn plain_chrome(ledger: &Ledger, standings: &BySeat<Standing>) -> Object {
+fn plain_roster(state: &dyn State) -> Object {
     let (mut teams, mut roster) = (Object::new(), Vec::new());
-    for (seat, &Standing { team, alive, .. }) in standings.iter() {
-        let (name, lives) = (&ledger.seats[seat].name, u8::from(alive));
+    for seat in Seat::ALL {
+        let Standing { team, alive, .. } = state.standing(seat);
+        let (name, lives) = (&state.ledger().seats[seat].name, u8::from(alive));
         teams.insert(team.into(), json!({ "lives": lives, "policies": [name] }));
         roster.push(json!({
             "s": seat, "team": team, "name": name, "pol": name, "alive": alive, "lives": 0,
         }));
     }
     object(json!({ "teams": teams, "roster": roster }))
+}
+
+/// It holds only what the scoreboard shows too, so any audience may see it.
+fn plain_ending(state: &dyn State) -> Value {
+    let Some(rule) = state.ending() else { return json!({ "winner": "", "draw": false }) };
+    let (wins, is_contest) = (state.wins(), !state.info().cooperative);
+    let winners: Vec<_> = Seat::ALL.into_iter().filter(|&seat| wins[seat]).collect();
+    let winner = if let [only] = winners[..] { state.standing(only).team } else { "" };
+    let draw = is_contest && winners.len() > 1;
+    json!({ "winner": winner, "draw": draw, "endRule": rule, "reason": rule.reason() })
 }
 
 fn scoreboard_row(state: &dyn State, audience: Audience, seat: Seat) -> Value {
@@ -177,7 +191,9 @@ pub(super) fn encode(
         let row =
             |(tick, values): &(u32, Vec<i64>)| [&[i64::from(tick + offset)], &values[..]].concat();
         let points: Vec<_> = lead.iter().map(row).collect();
-        chrome.insert("lead".into(), json!({ "teams": state.info().lead_series, "pts": points }));
+        let teams = Seat::ALL.map(|seat| state.standing(seat).team);
+        let series = Some(state.info().lead_series).filter(|it| !it.is_empty()).unwrap_or(&teams);
+        chrome.insert("lead".into(), json!({ "teams": series, "pts": points }));
         chrome.extend(verdict.problem.as_deref().map(|why| ("problem".into(), why.into())));
         chrome.insert("beats".into(), beats.iter().map(shifted).collect());
         chrome.insert(

@@ -2,7 +2,8 @@
 
 use cogcade_sprite::Frame;
 
-use super::{Broadcast, Transport};
+use super::chrome::Transport;
+use super::stream::Broadcast;
 use crate::events::Event;
 use crate::playback::Playback;
 use crate::spectator::Audience;

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use crate::Object;
 use crate::events::{Event, Weight};
-use crate::game::Turn;
 use crate::info::Lulls;
+use crate::json::Object;
 use crate::ledger::Failure;
-use crate::playback::Verdict;
 use crate::seat::Seat;
 use crate::state::StandingOrder;
+use crate::turn::Turn;
+use crate::verify::Verdict;
 
 /// A whole replay at a glance. Ticks are on the game's own axis.
 #[derive(Clone, Debug, Default)]

@@ -1,30 +1,14 @@
 //! What the engine itself reads from a replay's JSON chat records.
 
+use serde::Deserializer;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
-use super::{Record, Replay};
+use super::contents::{ChatKind, Record, Replay};
 use crate::info::Info;
-use crate::ledger::{Failure, PolicyKind, Source};
+use crate::json::Object;
+use crate::ledger::Source;
 use crate::seat::Seat;
-use crate::{Object, Value};
-
-#[derive(Debug)]
-pub(crate) enum Gist {
-    Register(Box<Registration>),
-    Order { seat: Seat, source: Source, latency_ms: u32 },
-    Failure(Box<Failure>),
-    Other,
-}
-
-#[derive(Debug, Deserialize)]
-pub(crate) struct Registration {
-    pub seat: Seat,
-    pub kind: PolicyKind,
-    #[serde(default)]
-    pub policy: String,
-    pub baseline: Option<String>,
-}
 
 /// The keys that say what a record is. They come early, and verifying needs no others.
 #[derive(Default)]
@@ -68,21 +52,26 @@ impl Replay {
             // It always complains of the keys that were left unread.
             let _ = serde_json::Deserializer::from_str(&text).deserialize_map(&mut head);
         }
-        let gist = match (head.k.unwrap_or_default(), head.seat.zip(head.source)) {
-            (k, Some((seat, source))) if k == info.order_record => {
-                Gist::Order { seat, source, latency_ms: head.latency_ms.unwrap_or(0) }
+        let kind = match (head.k.unwrap_or_default(), head.seat.zip(head.source)) {
+            (k, Some((seat, source))) if k == info.order_record() => {
+                ChatKind::Order { seat, source, latency_ms: head.latency_ms.unwrap_or(0) }
             }
-            ("register", _) => serde_json::from_str(&text).map_or(Gist::Other, Gist::Register),
-            ("fallback", _) => serde_json::from_str(&text).map_or(Gist::Other, Gist::Failure),
+            ("register", _) => {
+                serde_json::from_str(&text).map_or(ChatKind::Other, ChatKind::Register)
+            }
+            ("fallback", _) => {
+                serde_json::from_str(&text).map_or(ChatKind::Other, ChatKind::Failure)
+            }
+            ("input", _) => ChatKind::Input,
             ("fork", _) => {
                 self.forked_at = Some(tick);
-                Gist::Other
+                ChatKind::Other
             }
             ("stop", _) => return self.has_stop = true,
             ("result", _) => return self.results = serde_json::from_str(&text).ok().map(results),
-            _ => Gist::Other,
+            _ => ChatKind::Other,
         };
-        self.records.push((tick, Record::Chat(seat, text, gist)));
+        self.records.push((tick, Record::Chat(seat, text, kind)));
     }
 }
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::bytes::{Bytes, text};
-use super::{FORMAT_VERSION, MAX_HEADER_BYTES, Record, Replay};
+use super::contents::{FORMAT_VERSION, MAX_HEADER_BYTES, Record, Replay};
 use crate::info::Info;
 use crate::seat::Seat;
 
@@ -89,9 +89,9 @@ fn write_record(out: &mut Vec<u8>, kind: u8, payload: &[u8]) {
     write_long_run(out, payload);
 }
 
-pub(super) fn write_header(out: &mut Vec<u8>, info: &Info, config: &str) {
+pub(super) fn write_header(out: &mut Vec<u8>, info: &Info, version: &str, config: &str) {
     out.extend(FORMAT_VERSION.to_be_bytes());
-    for name in [info.name, info.version] {
+    for name in [info.name, version] {
         out.extend((name.len() as u16).to_be_bytes());
         out.extend(name.as_bytes());
     }

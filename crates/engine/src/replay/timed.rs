@@ -1,12 +1,12 @@
 //! The container whose records are stamped in milliseconds.
 
 use super::bytes::{Bytes, text};
-use super::{FORMAT_VERSION, Input, Record, Replay};
+use super::contents::{Control, FORMAT_VERSION, Record, Replay};
 use crate::info::{Info, TICKS_PER_SECOND};
 use crate::seat::Seat;
 
 const HASH: u8 = 1;
-const INPUT: u8 = 2;
+const CONTROL: u8 = 2;
 const JOIN: u8 = 3;
 const LEAVE: u8 = 4;
 const CHAT: u8 = 5;
@@ -15,6 +15,12 @@ const DEBUG_SPRITE: u8 = 6;
 fn string<'a>(bytes: &mut Bytes<'a>) -> Result<&'a [u8], String> {
     let length = u16::from_le_bytes(bytes.array()?);
     bytes.run(length.into())
+}
+
+pub(super) fn game_name(body: &[u8]) -> Result<&[u8], String> {
+    let bytes = &mut Bytes(body);
+    let _format: [u8; 2] = bytes.array()?;
+    string(bytes)
 }
 
 pub(super) fn read(info: &Info, body: &[u8], replay: &mut Replay) -> Result<(), String> {
@@ -35,11 +41,11 @@ pub(super) fn read(info: &Info, body: &[u8], replay: &mut Replay) -> Result<(), 
             if tick > replay.last_tick() && ended_at.is_none() {
                 replay.hashes.push((tick, hash));
             } else {
-                ended_at.get_or_insert((replay.inputs.len(), replay.records.len()));
+                ended_at.get_or_insert((replay.controls.len(), replay.records.len()));
             }
             continue;
         }
-        if !(INPUT..=DEBUG_SPRITE).contains(&kind) {
+        if !(CONTROL..=DEBUG_SPRITE).contains(&kind) {
             return Err(format!("the replay has a record of unknown type {kind}"));
         }
         replay.check_record_count()?;
@@ -52,9 +58,11 @@ pub(super) fn read(info: &Info, body: &[u8], replay: &mut Replay) -> Result<(), 
         let seat =
             Seat::try_from(u64::from(seat)).map_err(|why| format!("at tick {tick}: {why}"))?;
         match kind {
-            INPUT => {
-                replay.inputs.push(Input { tick, seat, byte: u8::from_le_bytes(bytes.array()?) })
-            }
+            CONTROL => replay.controls.push(Control {
+                tick,
+                seat,
+                byte: u8::from_le_bytes(bytes.array()?),
+            }),
             JOIN => {
                 replay.records.push((tick, Record::Join(seat, text(string(bytes)?))));
                 let _slot: [u8; 2] = bytes.array()?;
@@ -68,8 +76,8 @@ pub(super) fn read(info: &Info, body: &[u8], replay: &mut Replay) -> Result<(), 
             }
         }
     }
-    if let Some((inputs, records)) = ended_at {
-        replay.inputs.truncate(inputs);
+    if let Some((controls, records)) = ended_at {
+        replay.controls.truncate(controls);
         replay.records.truncate(records);
     }
     Ok(())
@@ -87,10 +95,10 @@ fn write_stamp(out: &mut Vec<u8>, kind: u8, tick: u32, seat: Seat) {
     out.push(seat.index() as u8);
 }
 
-pub(super) fn write_header(out: &mut Vec<u8>, info: &Info, config: &str) {
+pub(super) fn write_header(out: &mut Vec<u8>, info: &Info, version: &str, config: &str) {
     out.extend(FORMAT_VERSION.to_le_bytes());
     write_string(out, info.name);
-    write_string(out, info.version);
+    write_string(out, version);
     // The time of writing. Nothing reads it, and with 0 one seed always gives the same bytes.
     out.extend(0u64.to_le_bytes());
     write_string(out, config);
@@ -102,8 +110,8 @@ pub(super) fn write_hash(out: &mut Vec<u8>, tick: u32, hash: u64) {
     out.extend(hash.to_le_bytes());
 }
 
-pub(super) fn write_input(out: &mut Vec<u8>, tick: u32, seat: Seat, byte: u8) {
-    write_stamp(out, INPUT, tick, seat);
+pub(super) fn write_control(out: &mut Vec<u8>, tick: u32, seat: Seat, byte: u8) {
+    write_stamp(out, CONTROL, tick, seat);
     out.push(byte);
 }
 

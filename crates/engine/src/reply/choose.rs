@@ -5,8 +5,8 @@ use std::cell::LazyCell;
 use super::asides::{Framing, framing, is_aside_key};
 use super::keys::{Kind, OrderKeys, respell, same_letters};
 use super::scan::{Piece, Scanned, scan, unfenced};
-use super::{Repairs, quoted};
-use crate::{Object, Value};
+use super::values::quoted;
+use crate::{Object, Repairs, Value};
 
 /// How many times over a reply may have been written into a JSON string.
 const MOST_ENCODINGS: u8 = 3;

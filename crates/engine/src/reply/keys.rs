@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{Repairs, quoted};
-use crate::{Object, Orders, Value, config};
+use super::values::quoted;
+use crate::{Game, Object, Repairs, Value, config};
 
 /// A shorter key is a slip away from too many other words.
 const SHORTEST_CORRECTED_KEY: usize = 5;
@@ -40,7 +40,7 @@ pub struct Key {
 
 impl OrderKeys {
     /// Making a schema costs more than reading a reply, so each thread does it once for a game.
-    pub fn of<G: Orders>() -> Rc<OrderKeys> {
+    pub fn of<G: Game>() -> Rc<OrderKeys> {
         thread_local!(static KNOWN: RefCell<BTreeMap<TypeId, Rc<OrderKeys>>> = RefCell::default());
         let make = || Rc::new(OrderKeys::new(&config::schema_of::<G::Order>(), G::OTHER_KEYS));
         KNOWN.with_borrow_mut(|known| known.entry(TypeId::of::<G>()).or_insert_with(make).clone())

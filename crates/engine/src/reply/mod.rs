@@ -20,30 +20,13 @@ pub use values::{coordinates, free_text, is_point, quoted};
 use self::choose::Chooser;
 use self::keys::OrderKeys;
 use self::scan::{Piece, scan, unfenced};
-use crate::{Game, Object, Seat};
+use crate::compatibility::Game;
+use crate::json::Object;
+use crate::repairs::Repairs;
+use crate::seat::Seat;
 
 /// The longest reply that is read, in bytes.
 pub const MAX_REPLY_BYTES: usize = 256 * 1024;
-
-/// What had to be interpreted in a reply.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Repairs {
-    pub lines: Vec<String>,
-    /// How many of them the game's results count.
-    pub rejected_values: u32,
-}
-
-impl Repairs {
-    pub fn add(&mut self, line: impl Into<String>) {
-        self.lines.push(line.into());
-    }
-
-    /// Adds a repair that the game's results count too.
-    pub fn reject(&mut self, line: impl Into<String>) {
-        self.add(line);
-        self.rejected_values += 1;
-    }
-}
 
 /// A reply that was read as an order.
 #[derive(Clone, Debug)]

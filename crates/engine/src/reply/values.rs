@@ -1,7 +1,6 @@
 //! What every game does with the values of an order.
 
-use super::Repairs;
-use crate::{Object, Value, text};
+use crate::{Object, Repairs, Value, text};
 
 /// The start of a value, as a repair quotes it.
 pub fn quoted(value: &Value) -> String {

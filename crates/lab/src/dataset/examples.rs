@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use cogcade_engine::playback::RecordedOrder;
-use cogcade_engine::{Cause, Ending, Entry, Playback, PolicyKind, Seat, Source, State, Value};
+use cogcade_engine::{AnyGame, Cause, Playback, PolicyKind, Seat, Source, State, Value};
 use cogcade_seats::Exchange;
 use cogcade_seats::prompt::messages;
 use serde_json::json;
@@ -25,15 +25,16 @@ pub struct Examples {
 impl Examples {
     /// One example for each order that a wanted seat chose itself. `file` is the replay's name.
     pub fn from_replay(
+        game: AnyGame,
         playback: &mut dyn Playback,
         transcript: &[Exchange],
         file: Option<&str>,
         is_wanted: impl Fn(Seat) -> bool,
     ) -> Examples {
         playback.seek(u32::MAX);
-        let (game, end) = (playback.setup().game(), playback.state().snapshot());
+        let end = playback.state().snapshot();
         let mut examples = Examples { seed: end.seed(), ..Examples::default() };
-        if Ending::of(&*end).is_fault() {
+        if end.ending().is_some_and(|it| it.is_fault()) {
             return Examples { is_fault: true, ..examples };
         }
         let mut attempts = HashMap::<_, Vec<_>>::new();
@@ -55,7 +56,7 @@ impl Examples {
             }
             // A baseline also stands in for a seat that never came, or whose model was switched off.
             let is_own = match order.given.source {
-                Source::Llm => true,
+                Source::Own => true,
                 Source::Scripted => entrant.registered && entrant.kind == PolicyKind::Scripted,
                 Source::Fallback => false,
             };
@@ -76,7 +77,7 @@ impl Examples {
                 "messages": chat(playback.state(), seat, &attempts, answer),
                 "outcome": { "score": end.scores()[seat], "win": end.wins()[seat] },
                 "origin": {
-                    "game": end.info().short_name, "gameVersion": end.info().version,
+                    "game": end.info().short_name, "gameVersion": end.version().to_string(),
                     "seed": end.seed(), "seat": seat, "wave": order.wave, "turn": order.turn,
                     "policy": entrant.label, "kind": entrant.kind, "replay": file,
                 },
@@ -89,7 +90,7 @@ impl Examples {
 }
 
 /// An order as the strictest reader would take it.
-fn written_out(game: Entry, state: &dyn State, order: &RecordedOrder) -> String {
+fn written_out(game: AnyGame, state: &dyn State, order: &RecordedOrder) -> String {
     let view = serde_json::from_str(&state.view(order.seat)).expect("a view is JSON");
     game.strict_form(order.given.order.clone(), &view).to_string()
 }

@@ -101,6 +101,7 @@ impl Dataset {
             let mut playback = opened.map_err(Error::NoResult)?;
             let is_wanted = |seat| lineup.seats[seat] < identity.measured();
             Ok::<_, Error>(Examples::from_replay(
+                experiment.setup.game(),
                 &mut *playback,
                 &played.transcript,
                 None,

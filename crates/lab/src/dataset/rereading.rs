@@ -26,7 +26,7 @@ impl Rereader {
         order: &RecordedOrder,
         attempts: &[&Exchange],
     ) -> Reading {
-        if order.given.source != Source::Llm {
+        if order.given.source != Source::Own {
             return Reading::OrderOnly;
         }
         let Some((reply, played)) =

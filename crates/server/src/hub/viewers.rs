@@ -224,7 +224,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_viewer_who_misses_frames_still_hears_each_event_once() {
-        let game = cogcade_catalog::by_name("knights").unwrap();
+        let game = cogcade_catalog::CATALOG.by_name("knights").unwrap();
         let entrants = BySeat::from_fn(|_| Entrant::scripted(game.info(), 0));
         let options = Options { broadcast: true, ..Options::default() };
         let mut episode = game.configure(&Object::new()).unwrap().start(1, &entrants, options);

@@ -6,9 +6,6 @@ use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use cogcade_io::env::Environment;
-use include_dir::{Dir, include_dir};
-
-static CLIENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/client");
 
 /// One page serves every purpose, and tells which from its address.
 pub(super) fn index() -> Response {
@@ -34,7 +31,7 @@ fn asset(name: &str) -> Response {
         Some(folder) => {
             std::fs::read(std::path::Path::new(&folder).join(name)).ok().map(Cow::Owned)
         }
-        None => CLIENT.get_file(name).map(|file| Cow::Borrowed(file.contents())),
+        None => cogcade_web::file(name).map(Cow::Borrowed),
     };
     // A page's address may hold a token, which no other site should be told.
     let headers = [(header::CONTENT_TYPE, content_type), (header::REFERRER_POLICY, "no-referrer")];

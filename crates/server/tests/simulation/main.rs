@@ -3,14 +3,14 @@
 //! One seed picks an episode's config and faults. `SIMULATION_SEED=N` runs that one alone.
 
 mod crowd;
-mod fragile;
 mod services;
 mod timing;
 
+use cogcade_testkit::{BREAKING_TICK, Flaw, Toy};
 use std::sync::Arc;
 use std::time::Duration;
 
-use cogcade_engine::{BySeat, Cause, Entry, Ledger, Object, Seat, Value, object};
+use cogcade_engine::{AnyGame, BySeat, Cause, Ledger, Object, Seat, Value, object};
 use cogcade_io::env::Environment;
 use cogcade_io::http::Transport;
 use cogcade_io::uri::Uri;
@@ -31,7 +31,7 @@ const EPISODES: u64 = 1000;
 const FULL_LENGTH_EVERY: u64 = 31;
 
 struct Scenario {
-    game: Entry,
+    game: AnyGame,
     config: Object,
     seats: BySeat<(Role, Habit)>,
     viewers: usize,
@@ -48,7 +48,7 @@ struct Hosted {
 }
 
 /// A variant's config as the platform would send it.
-fn league_config(game: Entry, variant: usize, changes: Value) -> Object {
+fn league_config(game: AnyGame, variant: usize, changes: Value) -> Object {
     let mut config = object(manifest(game)["variants"][variant]["game_config"].take());
     config.insert("tokens".into(), json!(["a", "b", "c", "d"]));
     config.extend(object(changes));
@@ -58,7 +58,8 @@ fn league_config(game: Entry, variant: usize, changes: Value) -> Object {
 impl Scenario {
     fn random(seed: u64) -> Scenario {
         let mut rng = Rng::with_seed(seed);
-        let game = cogcade_catalog::GAMES[seed as usize % cogcade_catalog::GAMES.len()];
+        let game =
+            cogcade_catalog::CATALOG.games[seed as usize % cogcade_catalog::CATALOG.games.len()];
         let mut config =
             league_config(game, rng.usize(..game.info().variants.len()), json!({ "seed": seed }));
         if !seed.is_multiple_of(FULL_LENGTH_EVERY) {
@@ -77,7 +78,7 @@ impl Scenario {
         Scenario { game, config, seats, viewers, model: Box::new(model), model_is_healthy }
     }
 
-    fn plain(game: Entry, changes: Value, seat: (Role, Habit)) -> Scenario {
+    fn plain(game: AnyGame, changes: Value, seat: (Role, Habit)) -> Scenario {
         let (config, model) = (league_config(game, 0, changes), Box::new(Model::new(0, 0.0)));
         Scenario {
             game,
@@ -200,7 +201,7 @@ fn check(seed: u64) -> Vec<Cause> {
         .collect();
     for (one, other) in prompts.iter().flat_map(|one| prompts.iter().map(move |other| (one, other)))
     {
-        let is_even = one.llm_turns + one.fallback_turns != other.llm_turns + other.fallback_turns
+        let is_even = one.own_turns + one.fallback_turns != other.own_turns + other.fallback_turns
             || one.fallback_causes == other.fallback_causes;
         assert!(
             is_even && (!is_healthy || one.fallback_turns == 0),
@@ -211,7 +212,7 @@ fn check(seed: u64) -> Vec<Cause> {
     {
         let (decides, is_program) =
             (seats[seat].0 != Role::Baseline, seats[seat].0 == Role::Program);
-        assert_eq!(account.llm_turns + account.fallback_turns > 0, decides, "seed {seed}");
+        assert_eq!(account.own_turns + account.fallback_turns > 0, decides, "seed {seed}");
         assert!(!is_program || account.fallback_turns == 0, "seed {seed}");
     }
     ledger.seats.values().flat_map(|account| account.fallback_causes.keys().copied()).collect()
@@ -245,7 +246,7 @@ fn a_thousand_episodes_survive_their_faults() {
 
 #[test]
 fn a_healthy_provider_serves_every_turn_of_the_slowest_shipped_episode() {
-    for &game in cogcade_catalog::GAMES {
+    for &game in cogcade_catalog::CATALOG.games {
         let mut scenario =
             Scenario::plain(game, json!({ "seed": 3 }), (Role::Prompt, Habit::NeverReady));
         scenario.seats[Seat::ALL[1]].1 = Habit::NeverComes;
@@ -255,21 +256,21 @@ fn a_healthy_provider_serves_every_turn_of_the_slowest_shipped_episode() {
             (&results["fallbackTurns"], &results["reason"]),
             (&json!([0, 0, 0, 0]), &json!("complete"))
         );
-        let turns = ledger.seats.values().map(|account| account.llm_turns).max().unwrap();
+        let turns = ledger.seats.values().map(|account| account.own_turns).max().unwrap();
         assert!(turns > 5 && took >= spacing * (turns - 1));
     }
 }
 
 #[test]
 fn the_budget_guard_switches_models_off_and_the_deadline_stops_the_game() {
-    let cabinet = cogcade_catalog::by_name("cabinet").unwrap();
+    let cabinet = cogcade_catalog::CATALOG.by_name("cabinet").unwrap();
     let changes = json!({ "seed": 3, "wallClockBudgetSeconds": 90 });
     let Hosted { results, ledger, artifacts, .. } =
         Scenario::plain(cabinet, changes.clone(), (Role::Prompt, Habit::Punctual)).host(0);
     let account = &ledger.seats[Seat::ALL[0]];
-    assert!(results["reason"] == "complete" && account.llm_turns > 0);
-    assert_eq!(account.fallback_causes, [(Cause::BudgetGuard, 24 - account.llm_turns)].into());
-    let record = format!(r#"{{"k":"budget_guard","turn":{},"remaining_s":"#, account.llm_turns);
+    assert!(results["reason"] == "complete" && account.own_turns > 0);
+    assert_eq!(account.fallback_causes, [(Cause::BudgetGuard, 24 - account.own_turns)].into());
+    let record = format!(r#"{{"k":"budget_guard","turn":{},"remaining_s":"#, account.own_turns);
     assert_eq!(String::from_utf8_lossy(&artifacts.replay).matches(&record).count(), 1);
 
     let Hosted { results, took, .. } =
@@ -282,7 +283,7 @@ fn the_budget_guard_switches_models_off_and_the_deadline_stops_the_game() {
 
 #[test]
 fn a_connected_seat_has_a_minute_to_register_and_is_reported_if_it_does_not() {
-    let generals = cogcade_catalog::by_name("generals").unwrap();
+    let generals = cogcade_catalog::CATALOG.by_name("generals").unwrap();
     let Hosted { results, took, artifacts, .. } =
         Scenario::plain(generals, json!({}), (Role::Prompt, Habit::Mute)).host(0);
     assert_eq!((took.as_secs(), &results["deadSeats"]), (60, &json!([true, true, true, true])));
@@ -293,18 +294,18 @@ fn a_connected_seat_has_a_minute_to_register_and_is_reported_if_it_does_not() {
 
 #[test]
 fn a_panic_in_a_game_is_a_fault_with_a_partial_replay() {
-    for seed in [fragile::PANICS_IN_STEP, fragile::PANICS_IN_VIEW, fragile::PANICS_IN_DRAW] {
-        let game = cogcade_engine::entry::<fragile::Fragile>();
+    for flaw in [Flaw::PanicsInStep, Flaw::PanicsInView, Flaw::PanicsInDraw] {
+        let game = AnyGame::of::<Toy>();
         let Hosted { results, artifacts, .. } =
-            Scenario::plain(game, json!({ "seed": seed }), (Role::Prompt, Habit::Punctual)).host(0);
+            Scenario::plain(game, json!({ "flaw": flaw }), (Role::Prompt, Habit::Punctual)).host(0);
         assert_eq!(results["endRule"], "host_error");
-        assert_eq!(game.verify(&artifacts.replay).unwrap().ticks, fragile::BREAKING_TICK);
+        assert_eq!(game.verify(&artifacts.replay).unwrap().ticks, BREAKING_TICK);
     }
 }
 
 #[test]
 fn without_fast_mode_the_games_own_lobby_and_ticks_take_real_time() {
-    let cabinet = cogcade_catalog::by_name("cabinet").unwrap();
+    let cabinet = cogcade_catalog::CATALOG.by_name("cabinet").unwrap();
     let changes = json!({ "fastMode": false, "lobbyJoinTimeoutTicks": 240, "maxTicks": 480 });
     let mut scenario = Scenario::plain(cabinet, changes, (Role::Baseline, Habit::NeverComes));
     scenario.config.shift_remove("player_connect_timeout_seconds");
@@ -314,7 +315,7 @@ fn without_fast_mode_the_games_own_lobby_and_ticks_take_real_time() {
 
 #[test]
 fn viewers_past_the_limit_are_turned_away_until_one_leaves() {
-    let game = cogcade_catalog::GAMES[0];
+    let game = cogcade_catalog::CATALOG.games[0];
     let HostedConfig { setup, tokens, .. } =
         HostedConfig::read(game, &league_config(game, 0, json!({}))).unwrap();
     let hub = Hub::new(&*setup, tokens, None);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use cogcade_catalog::{GAMES, by_name};
+use cogcade_catalog::CATALOG;
 use cogcade_engine::Seat;
 use serde_json::json;
 
@@ -23,7 +23,7 @@ fn the_platforms_connect_time_out_wins_and_a_last_comer_may_still_register() {
     ] {
         let changes = json!({ "player_connect_timeout_seconds": 30, "lobbyJoinTimeoutTicks": 24 });
         let mut scenario = Scenario::plain(
-            by_name("generals").unwrap(),
+            CATALOG.by_name("generals").unwrap(),
             changes,
             (Role::Baseline, Habit::Punctual),
         );
@@ -42,8 +42,11 @@ fn seats_share_one_deadline_and_retry_once_if_the_wait_fits() {
     {
         let changes =
             json!({ "maxTurns": 8, "attempt1Ms": 7000, "retryMs": 3000, "turnBudgetMs": 11_000 });
-        let mut scenario =
-            Scenario::plain(by_name("generals").unwrap(), changes, (Role::Prompt, Habit::Punctual));
+        let mut scenario = Scenario::plain(
+            CATALOG.by_name("generals").unwrap(),
+            changes,
+            (Role::Prompt, Habit::Punctual),
+        );
         let calls = Arc::new(AtomicUsize::new(0));
         scenario.model = Box::new(Overloaded { retry_after, calls: calls.clone() });
         let Hosted { results, took, .. } = scenario.host(0);
@@ -57,8 +60,11 @@ fn a_tick_waits_only_for_a_connected_seat_that_is_not_ready() {
     for game in ["cabinet", "knights"] {
         for (habit, ms_a_tick) in [(Habit::Punctual, 0), (Habit::NeverReady, 42)] {
             let changes = json!({ "seed": 3, "maxTicks": 240 });
-            let mut scenario =
-                Scenario::plain(by_name(game).unwrap(), changes, (Role::Baseline, Habit::Punctual));
+            let mut scenario = Scenario::plain(
+                CATALOG.by_name(game).unwrap(),
+                changes,
+                (Role::Baseline, Habit::Punctual),
+            );
             scenario.seats[Seat::ALL[3]].1 = habit;
             let Hosted { results, took, .. } = scenario.host(0);
             let ticks = results["finalTick"].as_u64().unwrap();
@@ -69,7 +75,7 @@ fn a_tick_waits_only_for_a_connected_seat_that_is_not_ready() {
 
 #[test]
 fn every_variant_draws_its_seed_and_ends_before_the_platforms_deadline() {
-    for &game in GAMES {
+    for &game in CATALOG.games {
         let manifest = cogcade_server::manifest::manifest(game);
         let deadline = 60 * manifest["episode_timeout_minutes"].as_u64().unwrap();
         for variant in 0..game.info().variants.len() {

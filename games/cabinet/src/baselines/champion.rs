@@ -1,13 +1,14 @@
-//! A policy that looks ahead: it plays out the public board for each of many stances.
+//! A policy that looks ahead: it rebuilds the board from its view, and plays out many stances.
 //!
 //! It does not know its rivals' orders or the coming serves, so it tries each stance in several
 //! imagined futures and takes the one that does best over all of them.
 
-use super::{Outlook, Policy, bulwark, spinner};
+use super::{Glance, Policy, bulwark, rebuild, spinner};
 use crate::geometry::{CU, Side};
 use crate::order::{FULL_AGGRESSION, Mode, Stance};
 use crate::pilot::Pilot;
 use crate::rules::{Board, Journal, Rng};
+use crate::view::View;
 
 /// How rivals are imagined to play, one future for each.
 const RIVALS: [Policy; 3] = [bulwark, spinner, keeper];
@@ -31,11 +32,23 @@ const RIVAL_BRICK: i64 = 6;
 const SAVE: i64 = 2;
 
 /// A sound stance for any board: what the champion expects to do itself on later turns.
-fn keeper(_: &Outlook, _: Side) -> Stance {
+fn keeper(_: &Glance) -> Stance {
     Stance { lead_ticks: 2, ..Stance::DEFAULT }
 }
 
-pub fn stance(outlook: &Outlook, side: Side) -> Stance {
+/// Where every play-out starts.
+struct Outlook<'a> {
+    board: &'a Board,
+    turn: u32,
+    turn_ticks: u32,
+    ticks_left: u32,
+}
+
+pub fn stance(view: &View) -> Stance {
+    let (board, side, clock) = (&rebuild::board(view), view.you.alias, &view.clock);
+    let turn_ticks = (clock.of / view.of.max(1)).clamp(1, HORIZON_TICKS);
+    let ticks_left = clock.of.saturating_sub(clock.tick);
+    let outlook = &Outlook { board, turn: view.turn, turn_ticks, ticks_left };
     let mut merits: Vec<_> =
         candidates(outlook.board, side).into_iter().map(|it| (0, it)).collect();
     for (future, (rival, kept)) in RIVALS.into_iter().zip(SHORTLISTS).enumerate() {
@@ -84,10 +97,10 @@ fn play_out(outlook: &Outlook, side: Side, stance: Stance, rival: Policy, mut rn
     let mut pilot = Pilot::new(&board);
     let horizon = HORIZON_TICKS.min(outlook.ticks_left);
     for start in (0..horizon).step_by(outlook.turn_ticks as usize) {
-        let turn = outlook.turn + start / outlook.turn_ticks;
-        let now = Outlook { board: &board, forecasts: pilot.forecasts(), turn, ..*outlook };
-        let mine = if start == 0 { stance } else { keeper(&now, side) };
-        let theirs = side.rivals().map(|it| (it, rival(&now, it)));
+        let turn = outlook.turn.wrapping_add(start / outlook.turn_ticks);
+        let glance = |side| Glance::new(&board, pilot.forecasts(), side, turn);
+        let mine = if start == 0 { stance } else { keeper(&glance(side)) };
+        let theirs = side.rivals().map(|it| (it, rival(&glance(it))));
         for (side, stance) in theirs.into_iter().chain([(side, mine)]) {
             pilot.set_stance(side, stance);
         }

@@ -1,7 +1,6 @@
 //! The keys of a `game_config`.
 
-use cogcade_engine::config::{LARGEST_DRAWN_SEED, Player};
-use cogcade_engine::{Object, object};
+use cogcade_engine::{Object, config, object};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -23,6 +22,11 @@ impl Rom {
 
     pub fn name(self) -> &'static str {
         ["warlords", "quadrapong", "foozpong"][self as usize]
+    }
+
+    /// The settings of a config that names this ROM and nothing else.
+    pub fn settings(self) -> Settings {
+        Settings { rom: self, ..config::parse(&self.preset()).expect("a preset is well typed") }
     }
 
     /// The keys that this ROM sets to other values than [`Settings::default`].
@@ -47,9 +51,6 @@ impl Rom {
 #[serde(default, rename_all = "camelCase")]
 #[schemars(title = "THE CABINET", deny_unknown_fields)]
 pub struct Settings {
-    /// Decides the seating and the serves. Without it, one is drawn.
-    #[schemars(range(min = 0, max = LARGEST_DRAWN_SEED))]
-    pub seed: i64,
     /// Recorded, with no effect.
     #[schemars(range(min = 1, max = 16))]
     pub speed: i64,
@@ -72,11 +73,6 @@ pub struct Settings {
     /// How long the final board stays up.
     #[schemars(range(min = 0, max = 480))]
     pub game_over_ticks: i32,
-    /// How long the lobby waits for seats; 0 waits for ever.
-    #[schemars(range(min = 0, max = 7200))]
-    pub lobby_join_timeout_ticks: i64,
-    /// Steps as soon as every seat is ready, rather than 24 times a second.
-    pub fast_mode: bool,
     /// Recorded, with no effect: a board shows only colours.
     pub show_player_labels: bool,
     /// Recorded, with no effect: all four seats always play.
@@ -84,24 +80,6 @@ pub struct Settings {
     /// How long a stance lasts.
     #[schemars(range(min = 24, max = 600))]
     pub turn_ticks: u32,
-    /// The time for one turn's orders. At least attempt1Ms + retryMs.
-    #[schemars(range(min = 2000, max = 60_000))]
-    pub turn_budget_ms: u32,
-    /// The time for a model's first attempt.
-    #[schemars(range(min = 1000, max = 30_000))]
-    pub attempt1_ms: u32,
-    /// The time for a model's second attempt.
-    #[schemars(range(min = 1000, max = 30_000))]
-    pub retry_ms: u32,
-    /// The least time between two turns that call a model.
-    #[schemars(range(min = 0, max = 60_000))]
-    pub turn_spacing_ms: i32,
-    /// A hosted episode is stopped after this long.
-    #[schemars(range(min = 30, max = 720))]
-    pub wall_clock_budget_seconds: u32,
-    /// The limit on a model's reply.
-    #[schemars(range(min = 200, max = 4000))]
-    pub max_output_tokens: i32,
     /// The rule set. It gives the defaults of the keys that have none here.
     pub rom: Rom,
     /// Lives for each cabinet.
@@ -144,11 +122,6 @@ pub struct Settings {
     /// Cosmetic labels, by seat.
     #[schemars(length(max = 4))]
     pub slots: Vec<Slot>,
-    /// The model for prompt seats; empty for the provider's default.
-    pub model: String,
-    /// The players' names, by seat.
-    #[schemars(length(min = 1, max = 4))]
-    pub players: Vec<Player>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -160,7 +133,6 @@ pub struct Slot {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            seed: 0,
             speed: 1,
             num_agents: 4,
             min_players: 4,
@@ -168,17 +140,9 @@ impl Default for Settings {
             max_games: 1,
             start_wait_ticks: 24,
             game_over_ticks: 48,
-            lobby_join_timeout_ticks: 2880,
-            fast_mode: true,
             show_player_labels: false,
             closed_roster: false,
             turn_ticks: 120,
-            turn_budget_ms: 16_000,
-            attempt1_ms: 9000,
-            retry_ms: 5000,
-            turn_spacing_ms: 12_000,
-            wall_clock_budget_seconds: 660,
-            max_output_tokens: 900,
             rom: Rom::Warlords,
             starting_lives: 3,
             ball_count: 2,
@@ -194,8 +158,6 @@ impl Default for Settings {
             hold_ticks_max: 48,
             serve_delay_ticks: 24,
             slots: Vec::new(),
-            model: String::new(),
-            players: Vec::new(),
         }
     }
 }

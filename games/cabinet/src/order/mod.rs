@@ -2,21 +2,20 @@
 
 mod read;
 mod stance;
-mod strict;
+pub mod strict;
 
 use std::borrow::Cow;
 
 use cogcade_engine::{
-    BySeat, Controls, Decisions, Events, Object, Orders, Repairs, Rules, Seat, Source, Turn,
+    BySeat, Decision, Decisions, Events, Learning, Object, Orders, Repairs, Seat, Source, Turn,
 };
 pub use read::{legalise, read};
-use serde::Serialize;
 pub use stance::{Bearing, FULL_AGGRESSION, LONGEST_LEAD, Mode, Order, SAY_RUNES, Stance};
 
-use crate::baselines::{self, Outlook};
+use crate::baselines::{self, Glance};
 use crate::geometry::Side;
 use crate::pilot::{Forecasts, Pilot};
-use crate::rules::Cabinet;
+use crate::rules::{Cabinet, Input};
 use crate::view::View;
 
 /// A cabinet's standing order.
@@ -43,9 +42,10 @@ impl Cabinet {
 }
 
 impl Orders for Cabinet {
+    type View = View;
     type Order = Order;
 
-    const OTHER_KEYS: &[&str] = &["intent"];
+    const LEARNING: Option<Learning<Cabinet>> = Some(crate::features::LEARNING);
 
     #[inline]
     fn turn(&self) -> Option<Turn> {
@@ -53,20 +53,16 @@ impl Orders for Cabinet {
         is_due.then(|| Turn { wave: None, number: self.turn_number() })
     }
 
-    fn most_turns(&self) -> u32 {
-        self.config.turns()
-    }
-
     fn is_active(&self, seat: Seat) -> bool {
         !self.board.is_out(self.seating[seat])
     }
 
-    fn view(&self, seat: Seat) -> impl Serialize {
+    fn view(&self, seat: Seat) -> View {
         View::new(self, self.seating[seat])
     }
 
-    fn outside_view(&self, seat: Seat) -> impl Serialize {
-        View::for_outsider(self, self.seating[seat])
+    fn check_view(view: &View) -> Result<(), String> {
+        view.check()
     }
 
     fn briefing(&self, _seat: Seat) -> String {
@@ -84,23 +80,14 @@ impl Orders for Cabinet {
         Ok(legalise(order, &self.board, side, |repair| repairs.add(repair)))
     }
 
-    fn strict_refusal(&self, seat: Seat, reply: &Object, _: &Repairs) -> Option<String> {
-        strict::refusal(reply, &self.board, self.seating[seat])
+    fn baseline(baseline: usize, view: &View) -> Order {
+        baselines::order(baseline, view)
     }
 
-    fn baseline(&self, baseline: usize, seat: Seat) -> Order {
-        let outlook = Outlook {
-            board: &self.board,
-            forecasts: &self.forecasts(),
-            turn: self.turn_number(),
-            turn_ticks: self.config.turn_ticks,
-            ticks_left: self.ticks_left(),
-        };
-        baselines::order(baseline, &outlook, self.seating[seat])
-    }
-
-    fn idle_order(&self, _seat: Seat) -> Option<Order> {
-        Some(baselines::OUT_STANCE.into())
+    #[inline]
+    fn baseline_shortcut(&self, baseline: usize, seat: Seat) -> Option<Order> {
+        let (side, turn) = (self.seating[seat], self.turn_number());
+        baselines::at_a_glance(baseline, &Glance::new(&self.board, &self.forecasts(), side, turn))
     }
 
     fn adopt(&mut self, decisions: &Decisions<Order>, events: &mut Events) {
@@ -117,13 +104,13 @@ impl Orders for Cabinet {
     }
 
     #[inline]
-    fn pilot(&mut self) -> Controls {
+    fn pilot(&mut self, _: &BySeat<Option<Decision<Order>>>) -> Input {
         match &mut self.pilot {
             Some(pilot) if self.ending.is_none() => {
                 let commands = pilot.commands(&self.board);
-                self.seating.map(|&side| commands[side])
+                Input(self.seating.map(|&side| commands[side]))
             }
-            _ => BySeat([Self::INFO.neutral_control; 4]),
+            _ => Input::default(),
         }
     }
 }

@@ -2,12 +2,12 @@
 //!
 //! Its output depends on nothing but the board and the stances: all else that it keeps is a cache.
 
+mod course;
 mod forecast;
-mod plan;
 
+use course::Course;
+pub use course::{LEAST_CAMP_REACH, LEAST_HOLD_TICKS};
 pub use forecast::{Forecasts, SIGHT_TICKS};
-use plan::Plan;
-pub use plan::{LEAST_CAMP_REACH, LEAST_HOLD_TICKS};
 
 use crate::geometry::{BySide, Side};
 use crate::order::Stance;
@@ -17,18 +17,18 @@ use crate::rules::Board;
 pub struct Pilot {
     stances: BySide<Stance>,
     forecasts: Forecasts,
-    plans: BySide<Plan>,
+    courses: BySide<Course>,
 }
 
 impl Pilot {
     pub fn new(board: &Board) -> Pilot {
         let forecasts = Forecasts::new(board);
-        Pilot { stances: BySide::default(), forecasts, plans: BySide::default() }
+        Pilot { stances: BySide::default(), forecasts, courses: BySide::default() }
     }
 
     pub fn set_stance(&mut self, side: Side, stance: Stance) {
         self.stances[side] = stance;
-        self.plans[side].expires_at = 0;
+        self.courses[side].expires_at = 0;
     }
 
     pub fn forecasts(&self) -> &Forecasts {
@@ -39,7 +39,7 @@ impl Pilot {
     #[inline]
     pub fn watch(&mut self, board: &Board) {
         if self.forecasts.refresh(board) {
-            self.plans.0.iter_mut().for_each(|plan| plan.expires_at = 0);
+            self.courses.0.iter_mut().for_each(|course| course.expires_at = 0);
         }
     }
 
@@ -57,10 +57,10 @@ impl Pilot {
 
     #[inline(always)]
     fn command(&mut self, board: &Board, side: Side) -> u8 {
-        let plan = &mut self.plans[side];
-        if board.tick >= plan.expires_at {
-            *plan = Plan::new(board, &self.forecasts, side, &self.stances[side]);
+        let course = &mut self.courses[side];
+        if board.tick >= course.expires_at {
+            *course = Course::new(board, &self.forecasts, side, &self.stances[side]);
         }
-        plan.command(board, side).byte()
+        course.command(board, side).byte()
     }
 }

@@ -1,10 +1,22 @@
 //! The command byte: one cabinet's input for one tick.
 
+use cogcade_engine::BySeat;
+
 /// A bar's drive lies in `-FULL_DRIVE..=FULL_DRIVE`.
 pub const FULL_DRIVE: i32 = 4;
 /// How far one level of drive moves a bar in a tick.
 pub const DRIVE_STEP: i32 = 4_000;
 pub const DRIVE_LEVELS: i32 = 2 * FULL_DRIVE + 1;
+
+/// Each seat's command byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Input(pub BySeat<u8>);
+
+impl Default for Input {
+    fn default() -> Input {
+        Input(BySeat([Command::NEUTRAL.byte(); 4]))
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Grip {

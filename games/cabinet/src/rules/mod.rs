@@ -8,8 +8,8 @@ mod play;
 mod rng;
 
 pub use board::*;
-use cogcade_engine::{BySeat, Controls, Events, Halt, Info, Ledger, Phase, Rules, Seat};
-pub use command::{Command, DRIVE_LEVELS, DRIVE_STEP, FULL_DRIVE, Grip};
+use cogcade_engine::{BySeat, EndRule, Events, Info, Limits, Phase, Rules};
+pub use command::{Command, DRIVE_LEVELS, DRIVE_STEP, FULL_DRIVE, Grip, Input};
 pub use contact::bar_depth;
 pub use journal::{Happening, Journal};
 pub use rng::Rng;
@@ -18,7 +18,8 @@ use crate::config::Config;
 use crate::geometry::{BySide, Side};
 use crate::order::Given;
 use crate::pilot::Pilot;
-use crate::results::{EndRule, Results};
+
+pub const LAST_STANDING: EndRule = EndRule::Named("last_standing");
 
 /// One episode of THE CABINET.
 #[derive(Clone, Debug)]
@@ -130,10 +131,10 @@ impl Cabinet {
     }
 
     #[inline(always)]
-    fn play(&mut self, controls: Controls, events: &mut Events) {
+    fn play(&mut self, input: &Input, events: &mut Events) {
         let mut commands = BySide::default();
         for (seat, &side) in self.seating.iter() {
-            commands[side] = controls[seat];
+            commands[side] = input.0[seat];
         }
         if events.wanted() {
             self.play_reporting(&commands, events);
@@ -158,7 +159,7 @@ impl Cabinet {
     /// The rule by which the tick that is being played is the last.
     pub(crate) fn due_end(&self) -> Option<EndRule> {
         if self.board.survivors() <= 1 {
-            return Some(EndRule::LastStanding);
+            return Some(LAST_STANDING);
         }
         (self.elapsed() + 1 >= self.config.max_ticks).then_some(EndRule::FullTime)
     }
@@ -166,7 +167,7 @@ impl Cabinet {
     /// Ends the game for lack of time, and shows the final board for one tick.
     pub(crate) fn stop_the_clock(&mut self, events: &mut Events) {
         self.end(EndRule::WallClock, events);
-        self.step(Controls::default(), events);
+        self.step(&Input::default(), events);
     }
 
     #[cold]
@@ -177,7 +178,7 @@ impl Cabinet {
     }
 
     #[cold]
-    fn end(&mut self, rule: EndRule, events: &mut Events) {
+    pub(crate) fn end(&mut self, rule: EndRule, events: &mut Events) {
         if let Some(ending) = &mut self.ending {
             ending.rule = rule;
             return;
@@ -199,10 +200,10 @@ impl Cabinet {
 impl Rules for Cabinet {
     const INFO: &'static Info = crate::INFO;
     type Config = Config;
-    type Results = Results;
+    type Input = Input;
 
-    fn new(config: &Config) -> Cabinet {
-        let mut rng = Rng::new(config.seed);
+    fn new(config: &Config, seed: i64) -> Cabinet {
+        let mut rng = Rng::new(seed);
         Cabinet {
             config: config.clone(),
             board: Board::new(config.physics()),
@@ -217,8 +218,8 @@ impl Rules for Cabinet {
         }
     }
 
-    fn config(&self) -> &Config {
-        &self.config
+    fn limits(config: &Config) -> Limits {
+        Limits { turns: config.turns(), ticks: config.max_ticks, scores: config.score_range() }
     }
 
     #[inline]
@@ -236,38 +237,20 @@ impl Rules for Cabinet {
     }
 
     #[inline]
-    fn is_finished(&self) -> bool {
-        self.ending.as_ref().is_some_and(|ending| ending.hold == 0 || !ending.rule.is_complete())
-    }
-
-    fn join(&mut self, seat: Seat, _name: &str) -> Result<(), String> {
-        if seat.index() != self.lobby.joined as usize {
-            return Err(format!(
-                "seat {seat} joins out of turn, after {} others",
-                self.lobby.joined
-            ));
-        }
-        self.lobby.joined += 1;
-        Ok(())
+    fn ending(&self) -> Option<EndRule> {
+        let is_done = |ending: &&Ending| ending.hold == 0 || !ending.rule.is_complete();
+        self.ending.as_ref().filter(is_done).map(|ending| ending.rule)
     }
 
     #[inline(always)]
-    fn step(&mut self, controls: Controls, events: &mut Events) {
+    fn step(&mut self, input: &Input, events: &mut Events) {
         if let Some(ending) = &mut self.ending {
             ending.hold = ending.hold.saturating_sub(1);
             self.board.tick += 1;
         } else if self.start_tick.is_some() {
-            self.play(controls, events);
+            self.play(input, events);
         } else {
             self.wait_in_lobby(events);
-        }
-    }
-
-    fn halt(&mut self, halt: Halt, events: &mut Events) {
-        match halt {
-            Halt::HostError => self.end(EndRule::HostError, events),
-            Halt::WallClock if self.ending.is_some() => self.end(EndRule::WallClock, events),
-            Halt::WallClock => self.stop_the_clock(events),
         }
     }
 
@@ -284,7 +267,7 @@ impl Rules for Cabinet {
         self.seating.map(|&side| self.placement(side) == 1)
     }
 
-    fn results(&self, ledger: &Ledger) -> Results {
-        Results::new(self, ledger)
+    fn redraw(&mut self, seed: i64) {
+        self.rng.reseed(seed);
     }
 }

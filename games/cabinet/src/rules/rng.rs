@@ -15,6 +15,11 @@ impl Rng {
         Rng { state: [output(2), output(3)], draws: 0 }
     }
 
+    /// Keeps the count of draws, which is hashed.
+    pub fn reseed(&mut self, seed: i64) {
+        self.state = Rng::new(seed).state;
+    }
+
     pub fn next_u64(&mut self) -> u64 {
         let [a, b] = self.state;
         let u = a ^ (a << 23);

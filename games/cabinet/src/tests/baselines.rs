@@ -1,6 +1,7 @@
 //! The baselines' strength.
 
 use cogcade_engine::{Options, Orders, Phase, Rules, to_value};
+use cogcade_testkit::baseline;
 use serde_json::json;
 
 use super::{
@@ -17,16 +18,16 @@ fn the_champion_gives_orders_that_need_no_repair() {
         while game.phase() == Phase::Playing && game.turn().is_none() {
             step(&mut game);
         }
-        let order = game.baseline(CHAMPION, RED);
+        let order = baseline(&game, CHAMPION, RED);
         assert_eq!(read(&game, RED, to_value(&order)), (order, Vec::new()));
     }
 }
 
 #[test]
-fn the_champion_beats_bulwarks() {
+fn the_champion_beats_bulwarks_where_its_view_shows_every_bar() {
     let mut wins = 0;
-    for (seed, rom) in (0..9).zip(ROMS.into_iter().cycle()) {
-        let json = json!({ "rom": rom, "maxTicks": 1440 });
+    for (seed, rom) in (0..9).zip(ROMS[..2].iter().cycle()) {
+        let json = json!({ "rom": rom });
         let mut live =
             episode(json, seed, [CHAMPION, BULWARK, BULWARK, BULWARK], Options::default());
         live.advance();

@@ -1,6 +1,8 @@
 //! Reading configs.
 
-use cogcade_engine::{Config as _, Value, object};
+use crate::Cabinet;
+use cogcade_engine::config::Origin;
+use cogcade_engine::{Compatibility, Value, object};
 use cogcade_testkit::parse;
 use serde_json::json;
 
@@ -42,13 +44,16 @@ fn a_bad_config_is_refused_with_its_key() {
 #[test]
 fn names_are_distinct_and_never_empty() {
     let players = json!([{ "name": "Player3" }, { "name": "Player3" }, { "name": " " }]);
-    let names = config(json!({ "players": players })).unwrap().names();
+    let names = Cabinet::names(
+        &cogcade_engine::config::parse(&object(json!({ "players": players }))).unwrap(),
+        Origin::Live,
+    );
     assert_eq!(names.0, ["Player3", "Player3 (2)", "Player3 (3)", "Player4"]);
 }
 
 #[test]
 fn the_shipped_configs_are_valid_and_use_only_known_keys() {
-    for json in INFO.variants.iter().map(|it| it.config).chain([INFO.certification.config]) {
+    for json in INFO.variants.iter().map(|it| it.config).chain([INFO.certification().config]) {
         assert_eq!(GAME.unknown_keys(&object(parse(json))), [""; 0]);
         assert_eq!(config(parse(json)).unwrap().rom.name(), parse(json)["rom"]);
     }

@@ -1,11 +1,11 @@
 //! The view as numbers.
 
-use cogcade_engine::{BySeat, Learning, Orders, Rules, Seat, to_value};
-use cogcade_testkit::features;
+use super::GAME;
+use cogcade_engine::{BySeat, Orders, Rules, Seat, to_value};
+use cogcade_testkit::{baseline, features};
 use serde_json::json;
 
 use super::{BULWARK, SPINNER, adopt, random_action, random_config, read, started, step, step_as};
-use crate::Cabinet;
 use crate::geometry::{Direction, Side};
 use crate::rules::Rng;
 
@@ -14,14 +14,14 @@ fn features_are_bounded_and_follow_from_the_view_and_orders_read_back() {
     let rng = &mut Rng::new(2);
     for _ in 0..40 {
         let mut game = started(random_config(rng));
-        while !game.is_finished() {
+        while game.ending().is_none() {
             let seat = Seat::ALL[rng.draw(4)];
-            let ours = features(&game, seat);
+            let ours = features(&game, &game.config, seat);
             assert!(ours.iter().all(|it| (-1.0..=1.0).contains(it)), "{ours:?}");
             if game.turn().is_some() {
-                assert_eq!(Cabinet::view_features(&to_value(&game.view(seat))), Ok(ours));
+                assert_eq!(GAME.view_features(&to_value(&game.view(seat))), Ok(ours));
                 let orders = BySeat::from_fn(|seat| Some(random_action(&game, seat, rng)));
-                for order in [orders[seat].clone().unwrap(), game.baseline(BULWARK, seat)] {
+                for order in [orders[seat].clone().unwrap(), baseline(&game, BULWARK, seat)] {
                     assert_eq!(read(&game, seat, to_value(&order)), (order, Vec::new()));
                 }
                 adopt(&mut game, orders);
@@ -46,6 +46,6 @@ fn a_quarter_turn_of_the_board_gives_the_next_side_the_same_features() {
         ball.last_touch = ball.last_touch.map(Side::next);
     }
     for seat in Seat::ALL {
-        assert_eq!(features(&turned, seat), features(&game, seat));
+        assert_eq!(features(&turned, &turned.config, seat), features(&game, &game.config, seat));
     }
 }

@@ -12,11 +12,13 @@ mod scene;
 mod secrets;
 mod vectors;
 
+use crate::features::LEARNING;
 use cogcade_engine::config::Origin;
 use cogcade_engine::{
-    BySeat, Config as _, Decision, Decisions, Entrant, Entry, Episode, Events, Learning, Options,
-    Orders, Phase, Rules, Seat, Source, Value, entry, object,
+    AnyGame, BySeat, Compatibility, Decision, Decisions, Entrant, Episode, Events, Options, Orders,
+    Phase, Rules, Seat, Source, Value, object,
 };
+use cogcade_testkit::{new_game, step};
 use serde_json::json;
 
 use crate::config::Config;
@@ -24,29 +26,24 @@ use crate::order::Order;
 use crate::rules::Rng;
 use crate::{Cabinet, INFO};
 
-const GAME: Entry = entry::<Cabinet>();
+const GAME: AnyGame = AnyGame::of::<Cabinet>();
 const ROMS: [&str; 3] = ["warlords", "quadrapong", "foozpong"];
 const BULWARK: usize = 0;
 const SPINNER: usize = 1;
 const CHAMPION: usize = 2;
 
 fn config(json: Value) -> Result<Config, String> {
-    Config::resolve(&object(json), Origin::Live)
+    Ok(cogcade_testkit::config::<Cabinet>(json, Origin::Live)?.0)
 }
 
 /// A game at its first turn.
 fn started(json: Value) -> Cabinet {
-    let mut game = Cabinet::new(&config(json).unwrap());
+    let mut game = new_game::<Cabinet>(json, Origin::Live);
     Seat::ALL.into_iter().for_each(|seat| game.join(seat, "").unwrap());
     while game.phase() == Phase::Lobby {
         step(&mut game);
     }
     game
-}
-
-fn step(game: &mut Cabinet) {
-    let controls = game.pilot();
-    game.step(controls, &mut Events::default());
 }
 
 fn adopt(game: &mut Cabinet, orders: BySeat<Option<Order>>) {
@@ -58,7 +55,7 @@ fn adopt(game: &mut Cabinet, orders: BySeat<Option<Order>>) {
 /// Plays one tick with this baseline in every seat.
 fn step_as(game: &mut Cabinet, baseline: usize) {
     if game.turn().is_some() {
-        adopt(game, BySeat::from_fn(|seat| Some(game.baseline(baseline, seat))));
+        adopt(game, BySeat::from_fn(|seat| Some(cogcade_testkit::baseline(game, baseline, seat))));
     }
     step(game);
 }
@@ -83,9 +80,9 @@ fn random_config(rng: &mut Rng) -> Value {
 }
 
 fn random_action(game: &Cabinet, seat: Seat, rng: &mut Rng) -> Order {
-    let heads = Cabinet::spaces(game.config()).heads;
+    let heads = (LEARNING.spaces)(&game.config).heads;
     let action: Vec<_> = heads.iter().map(|head| rng.draw(head.choices as usize) as u32).collect();
-    game.legalise(seat, Cabinet::action_order(&action))
+    (LEARNING.legalise)(game, seat, (LEARNING.action_order)(&action))
 }
 
 const RED: Seat = Seat::ALL[0];

@@ -1,6 +1,6 @@
 //! Replies and the briefing.
 
-use cogcade_engine::{BySeat, Orders, Seat, object, reply, to_value};
+use cogcade_engine::{BySeat, Compatibility, Orders, Seat, object, reply, to_value};
 use cogcade_testkit::{list, parse};
 use serde_json::json;
 
@@ -164,8 +164,8 @@ fn nothing_that_is_taught_is_refused_by_a_strict_league() {
 #[test]
 fn only_an_outside_seat_is_told_when_each_ball_reaches_it() {
     let (game, key) = (under_way(), "arrive_in_ticks_for_you");
-    assert!(to_value(&game.view(RED))["balls"][0].get(key).is_none());
-    let views = Seat::ALL.map(|seat| to_value(&game.outside_view(seat)));
+    assert!(to_value(&game.prompt_view(RED))["balls"][0].get(key).is_none());
+    let views = Seat::ALL.map(|seat| to_value(&game.view(seat)));
     let first = views.iter().find(|it| it["you"]["alias"] == it["balls"][0]["arrive_at"]).unwrap();
     assert_eq!(first["balls"][0][key], first["balls"][0]["arrive_in_ticks"]);
 }

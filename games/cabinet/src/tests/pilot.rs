@@ -21,7 +21,7 @@ fn what_the_autopilot_remembers_never_changes_its_commands() {
             let stances = BySide::from_fn(|side| *game.stance(side).unwrap());
             Side::ALL.into_iter().for_each(|side| fresh.set_stance(side, stances[side]));
             let commands = fresh.commands(&game.board);
-            assert_eq!(game.pilot(), game.seating.map(|&side| commands[side]));
+            assert_eq!(game.pilot(&BySeat::default()).0, game.seating.map(|&side| commands[side]));
             step(&mut game);
         }
     }

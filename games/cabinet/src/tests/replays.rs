@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use cogcade_engine::{Records, Seat, object};
-use cogcade_testkit::{EVERYTHING, Record, Reel, commanders, parse};
+use cogcade_engine::{Compatibility, Seat, object};
+use cogcade_testkit::{EVERYTHING, Record, TimedFile, commanders, parse};
 use serde_json::json;
 
 use super::{BULWARK, GAME, SPINNER, episode, random_config, started};
@@ -12,15 +12,15 @@ use crate::geometry::TRAVEL;
 use crate::order::LONGEST_LEAD;
 use crate::rules::Rng;
 
-/// Checks a replay by the original's rules, and that it gives these results.
+/// Checks a replay against what the original's reader is known to demand, and that it gives these results.
 fn assert_acceptable(replay: &[u8], results: &str) {
-    let reel = Reel::read(INFO, replay);
+    let file = TimedFile::read(INFO, replay);
     let (mut names, mut last_tick) = (HashSet::new(), 0);
-    for (tick, record) in &reel.records {
+    for (tick, record) in &file.records {
         match record {
             Record::Join(seat, name) => {
                 assert_eq!((seat.index(), last_tick), (names.len(), 0));
-                assert_eq!(reel.config["players"][seat.index()]["name"], *name);
+                assert_eq!(file.config["players"][seat.index()]["name"], *name);
                 assert!(!name.is_empty() && names.insert(name));
             }
             Record::Hash(_) => assert_eq!(std::mem::replace(&mut last_tick, *tick) + 1, *tick),
@@ -28,15 +28,15 @@ fn assert_acceptable(replay: &[u8], results: &str) {
             Record::Input(..) | Record::Leave(_) => {}
         }
     }
-    assert_eq!(reel.credentials, [0, 1, 2, 3].map(|slot| (slot, String::new())));
-    assert!(reel.records_of("stance").all(|it| it.to_string().chars().count() <= 600));
-    assert_eq!(reel.records_of("result").next().unwrap()["results"].to_string(), results);
+    assert_eq!(file.credentials, [0, 1, 2, 3].map(|slot| (slot, String::new())));
+    assert!(file.records_of("stance").all(|it| it.to_string().chars().count() <= 600));
+    assert_eq!(file.records_of("result").next().unwrap()["results"].to_string(), results);
     let verdict = GAME.verify(replay).unwrap();
     assert_eq!((verdict.problem, verdict.results.as_str()), (None, results));
 }
 
 #[test]
-fn any_config_and_roster_gives_a_replay_that_the_original_accepts() {
+fn any_config_and_roster_gives_a_replay_within_the_originals_stated_limits() {
     let rng = &mut Rng::new(7);
     let rosters = [json!([]), json!([{ "name": "a" }, { "name": "a" }, { "name": "" }])];
     for (seed, players) in (-10..10).zip(rosters.iter().cycle()) {

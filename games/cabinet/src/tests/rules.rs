@@ -1,13 +1,12 @@
 //! The rules' quirks.
 
-use cogcade_engine::{BySeat, Events, Halt, Orders, Rules, Seat};
+use cogcade_engine::{BySeat, Compatibility, EndRule, Events, Orders, Rules, Seat};
 use serde_json::json;
 
 use super::started;
 use crate::Cabinet;
 use crate::geometry::{BALL_HALF, CU, Direction, FACE_DEPTH, NEAR_DEPTH, Side};
-use crate::results::EndRule;
-use crate::rules::{BallState, Command, Grip};
+use crate::rules::{BallState, Command, Grip, Input};
 
 /// A game with one ball, live at this place in RED's frame.
 fn with_ball(mut json: serde_json::Value, along: i32, depth: i32, heading: Side) -> Cabinet {
@@ -22,7 +21,7 @@ fn with_ball(mut json: serde_json::Value, along: i32, depth: i32, heading: Side)
 
 fn hold(game: &mut Cabinet, grip: Grip, ticks: u32) {
     let controls = BySeat([Command { grip, ..Command::NEUTRAL }.byte(); 4]);
-    (0..ticks).for_each(|_| game.step(controls, &mut Events::default()));
+    (0..ticks).for_each(|_| game.step(&Input(controls), &mut Events::default()));
 }
 
 #[test]
@@ -70,11 +69,11 @@ fn bytes_that_name_no_command_are_neutral() {
 
 #[test]
 fn a_halt_finishes_the_game_with_a_winner() {
-    for (halt, extra_ticks) in [(Halt::WallClock, 1), (Halt::HostError, 0)] {
+    for (halt, extra_ticks) in [(EndRule::WallClock, 1), (EndRule::HostError, 0)] {
         let mut game = started(json!({}));
         let tick = game.tick();
         game.halt(halt, &mut Events::default());
-        assert!(game.is_finished());
+        assert!(game.ending().is_some());
         assert_eq!(game.tick(), tick + extra_ticks);
         assert_eq!(game.wins().values().filter(|&&won| won).count(), 1);
     }

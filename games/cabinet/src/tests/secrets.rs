@@ -1,7 +1,7 @@
 //! What a seat may not know must not reach it.
 
-use cogcade_engine::{Audience, BySeat, Orders, Seat, to_json};
-use cogcade_testkit::{features, frame};
+use cogcade_engine::{Audience, BySeat, Compatibility, Orders, Seat, to_json};
+use cogcade_testkit::{baseline, features, frame};
 use serde_json::json;
 
 use super::{BULWARK, ROMS, adopt, started, step_as};
@@ -10,9 +10,9 @@ use crate::rules::Rng;
 use crate::{Cabinet, INFO};
 
 fn all_shown_to(game: &Cabinet, seat: Seat) -> impl PartialEq + use<> {
-    let features = features(game, seat);
-    let texts = [to_json(&game.view(seat)), to_json(&game.outside_view(seat)), game.briefing(seat)];
-    let orders: Vec<_> = (0..INFO.baselines.len()).map(|it| game.baseline(it, seat)).collect();
+    let features = features(game, &game.config, seat);
+    let texts = [to_json(&game.view(seat)), to_json(&game.prompt_view(seat)), game.briefing(seat)];
+    let orders: Vec<_> = (0..INFO.baselines.len()).map(|it| baseline(game, it, seat)).collect();
     (texts, features, orders, frame(game, Audience::Seat(seat)), frame(game, Audience::Public))
 }
 
@@ -24,7 +24,7 @@ fn the_seed_the_seating_and_rivals_orders_change_nothing_that_a_seat_gets() {
         (0..ticks).for_each(|_| step_as(&mut game, BULWARK));
 
         let mut other = game.clone();
-        (other.config.seed, other.rng) = (99, Rng::new(99));
+        other.rng = Rng::new(99);
         other.seating.0[1..].rotate_left(1);
         let stance =
             Stance { mode: Mode::Chase, aim_at: Some(game.seating[me]), ..Stance::DEFAULT };

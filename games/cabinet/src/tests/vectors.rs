@@ -1,10 +1,12 @@
 //! Agreement with data from the original game.
 
-use cogcade_engine::{BySeat, Config as _, Events, Options, Orders, Records, Rules, Value, object};
-use cogcade_testkit::{Record, Reel, Vectors, list, parse, seat_in};
+use crate::rules::Input;
+use cogcade_engine::config::Origin;
+use cogcade_engine::{BySeat, Compatibility, Events, Options, Orders, Rules, Value, object};
+use cogcade_testkit::{Record, TimedFile, Vectors, list, new_game, parse, seat_in};
 use serde_json::json;
 
-use super::{BULWARK, GAME, ROMS, adopt, config, episode};
+use super::{BULWARK, GAME, ROMS, adopt, episode};
 use crate::rules::{Rng, draw_seating};
 use crate::{Cabinet, INFO};
 
@@ -21,9 +23,9 @@ fn every_replay_verifies_with_equal_results() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_changed_hash_or_input_is_reported_at_its_tick() {
-    let reel = Reel::read(INFO, &VECTORS.replay("warlords-bulwark"));
-    assert_eq!(GAME.verify(&reel.with_wrong_hash(1000).bytes()).unwrap().mismatch, Some(1000));
-    let (changed, tick) = reel.with_wrong_input(1000, 1);
+    let file = TimedFile::read(INFO, &VECTORS.replay("warlords-bulwark"));
+    assert_eq!(GAME.verify(&file.with_wrong_hash(1000).bytes()).unwrap().mismatch, Some(1000));
+    let (changed, tick) = file.with_wrong_input(1000, 1);
     assert_eq!(GAME.verify(&changed.bytes()).unwrap().mismatch, Some(tick + 1));
 }
 
@@ -32,17 +34,17 @@ fn a_changed_hash_or_input_is_reported_at_its_tick() {
 fn the_autopilot_and_baselines_give_the_recorded_bytes_and_stances() {
     let (mut bytes_checked, mut stances_checked) = (0, 0);
     for (name, replay) in VECTORS.replays(".replay") {
-        let reel = Reel::read(INFO, &replay);
-        let mut game = Cabinet::new(&config(reel.config.clone().into()).unwrap());
-        let mut controls = BySeat([INFO.neutral_control; 4]);
+        let file = TimedFile::read(INFO, &replay);
+        let mut game = new_game::<Cabinet>(file.config.clone().into(), Origin::Live);
+        let mut controls = Input::default().0;
         let mut baselines = BySeat([BULWARK; 4]);
-        for it in reel.records_of("register") {
+        for it in file.records_of("register") {
             baselines[seat_in(&it["seat"])] =
                 INFO.baseline(it["baseline"].as_str().unwrap()).unwrap();
         }
         // The last step of a stopped game is not one that its autopilot took.
-        let last_hash = reel.records.iter().rposition(|it| matches!(it.1, Record::Hash(_)));
-        for (_, entry) in &reel.records[..last_hash.unwrap()] {
+        let last_hash = file.records.iter().rposition(|it| matches!(it.1, Record::Hash(_)));
+        for (_, entry) in &file.records[..last_hash.unwrap()] {
             let place = format!("{name}, tick {}", game.tick());
             match entry {
                 Record::Join(seat, name) => game.join(*seat, name).unwrap(),
@@ -58,7 +60,7 @@ fn the_autopilot_and_baselines_give_the_recorded_bytes_and_stances() {
                             BULWARK
                         };
                         assert_eq!(
-                            game.baseline(baseline, speaker).stance,
+                            cogcade_testkit::baseline(&game, baseline, speaker).stance,
                             order.stance,
                             "{place}"
                         );
@@ -68,13 +70,13 @@ fn the_autopilot_and_baselines_give_the_recorded_bytes_and_stances() {
                 }
                 Record::Chat(..) | Record::Leave(_) => {}
                 Record::Hash(_) => {
-                    for (seat, byte) in game.pilot().iter() {
+                    for (seat, byte) in game.pilot(&BySeat::default()).0.iter() {
                         if game.stance(game.seating[seat]).is_some() {
                             assert_eq!(*byte, controls[seat], "{place}, seat {seat}");
                             bytes_checked += 1;
                         }
                     }
-                    game.step(controls, &mut Events::default());
+                    game.step(&Input(controls), &mut Events::default());
                 }
             }
         }
@@ -86,8 +88,10 @@ fn the_autopilot_and_baselines_give_the_recorded_bytes_and_stances() {
 #[ignore = "needs ../shared"]
 fn headers_are_written_as_the_original_writes_them() {
     for (name, replay) in VECTORS.replays(".replay") {
-        let mut original = Value::from(Reel::read(INFO, &replay).config);
-        let header = config(original.clone()).unwrap().header();
+        let mut original = Value::from(TimedFile::read(INFO, &replay).config);
+        let (config, common) =
+            cogcade_testkit::config::<Cabinet>(original.clone(), Origin::Live).unwrap();
+        let header = Cabinet::header(&config, &common);
         original["tokens"] = json!(["", "", "", ""]);
         assert_eq!(header, original.to_string(), "{name}");
     }
@@ -96,12 +100,12 @@ fn headers_are_written_as_the_original_writes_them() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_live_game_writes_the_original_records() {
-    let original = Reel::read(INFO, &VECTORS.replay("warlords-bulwark"));
+    let original = TimedFile::read(INFO, &VECTORS.replay("warlords-bulwark"));
     let (json, options) =
         (original.config.clone().into(), Options { replay: true, ..Options::default() });
     let mut live = episode(json, original.config["seed"].as_i64().unwrap(), [BULWARK; 4], options);
     live.advance();
-    let ours = Reel::read(INFO, live.replay().unwrap());
+    let ours = TimedFile::read(INFO, live.replay().unwrap());
     for kind in ["register", "stance"] {
         let without_say =
             |record: Value| record.to_string().split("\"say\"").next().unwrap().to_owned();

@@ -7,7 +7,7 @@ use cogcade_engine::Seat;
 use cogcade_engine::info::Baseline;
 
 use crate::board::sized;
-use crate::order::{CityPolicy, Intent, Plan};
+use crate::order::{CityPolicy, Intent, Order, Plan};
 use crate::rules::{Sight, World};
 
 const CROWN_RESERVE: u32 = 20;
@@ -35,13 +35,16 @@ pub const BASELINES: [Baseline; 4] = [
     },
 ];
 
-/// The plan of `BASELINES[baseline]`.
+pub const CHAMPION: usize = 3;
+
+/// The order of `BASELINES[baseline]`.
 #[inline]
-pub fn plan(baseline: usize, world: &World, seat: Seat) -> Plan {
-    sized!(world.board.grid, N => {
+pub fn order(baseline: usize, world: &World, seat: Seat) -> Order {
+    let plan = sized!(world.board.grid, N => {
         let policies: [fn(Sight<N>) -> Plan; BASELINES.len()] = [sprawl, crown, rush::rush, champion::champion];
         policies[baseline](world.sight(seat))
-    })
+    });
+    plan.order(&world.board.grid)
 }
 
 fn sprawl<const N: usize>(sight: Sight<N>) -> Plan {

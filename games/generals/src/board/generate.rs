@@ -22,10 +22,10 @@ const TUNNEL_COST: u32 = 1000;
 const FIRST: Seat = Seat::ALL[0];
 
 /// The board, and each seat's crown.
-pub fn generate(config: &Config) -> (Board, BySeat<Cell>) {
+pub fn generate(config: &Config, seed: i64) -> (Board, BySeat<Cell>) {
     let grid = Grid::new(config.board_w as usize, config.board_h as usize);
     let size = [grid.width / 2, grid.height / 2];
-    let mut rng = Rng::new(config.seed);
+    let mut rng = Rng::new(seed);
     let crown = size.map(|side| 1 + rng.below(side - 2));
     let crowns = grid.mirrors(grid.cell(crown), FIRST);
     let mut draft = Draft {

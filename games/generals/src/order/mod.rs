@@ -3,14 +3,16 @@
 mod read;
 
 use cogcade_engine::text::NOTE_RUNES;
-use cogcade_engine::{Decisions, Events, Object, Orders, Repairs, Seat, Turn};
+use cogcade_engine::{
+    BySeat, Decision, Decisions, Events, Learning, Object, Orders, Repairs, Seat, Turn,
+};
 pub use read::{clamp, clean_note, named};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::art::CELL_PIXELS;
 use crate::board::{Cell, Grid};
-use crate::rules::{Generals, Sight};
+use crate::rules::{Generals, NewPlan, Sight};
 use crate::view::View;
 use crate::{baselines, briefing, events};
 
@@ -133,15 +135,14 @@ fn name_of(variant: impl Serialize) -> String {
 }
 
 impl Orders for Generals {
+    type View = View;
     type Order = Order;
+
+    const LEARNING: Option<Learning<Generals>> = Some(crate::features::LEARNING);
 
     #[inline]
     fn turn(&self) -> Option<Turn> {
         self.world.plans_are_due().then_some(Turn { wave: None, number: self.world.turn })
-    }
-
-    fn most_turns(&self) -> u32 {
-        self.world.terms.most_plans()
     }
 
     #[inline]
@@ -149,8 +150,12 @@ impl Orders for Generals {
         self.world.realms[seat].is_alive()
     }
 
-    fn view(&self, seat: Seat) -> impl Serialize {
-        View::new(self.world.sight(seat), &self.desks[seat])
+    fn view(&self, seat: Seat) -> View {
+        View::new(self.world.sight(seat), &self.last_orders[seat])
+    }
+
+    fn check_view(view: &View) -> Result<(), String> {
+        view.check()
     }
 
     fn briefing(&self, seat: Seat) -> String {
@@ -167,14 +172,28 @@ impl Orders for Generals {
         Ok(read::read(reply, sight.plan().order(sight.grid()), sight.grid(), repairs))
     }
 
+    fn baseline(baseline: usize, view: &View) -> Order {
+        baselines::order(baseline, &view.world(), view.seat())
+    }
+
+    /// The champion is left out, since it uses terms that a view lets it only estimate.
     #[inline]
-    fn baseline(&self, baseline: usize, seat: Seat) -> Order {
-        baselines::plan(baseline, &self.world, seat).order(&self.world.board.grid)
+    fn baseline_shortcut(&self, baseline: usize, seat: Seat) -> Option<Order> {
+        (baseline != baselines::CHAMPION).then(|| baselines::order(baseline, &self.world, seat))
     }
 
     #[inline]
     fn adopt(&mut self, decisions: &Decisions<Order>, events: &mut Events) {
         decisions.failures.iter().for_each(|failure| events::fallback(failure, events));
-        decisions.iter().for_each(|(seat, decision)| self.desks[seat].source = decision.source);
+        self.pending.clear();
+        for (seat, Decision { order, source, .. }) in decisions.iter() {
+            self.last_orders[seat].source = *source;
+            self.pending.push(NewPlan { seat, order: order.clone(), is_own: false });
+        }
+    }
+
+    #[inline]
+    fn pilot(&mut self, _: &BySeat<Option<Decision<Order>>>) -> Vec<NewPlan> {
+        std::mem::take(&mut self.pending)
     }
 }

@@ -4,7 +4,7 @@ use cogcade_engine::{BySeat, Seat};
 
 use super::{Fall, Terms, World};
 use crate::board::{ALL_WORDS, Board, Cell, CellSet, Grid, Holdings, Kind};
-use crate::hash::Survey;
+use crate::hash::KnownDigest;
 use crate::order::Plan;
 
 /// A seat's sightings. Mountains and strongholds never move, so the board is asked for those.
@@ -17,7 +17,7 @@ pub struct Memory {
     pub crowns: CellSet,
     /// The cells that each seat owned when last seen.
     owned: BySeat<CellSet>,
-    pub survey: Survey,
+    pub digest: KnownDigest,
     /// The last turn on which a stronghold that has since left sight was seen.
     last_seen: Vec<(Cell, u32)>,
     /// The cells within two king's moves of the seat's crown.
@@ -31,7 +31,7 @@ impl Memory {
             known: CellSet::EMPTY,
             crowns: CellSet::EMPTY,
             owned: BySeat([CellSet::EMPTY; 4]),
-            survey: Survey::default(),
+            digest: KnownDigest::default(),
             last_seen: Vec::new(),
             approaches: grid.around(grid.around(CellSet::of(home))),
         }
@@ -62,7 +62,7 @@ impl Memory {
         let discovered = visible - self.known.fit();
         if !discovered.is_empty() {
             self.known.assign(self.known.fit() | visible);
-            discovered.iter().for_each(|cell| self.survey.add(cell, board[cell].kind));
+            discovered.iter().for_each(|cell| self.digest.add(cell, board[cell].kind));
         }
         discovered
     }
@@ -134,10 +134,6 @@ impl<'a, const N: usize> Sight<'a, N> {
     #[inline(always)]
     pub fn living_rivals(self) -> impl Iterator<Item = Seat> {
         self.seat.others().filter(move |&rival| self.fall(rival).is_none())
-    }
-
-    pub fn idle_until(&self, seat: Seat) -> u32 {
-        self.world.realms[seat].idle_until
     }
 
     #[inline(always)]

@@ -1,8 +1,6 @@
 //! The simulation proper: everything that a turn reads or changes.
 
-use cogcade_engine::{BySeat, Events, Seat};
-use schemars::JsonSchema;
-use serde::Serialize;
+use cogcade_engine::{BySeat, EndRule, Events, Seat};
 
 use super::fog::Memory;
 use crate::board::{Board, Cell, CellSet, Kind, STACK, generate, sized};
@@ -31,15 +29,7 @@ impl Terms {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum EndRule {
-    Conquest,
-    FullTime,
-    WallClock,
-    SimFault,
-    HostError,
-}
+pub const CONQUEST: EndRule = EndRule::Named("conquest");
 
 /// When a seat lost its crown, and to whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,10 +54,7 @@ pub struct Realm {
     pub home: Cell,
     pub fall: Option<Fall>,
     pub tally: Tally,
-    /// Up to this turn, the public standings showed it with only its crown whenever plans were due.
-    pub idle_until: u32,
     pub plan: Plan,
-
     /// What its captain chose on the latest turn.
     pub last_move: Option<Move>,
     pub memory: Memory,
@@ -97,8 +84,8 @@ pub struct World {
 }
 
 impl World {
-    pub fn generate(config: &Config) -> World {
-        let (board, homes) = generate(config);
+    pub fn generate(config: &Config, seed: i64) -> World {
+        let (board, homes) = generate(config, seed);
         World::new(config.terms(), board, homes, 0)
     }
 
@@ -108,7 +95,6 @@ impl World {
             home,
             fall: None,
             tally: Tally::default(),
-            idle_until: 0,
             plan: Plan::FIRST,
             last_move: None,
             memory: Memory::new(&board.grid, home),
@@ -169,9 +155,6 @@ impl World {
             report(self, Happening::Growth, events);
         }
         self.look::<N>(events);
-        if self.plans_are_due() {
-            self.note_idlers();
-        }
         self.ending = self.ending_by_rule();
     }
 
@@ -264,19 +247,9 @@ impl World {
         if self.overfull && self.board.tiles().iter().any(|tile| tile.army > ARMY_CAP) {
             Some(EndRule::SimFault)
         } else if self.realms.values().filter(|realm| realm.is_alive()).count() == 1 {
-            Some(EndRule::Conquest)
+            Some(CONQUEST)
         } else {
             (self.turn >= self.terms.max_turns).then_some(EndRule::FullTime)
-        }
-    }
-
-    fn note_idlers(&mut self) {
-        for (seat, realm) in self.realms.iter_mut() {
-            if realm.idle_until == self.turn - self.terms.directive_every
-                && self.board.holdings[seat].land == 1
-            {
-                realm.idle_until = self.turn;
-            }
         }
     }
 

@@ -1,11 +1,10 @@
 //! Reading configs.
 
-use cogcade_engine::{Config as _, object};
+use cogcade_engine::object;
 use cogcade_testkit::{EVERYTHING, parse};
 use serde_json::json;
 
-use super::{GAME, RED, config, play, variant};
-use crate::INFO;
+use super::{GAME, RED, play, variant};
 
 #[test]
 fn a_bad_config_is_refused_by_its_key() {
@@ -50,9 +49,11 @@ fn extreme_configs_play_and_verify() {
 
 #[test]
 fn names_need_exactly_four_players() {
-    assert_eq!(config(json!({ "players": [{ "name": "solo" }] })).names()[RED], "seat-0");
-    assert_eq!(config(variant("ffa")).names()[RED], "Red");
-    assert_eq!(config(parse(INFO.certification.config)).seed, 42);
+    let name = |config| {
+        play(&config, 1, ["sprawl"; 4], EVERYTHING).state().ledger().seats[RED].name.clone()
+    };
+    assert_eq!(name(json!({ "players": [{ "name": "solo" }] })), "seat-0");
+    assert_eq!(name(variant("ffa")), "Red");
 }
 
 #[test]

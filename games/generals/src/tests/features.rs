@@ -1,16 +1,15 @@
 //! The view as numbers.
 
-use cogcade_engine::{Learning, Orders, Rules, Seat, to_value};
+use super::{GAME, new_game};
+use cogcade_engine::{Orders, Seat, to_value};
 use cogcade_testkit::features;
 use serde_json::json;
 
 use super::{RED, positions};
-use crate::Generals;
-use crate::config::Config;
 
 #[test]
 fn a_malformed_view_has_no_features() {
-    let view = to_value(&Generals::new(&Config::default()).view(RED));
+    let view = to_value(&new_game(json!({})).view(RED));
     let damage = [
         ("/you", json!("PINK-alpha")),
         ("/of", json!(0)),
@@ -21,7 +20,7 @@ fn a_malformed_view_has_no_features() {
     for (pointer, value) in damage {
         let mut damaged = view.clone();
         *damaged.pointer_mut(pointer).unwrap() = value;
-        assert!(Generals::view_features(&damaged).is_err(), "{pointer}");
+        assert!(GAME.view_features(&damaged).is_err(), "{pointer}");
     }
 }
 
@@ -30,9 +29,9 @@ fn features_follow_from_the_view_and_stay_in_range() {
     let mut crowded_views = 0;
     for game in positions() {
         for seat in Seat::ALL {
-            let written = features(&game, seat);
+            let written = features(&game, &game.config, seat);
             let view = to_value(&game.view(seat));
-            assert_eq!(written, Generals::view_features(&view).unwrap());
+            assert_eq!(written, GAME.view_features(&view).unwrap());
             assert!(written.iter().all(|value| (-1.0..=1.0).contains(value)));
             crowded_views += usize::from(view["armies_omitted"] != 0);
         }

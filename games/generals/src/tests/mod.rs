@@ -12,10 +12,12 @@ mod scene;
 mod secrets;
 pub mod vectors;
 
+use crate::features::LEARNING;
+use crate::rules::NewPlan;
 use cogcade_engine::config::Origin;
+use cogcade_engine::replay::Record;
 use cogcade_engine::{
-    BySeat, Config as _, Entry, Episode, Events, Learning, Options, Orders, Rules, Seat, Value,
-    entry, object,
+    AnyGame, Compatibility, Episode, Events, Options, Orders, Rules, Seat, Value, object,
 };
 use cogcade_testkit::scripted;
 
@@ -27,10 +29,17 @@ use crate::{Generals, INFO};
 
 const RED: Seat = Seat::ALL[0];
 const BLUE: Seat = Seat::ALL[1];
-const GAME: Entry = entry::<Generals>();
+const GAME: AnyGame = AnyGame::of::<Generals>();
 
-fn config(json: Value) -> Config {
-    Config::resolve(&object(json), Origin::Live).unwrap()
+fn new_game(json: Value) -> Generals {
+    cogcade_testkit::new_game(json, Origin::Live)
+}
+
+/// The input that a plan record gives.
+fn plan_input(game: &Generals, record: &str) -> Vec<NewPlan> {
+    let mut input = Vec::new();
+    game.read_record(&mut input, &Record::Plan(record.into())).unwrap();
+    input
 }
 
 fn variant(id: &str) -> Value {
@@ -63,12 +72,12 @@ fn staged(cells: &[([usize; 2], Kind, Option<Seat>, u32)]) -> World {
 }
 
 fn random_order(config: &Config, rng: &mut Rng) -> Order {
-    let heads = Generals::spaces(config).heads;
+    let heads = (LEARNING.spaces)(config).heads;
     let mut action: Vec<_> =
         heads.iter().map(|head| rng.below(head.choices as usize) as u32).collect();
     // Large reserves only make a seat pass.
     action[4] /= 4;
-    Generals::action_order(&action)
+    (LEARNING.action_order)(&action)
 }
 
 /// Games of random orders on boards of each size, stopped at several points.
@@ -76,15 +85,16 @@ fn positions() -> impl Iterator<Item = Generals> {
     let sizes = [[16, 10], [12, 8], [6, 6], [20, 14], [32, 6], [8, 16]];
     (0..36).map(move |seed| {
         let [width, height] = sizes[seed % sizes.len()];
-        let config = config(serde_json::json!({ "seed": seed, "boardW": width, "boardH": height }));
-        let (mut game, mut rng) = (Generals::new(&config), Rng::new(config.seed));
-        while !game.is_finished() && (game.tick() as usize) < seed * 5 {
+        let mut game =
+            new_game(serde_json::json!({ "seed": seed, "boardW": width, "boardH": height }));
+        let (config, mut rng) = (game.config.clone(), Rng::new(seed as i64));
+        while game.ending().is_none() && (game.tick() as usize) < seed * 5 {
             if game.turn().is_some() {
                 Seat::ALL
                     .into_iter()
                     .for_each(|seat| game.install(seat, &random_order(&config, &mut rng)));
             }
-            game.step(BySeat::default(), &mut Events::default());
+            game.step(&Vec::new(), &mut Events::default());
         }
         game
     })

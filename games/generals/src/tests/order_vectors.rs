@@ -1,12 +1,11 @@
 //! Replies that the original game read, and where we read them otherwise.
 
-use cogcade_engine::{Records, Rules, Value, object, reply, to_value};
+use cogcade_engine::{Compatibility, Value, object, reply, to_value};
 use cogcade_testkit::parse;
 use serde_json::json;
 
 use super::vectors::VECTORS;
-use super::{RED, config};
-use crate::Generals;
+use super::{RED, new_game};
 use crate::order::Plan;
 
 const STRAY: &str = "stray braces and quotes hide no order";
@@ -64,7 +63,7 @@ const UNCOUNTED: [(&str, &[&str]); 5] = [
 fn replies_are_read_alike_but_for_the_originals_misreadings() {
     let mut listed = 0;
     for case in VECTORS.lines("orders.jsonl") {
-        let mut game = Generals::new(&config(json!({})));
+        let mut game = new_game(json!({}));
         if let Some(previous) = case["previous"].as_object() {
             game.install(RED, &game.recorded_order(previous).unwrap());
         }

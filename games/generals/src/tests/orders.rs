@@ -1,18 +1,17 @@
 //! Replies and the briefing.
 
-use cogcade_engine::{Orders, Rules, object, reply, to_value};
+use cogcade_engine::{Orders, object, reply, to_value};
 use cogcade_testkit::{commanders, parse};
 use serde_json::json;
 
-use super::{GAME, RED, config};
-use crate::Generals;
+use super::{GAME, RED, new_game};
 
 #[test]
 fn the_briefing_follows_the_config_and_its_example_needs_no_repair() {
-    let game = Generals::new(&config(json!({
+    let game = new_game(json!({
         "boardW": 22, "boardH": 14, "maxTurns": 333, "cityArmy": 57, "growthPeriod": 19,
         "directiveEvery": 11, "scoutArmy": 13, "missionMaxSteps": 17,
-    })));
+    }));
     let briefing = game.briefing(RED);
     let phrases = [
         "22 cells wide and 14",
@@ -32,12 +31,12 @@ fn the_briefing_follows_the_config_and_its_example_needs_no_repair() {
 }
 
 fn read(reply: &str) -> Result<reply::Reading<crate::order::Order>, String> {
-    reply::read(&Generals::new(&config(json!({}))), RED, reply)
+    reply::read(&new_game(json!({})), RED, reply)
 }
 
 #[test]
 fn the_order_that_was_meant_is_played_as_a_repair() {
-    let game = Generals::new(&config(json!({})));
+    let game = new_game(json!({}));
     let (briefing, view) = (game.briefing(RED), to_value(&game.view(RED)));
     let (defend, raid) = (r#"{"intent":"defend"}"#, r#"{"intent":"raid"}"#);
     for reply in [

@@ -1,21 +1,20 @@
 //! Replays that no honest writer made.
 
-use cogcade_engine::{BySeat, Cue, Events, Options, Records, Rules, Seat, object};
+use super::{new_game, plan_input};
+use cogcade_engine::{BySeat, Events, Options, Rules, Seat, object};
 use cogcade_testkit::{EVERYTHING, commanders};
 use serde_json::json;
 
 use super::{GAME, PLAN_RECORD, RED, payloads, play, stay_home};
-use crate::Generals;
 use crate::board::Cell;
-use crate::config::Config;
 use crate::order::{CityPolicy, Intent, Plan};
 use crate::rules::Rng;
 
 #[test]
 fn a_plan_input_inherits_nothing_and_tolerates_wrong_types() {
-    let mut game = Generals::new(&Config::default());
+    let mut game = new_game(json!({}));
     let mut plan_after = |input: &str| {
-        game.apply(Cue::Plan(input), &mut Events::default()).unwrap();
+        game.step(&plan_input(&game, input), &mut Events::default());
         game.world.realms[RED].plan
     };
     let blank = Plan { cities: CityPolicy::Cheap, ..Plan::only(Intent::Expand) };

@@ -1,6 +1,6 @@
 //! Combat, endings and bookkeeping.
 
-use cogcade_engine::{BySeat, Events, Options, Seat, object};
+use cogcade_engine::{BySeat, EndRule, Events, Options, Seat, object};
 use cogcade_testkit::{commanders, parse};
 use serde_json::json;
 
@@ -9,7 +9,7 @@ use crate::board::Kind::{City, Crown, Plain};
 use crate::board::{Board, Cell, Tile};
 use crate::order::Plan;
 use crate::results::scores;
-use crate::rules::{ARMY_CAP, EndRule, Fall, World};
+use crate::rules::{ARMY_CAP, Fall, World};
 
 /// Plays a turn in which red attacks a cell and the others stand still.
 fn after_attack(mut world: World, target: usize) -> World {

@@ -1,15 +1,15 @@
 //! Pictures, chrome, events and the seat's messages.
 
+use super::new_game;
 use std::collections::BTreeSet;
 
-use cogcade_engine::{Audience, BySeat, Cause, Entrant, PolicyKind, Rules, Seat, Value, object};
+use cogcade_engine::{Audience, BySeat, Cause, Entrant, PolicyKind, Seat, Value, object};
 use cogcade_testkit::{EVERYTHING, screen};
 use serde_json::json;
 
 use super::{GAME, RED, play, positions, variant};
+use crate::INFO;
 use crate::board::Kind;
-use crate::config::Config;
-use crate::{Generals, INFO};
 
 #[test]
 fn all_twelve_events_are_the_same_live_and_in_playback() {
@@ -90,7 +90,7 @@ fn the_digits_on_a_cell_spell_its_army() {
 
 #[test]
 fn a_seat_sees_its_own_corner_and_the_public_only_fog() {
-    let game = Generals::new(&Config::default());
+    let game = new_game(json!({}));
     let (own, public) = (screen(&game, Audience::Seat(RED)), screen(&game, Audience::Public));
     let counts =
         ["fog-unknown", "crown-red", "crown-blue"].map(|label| own.labelled(label).count());

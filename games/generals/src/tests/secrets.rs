@@ -1,6 +1,6 @@
 //! What a seat may not know must not reach it.
 
-use cogcade_engine::{Audience, Events, Orders, Seat, Spectacle, to_json};
+use cogcade_engine::{Audience, Compatibility, Events, Orders, Seat, to_json};
 use cogcade_testkit::{features, frame};
 
 use super::{positions, random_order};
@@ -32,7 +32,6 @@ fn reshuffled(game: &Generals, seat: Seat, rng: &mut Rng) -> Generals {
     assert_eq!(board.holdings, world.board.holdings);
 
     let mut other = game.clone();
-    other.config.seed += 1;
     other.world = World::new(world.terms, board, world.realms.map(|it| it.home), world.turn);
     other.world.missions[seat] = world.missions[seat];
     other.world.ending = world.ending;
@@ -40,16 +39,16 @@ fn reshuffled(game: &Generals, seat: Seat, rng: &mut Rng) -> Generals {
     for rival in seat.others() {
         other.install(rival, &random_order(&game.config, rng));
         other.world.realms[rival].fall = world.realms[rival].fall;
-        other.world.realms[rival].idle_until = world.realms[rival].idle_until;
-        other.desks[rival].note = "a secret".into();
+        other.last_orders[rival].note = "a secret".into();
     }
     other
 }
 
 fn all_that_reaches(game: &Generals, seat: Seat) -> impl PartialEq + use<> {
-    let features = features(game, seat);
+    let features = features(game, &game.config, seat);
     let baselines = 0..INFO.baselines.len();
-    let orders: Vec<_> = baselines.map(|baseline| game.baseline(baseline, seat)).collect();
+    let orders: Vec<_> =
+        baselines.map(|baseline| cogcade_testkit::baseline(game, baseline, seat)).collect();
     let next_move = |mut game: Generals| {
         game.world.play_turn(&mut Events::default());
         game.world.realms[seat].last_move
@@ -72,7 +71,7 @@ fn what_the_fog_hides_changes_no_view_plan_or_move() {
         let other = reshuffled(&game, seat, &mut rng);
         changed_boards += usize::from(other.world.board.tiles() != game.world.board.tiles());
         let is_same = all_that_reaches(&game, seat) == all_that_reaches(&other, seat);
-        assert!(is_same, "seat {seat} of seed {}", game.config.seed);
+        assert!(is_same, "seat {seat} on turn {}", game.world.turn);
     }
     assert!(changed_boards >= 28, "only {changed_boards} boards had anything to hide");
 }

@@ -1,15 +1,16 @@
 //! Agreement with data from the original game.
 
+use super::plan_input;
 use cogcade_engine::seat::seat_or_none;
-use cogcade_engine::{Cue, Events, Options, Records, Rules, Seat, Value, object};
+use cogcade_engine::{Events, Options, Rules, Seat, Value, object};
 use cogcade_testkit::{EVERYTHING, Vectors, parse, seat_in};
 use serde_json::json;
 
-use super::{GAME, HASH_RECORD, PLAN_RECORD, config, payloads, play, variant};
+use super::{GAME, HASH_RECORD, PLAN_RECORD, new_game, payloads, play, variant};
 use crate::board::Kind;
 use crate::pilot::Move;
 use crate::rules::{Sight, World};
-use crate::{Generals, view};
+use crate::view;
 
 pub const VECTORS: Vectors = Vectors("generals");
 const SCRIPTED: [(&str, &str); 6] = [
@@ -116,13 +117,14 @@ fn moves_missions_and_memory_follow_the_traces() {
             .into_iter()
             .map(|it| str::from_utf8(&replay[it]).unwrap());
         let mut plans = plans.peekable();
-        let mut game = Generals::new(&config(header(&replay)));
+        let mut game = new_game(header(&replay));
         for line in VECTORS.lines(&format!("{name}.trace.jsonl.gz")) {
             if line["turn"] != 0 {
+                let mut input = Vec::new();
                 while let Some(plan) = plans.next_if(|plan| parse(plan)["turn"] == game.tick()) {
-                    game.apply(Cue::Plan(plan), events).unwrap();
+                    input.extend(plan_input(&game, plan));
                 }
-                game.step(Default::default(), events);
+                game.step(&input, events);
                 let moves =
                     game.world.realms.map(|it| it.last_move.map(|it| traced_move(&game.world, it)));
                 assert_eq!(line["moves"], json!(moves), "{name} turn {}", game.tick());
@@ -145,7 +147,7 @@ fn moves_missions_and_memory_follow_the_traces() {
 #[ignore = "needs ../shared"]
 fn boards_match() {
     for case in VECTORS.lines("boards.jsonl") {
-        let board = World::generate(&config(case.clone())).board;
+        let board = new_game(case.clone()).world.board;
         let rows = board.tiles().chunks(board.grid.width);
         let rows =
             rows.map(|row| row.iter().map(|tile| view::symbol(tile.kind)).collect::<String>());
@@ -169,8 +171,8 @@ fn views_and_the_original_baselines_match() {
             let words = format!("{key} {:+}", change.as_i64().unwrap());
             assert!(told.as_str().unwrap().contains(&words), "{told} lacks {words}");
         }
-        assert_eq!(state.baseline_order(0, seat), case["sprawl"]);
-        assert_eq!(state.baseline_order(1, seat), case["crown"]);
+        assert_eq!(GAME.baseline_order(0, &parse(&state.view(seat))).unwrap(), case["sprawl"]);
+        assert_eq!(GAME.baseline_order(1, &parse(&state.view(seat))).unwrap(), case["crown"]);
     }
 }
 

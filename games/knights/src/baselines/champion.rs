@@ -2,18 +2,19 @@
 //!
 //! On each turn it rebuilds the battle from its view and plays the squad's orders forward against
 //! made-up spawns. If that goes badly, it tries other orders, one hero at a time. It uses only what
-//! all four views have in common, so champions in one squad arrive at the same joint plan.
+//! all four views have in common, so champions in one squad arrive at the same joint task.
 
-use cogcade_engine::{BySeat, Seat};
+use cogcade_engine::{BySeat, EndRule, Seat};
 
-use super::Situation;
+use super::rebuild;
 use crate::arena::{HEIGHT, WIDTH, on_map};
 use crate::config::Role;
 use crate::geometry::{Heading, Point, point, squared};
-use crate::order::{Intent, Order, Plan};
+use crate::order::{Intent, Order, Task};
 use crate::pilot::Pilot;
 use crate::rules::buttons::Buttons;
-use crate::rules::{Battle, EndRule, Hero, Moment, Rng, Zombie};
+use crate::rules::{Battle, Moment, Rng};
+use crate::view::View;
 
 /// Champions know each other by this note.
 const NOTE: &str = "hold the line";
@@ -32,7 +33,7 @@ const PASSES: usize = 2;
 /// How far a hero considers stepping aside.
 const SIDESTEP: i32 = 90;
 
-/// What a rehearsal charges. A plan that costs no more than `ACCEPTABLE` is not searched further.
+/// What a rehearsal charges. A task that costs no more than `ACCEPTABLE` is not searched further.
 const ACCEPTABLE: i32 = 600;
 const LOST_WAVE: i32 = 100_000;
 const EACH_TICK_LOST: i32 = 200;
@@ -44,17 +45,19 @@ const SURVIVOR: i32 = 10;
 const LEAK: i32 = 2;
 const LEAK_DEPTH: i32 = 400;
 
-pub fn order(situation: &Situation) -> Order {
-    let cast = &situation.scenario.cast;
-    let own = Seat::ALL.into_iter().find(|&seat| cast[seat].alias == situation.view.you.id);
-    let own = own.expect("a view belongs to one of the cast");
-    let mut rehearsal = Rehearsal::new(situation, own);
+pub fn order(view: &View) -> Order {
+    let mut rehearsal = Rehearsal::new(view);
+    let cast = rehearsal.battle.scenario.cast;
+    let seat_of = |alias| Seat::ALL.into_iter().find(|&seat| cast[seat].alias == alias);
+    let seat_of = |alias| seat_of(alias).expect("the cast is made of the view's aliases");
+    let own = seat_of(view.you.id);
 
-    let (mut plans, mut champions) = (rehearsal.posts.map(|&post| hold(post)), vec![own]);
-    for (seat, ally) in own.others().zip(&situation.view.squad) {
+    let (mut tasks, mut champions) = (rehearsal.posts.map(|&post| hold(post)), vec![own]);
+    for ally in &view.squad {
+        let seat = seat_of(ally.id);
         match ally.last_intent {
             Some(intent) if ally.last_note.as_deref() != Some(NOTE) => {
-                plans[seat] = Plan { intent, target: ally.pos, face: None };
+                tasks[seat] = Task { intent, target: ally.pos, face: None };
             }
             _ => champions.push(seat),
         }
@@ -62,19 +65,19 @@ pub fn order(situation: &Situation) -> Order {
     champions.sort();
     // A knight that hunts alone gets mobbed, so keep it company.
     let knights = || Seat::ALL.into_iter().filter(|&seat| cast[seat].role() == Role::Knight);
-    if knights().any(|seat| matches!(plans[seat].intent, Intent::Intercept | Intent::Focus)) {
+    if knights().any(|seat| matches!(tasks[seat].intent, Intent::Intercept | Intent::Focus)) {
         knights()
             .filter(|seat| champions.contains(seat))
-            .for_each(|seat| plans[seat].intent = Intent::Intercept);
+            .for_each(|seat| tasks[seat].intent = Intent::Intercept);
     }
 
-    let Plan { intent, target, face } = rehearsal.improve(plans, &champions)[own];
+    let Task { intent, target, face } = rehearsal.improve(tasks, &champions)[own];
     Order { face, ..Order::new(intent, target).noting(NOTE) }
 }
 
 /// Zombies come from the east and drift south, so a waiting hero looks north of east.
-fn hold(target: Point) -> Plan {
-    Plan { intent: Intent::Hold, target, face: Some(on_map(point(WIDTH, target.y - HEIGHT / 6))) }
+fn hold(target: Point) -> Task {
+    Task { intent: Intent::Hold, target, face: Some(on_map(point(WIDTH, target.y - HEIGHT / 6))) }
 }
 
 struct Rehearsal {
@@ -86,52 +89,39 @@ struct Rehearsal {
 }
 
 impl Rehearsal {
-    fn new(Situation { view, scenario, tick }: &Situation, own: Seat) -> Rehearsal {
-        let mut battle = Battle::new((*scenario).clone());
-        battle.horde.zombies.extend(
-            view.zombies
-                .iter()
-                .map(|seen| Zombie { hp: seen.hp, ..Zombie::new(scenario, seen.id, seen.pos) }),
-        );
-        battle.horde.spawned = view.pressure.spawned;
-        let allies = own.others().zip(view.squad.iter().map(|ally| ally.pos));
-        for (seat, at) in allies.chain([(own, view.you.pos)]) {
-            let nearest = view.zombies.iter().map(|it| it.pos).min_by_key(|it| it.distance2(at));
-            let aim = nearest.map_or(Heading::EAST, |zombie| Heading::of(zombie - at));
-            battle.heroes[seat] = Hero { at, aim, ..Hero::default() };
-        }
-        battle.horde.survey(&battle.hero_points());
-
+    fn new(view: &View) -> Rehearsal {
+        let battle = rebuild::battle(view);
+        let scenario = &battle.scenario;
         let spawn_line = point(scenario.march.spawn_points[0].x, 0);
         let posts = scenario.cast.map(|part| {
             let posts = if part.role() == Role::Knight { KNIGHT_POSTS } else { ARCHER_POSTS };
             on_map(spawn_line + posts[usize::from(part.alias.rank)])
         });
-        let now = Moment { tick: *tick, elapsed: view.turn * scenario.tuning.turn_ticks as u32 };
+        let now = rebuild::moment(view, &scenario.tuning);
         Rehearsal { battle, now, posts, spawns: Rng::new(view.turn.into()), budget: BUDGET }
     }
 
-    fn improve(&mut self, mut best: BySeat<Plan>, champions: &[Seat]) -> BySeat<Plan> {
+    fn improve(&mut self, mut best: BySeat<Task>, champions: &[Seat]) -> BySeat<Task> {
         let mut least = self.cost(&best, i32::MAX);
         for &seat in champions.iter().cycle().take(PASSES * champions.len()) {
             if least <= ACCEPTABLE {
                 break;
             }
-            for plan in self.options(seat) {
-                let mut plans = best;
-                plans[seat] = plan;
-                let cost = if plans == best { least } else { self.cost(&plans, least) };
+            for task in self.options(seat) {
+                let mut tasks = best;
+                tasks[seat] = task;
+                let cost = if tasks == best { least } else { self.cost(&tasks, least) };
                 if cost < least {
-                    (best, least) = (plans, cost);
+                    (best, least) = (tasks, cost);
                 }
             }
         }
         best
     }
 
-    fn options(&self, seat: Seat) -> impl Iterator<Item = Plan> + use<> {
+    fn options(&self, seat: Seat) -> impl Iterator<Item = Task> + use<> {
         let at = self.battle.heroes[seat].at;
-        let chases = [Intent::Intercept, Intent::Focus].map(|intent| Plan { intent, ..hold(at) });
+        let chases = [Intent::Intercept, Intent::Focus].map(|intent| Task { intent, ..hold(at) });
         let sidesteps =
             (0..=u8::MAX).step_by(32).map(move |way| at + Heading(way).offset(SIDESTEP));
         let retreat = at + Heading::WEST.offset(2 * SIDESTEP);
@@ -142,24 +132,25 @@ impl Rehearsal {
             .chain(chases)
     }
 
-    /// How badly the plans turn out. It gives up, with the worst cost, once that exceeds `bound` or
+    /// How badly the tasks turn out. It gives up, with the worst cost, once that exceeds `bound` or
     /// the budget is spent.
-    fn cost(&mut self, plans: &BySeat<Plan>, bound: i32) -> i32 {
+    fn cost(&mut self, tasks: &BySeat<Task>, bound: i32) -> i32 {
         let (mut battle, mut spawns, mut now) =
             (self.battle.clone(), self.spawns.clone(), self.now);
         let (mut pilot, mut buttons) = (Pilot::default(), BySeat([Buttons::default(); 4]));
         let too_close = battle.scenario.tuning.zombie_reach + SAFETY_MARGIN;
         let mut cost = 0;
         for ticks_left in (0..HORIZON_TICKS).rev() {
-            let work = battle.horde.zombies.len() + plans.0.len();
+            let work = battle.horde.zombies.len() + tasks.0.len();
             self.budget = self.budget.saturating_sub(work);
             if self.budget == 0 || cost >= bound {
                 return i32::MAX;
             }
             pilot.watch(&battle);
-            let controls = pilot.controls(&battle, now.tick, plans);
+            let controls = pilot.controls(&battle, now.tick, tasks);
             now = Moment { tick: now.tick + 1, elapsed: now.elapsed + 1 };
-            let pressed = BySeat::from_fn(|seat| buttons[seat].sample(controls[seat]));
+            let pressed =
+                BySeat::from_fn(|seat| buttons[seat].sample(Buttons::holding(controls[seat])));
             match battle.fight(now, pressed, &mut spawns) {
                 None => {}
                 Some(EndRule::FullTime) => return cost + survivors(&battle),

@@ -1,11 +1,12 @@
-//! The built-in policies. Each decides from its seat's view, the public config and the walls.
+//! The built-in policies. Each decides from its seat's view.
 
 mod champion;
+mod rebuild;
 
 use cogcade_engine::info::Baseline;
 
-use crate::arena::Walls;
-use crate::config::{Alias, Role, Scenario};
+use crate::arena::WIDTH;
+use crate::config::{Alias, Role, Tuning};
 use crate::geometry::{Point, point, squared};
 use crate::order::{Intent, Order};
 use crate::pilot::toward_gate;
@@ -30,7 +31,7 @@ pub const BASELINES: [Baseline; 3] = [
     },
 ];
 
-const POLICIES: [fn(&Situation) -> Order; BASELINES.len()] = [phalanx, stand, champion::order];
+pub const POLICIES: [fn(&View) -> Order; BASELINES.len()] = [phalanx, stand, champion::order];
 
 /// A `phalanx` knight backs off this far from so many zombies this close.
 const RETREAT_PX: i32 = 140;
@@ -39,51 +40,35 @@ const MOB_RADIUS: i32 = 90;
 /// Where a `phalanx` archer runs to.
 const REFUGE_X: i32 = 120;
 
-/// All that a baseline is told.
-pub struct Situation<'a> {
-    pub view: View<'a>,
-    pub scenario: &'a std::sync::Arc<Scenario>,
-    /// It shows in how the spinners stand.
-    pub tick: u32,
+/// Where a hero waits, but for the walls.
+pub fn post(Alias { role, rank }: Alias) -> Point {
+    point(if role == Role::Knight { 560 } else { 300 }, if rank % 2 == 0 { 240 } else { 420 })
 }
 
-impl Situation<'_> {
-    pub fn order(&self, baseline: usize) -> Order {
-        POLICIES[baseline](self)
-    }
-
-    fn hold_post(&self) -> Order {
-        let Alias { role, rank } = self.view.you.id;
-        let x = if role == Role::Knight { 560 } else { 300 };
-        let y = if rank % 2 == 0 { 240 } else { 420 };
-        Order::new(Intent::Hold, Walls::at(self.tick).snap(point(x, y))).saying("choke")
-    }
-
-    fn zombies_within(&self, radius: i32) -> usize {
-        let is_within = |at: Point| at.distance2(self.view.you.pos) <= squared(radius);
-        self.view.zombies.iter().filter(|zombie| is_within(zombie.pos)).count()
-    }
+fn hold_post(View { you, .. }: &View) -> Order {
+    Order::new(Intent::Hold, you.choke_post.unwrap_or(post(you.id))).saying("choke")
 }
 
-fn stand(situation: &Situation) -> Order {
-    situation.hold_post().noting("hold the posts")
+fn stand(view: &View) -> Order {
+    hold_post(view).noting("hold the posts")
 }
 
-fn phalanx(situation: &Situation) -> Order {
-    let (View { you, zombies, .. }, tuning) = (&situation.view, &situation.scenario.tuning);
+fn phalanx(view: &View) -> Order {
+    let View { you, zombies, gate, .. } = view;
+    let panic_px = you.panic_px.unwrap_or(Tuning::default().archer_panic_px).clamp(1, 2 * WIDTH);
+    let within =
+        |radius| zombies.iter().filter(|it| it.pos.distance2(you.pos) <= squared(radius)).count();
     let fall_back = |to| Order::new(Intent::FallBack, to).saying("back");
     // Heroes of odd rank leave the leader to those of even rank.
     let quarry =
         |if_odd: usize| zombies[(usize::from(you.id.rank % 2) * if_odd).min(zombies.len() - 1)].pos;
     let order = match you.role {
-        _ if zombies.is_empty() => situation.hold_post(),
-        Role::Knight if situation.zombies_within(MOB_RADIUS) >= MOB_SIZE => {
-            fall_back(toward_gate(tuning, you.pos, RETREAT_PX))
+        _ if zombies.is_empty() => hold_post(view),
+        Role::Knight if within(MOB_RADIUS) >= MOB_SIZE => {
+            fall_back(toward_gate(gate.centre, you.pos, RETREAT_PX))
         }
         Role::Knight => Order::new(Intent::Intercept, quarry(1)).saying("on it"),
-        Role::Archer if situation.zombies_within(tuning.archer_panic_px.max(1)) > 0 => {
-            fall_back(point(REFUGE_X, you.pos.y))
-        }
+        Role::Archer if within(panic_px) > 0 => fall_back(point(REFUGE_X, you.pos.y)),
         Role::Archer => Order::new(Intent::Focus, quarry(2)).saying("loose"),
     };
     order.noting("hold the gate")

@@ -3,10 +3,14 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::tuning::Tuning;
 use crate::arena::HEIGHT;
 use crate::geometry::{Point, point};
+use crate::rules::heroes::{ACCELERATION, MAX_SPEED};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Knight,
@@ -47,7 +51,7 @@ impl Team {
 }
 
 /// A hero's public name: its role, and how many lower seats have that role.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "&str", try_from = "String")]
 pub struct Alias {
     pub role: Role,
@@ -100,6 +104,13 @@ pub struct Part {
 }
 
 impl Part {
+    /// A hero of the red team.
+    pub fn new(alias: Alias, tuning: &Tuning) -> Part {
+        let percent = if alias.role == Role::Archer { tuning.archer_speed_pct } else { 100 };
+        let [top_speed, acceleration] = [MAX_SPEED, ACCELERATION].map(|it| it * percent / 100);
+        Part { alias, team: Team::Red, colour: 0, top_speed, acceleration }
+    }
+
     pub fn role(&self) -> Role {
         self.alias.role
     }

@@ -1,16 +1,13 @@
 //! The config: reading it, checking it, and what follows from it.
 
 mod cast;
-mod header;
 mod tuning;
 
 use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
-use cogcade_engine::config::{self, NAME_RUNES, Origin, Player};
-use cogcade_engine::hosting::{Hosting, Pacing, lobby_timeout, millis};
-use cogcade_engine::info::DRAW_SEED;
-use cogcade_engine::{BySeat, Object, SEATS, Seat, Value, object};
+use cogcade_engine::config::{self, Common, NAME_RUNES, bounded};
+use cogcade_engine::{BySeat, Object, SEATS, Seat, Value, object, to_value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -19,7 +16,6 @@ use crate::arena::WIDTH;
 use crate::arena::march::March;
 use crate::geometry::squared;
 use crate::pilot::Perches;
-use crate::rules::heroes::{ACCELERATION, MAX_SPEED};
 use crate::rules::wedge_reach;
 use cast::PALETTE;
 pub use cast::{Alias, Part, Role, Team};
@@ -36,53 +32,55 @@ const ALIASES: [(&str, &str); 3] = [
     ("gameStartWaitTicks", "startWaitTicks"),
 ];
 
+/// The original's bounds on the common keys.
+const COMMON_BOUNDS: [(&str, RangeInclusive<i64>); 7] = [
+    ("turnBudgetMs", 1000..=60_000),
+    ("attempt1Ms", 1000..=60_000),
+    ("retryMs", 1000..=60_000),
+    ("turnSpacingMs", 0..=60_000),
+    ("wallClockBudgetSeconds", 1..=720),
+    ("lobbyJoinTimeoutTicks", 0..=7200),
+    ("maxOutputTokens", 1..=8192),
+];
+
 /// A checked config. Clones are cheap.
 #[derive(Clone)]
 pub struct Config {
-    seed: i64,
     pub(crate) settings: Arc<Settings>,
     pub(crate) scenario: Arc<Scenario>,
 }
 
 /// The part of a config that every seat may know, ready for the simulation.
+#[derive(Clone)]
 pub struct Scenario {
     pub tuning: Tuning,
     pub cast: BySeat<Part>,
     pub march: Arc<March>,
     /// No point of a mace's wedge is further from its knight, squared.
     pub wedge_reach2: i32,
-    pub perches: Perches,
+    pub perches: Arc<Perches>,
 }
 
 /// The keys that are not in [`Tuning`].
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Settings {
-    /// Decides where zombies enter. Leave it out to draw one.
-    seed: i64,
-    /// Each seat's name.
-    #[schemars(length(equal = 4))]
-    players: Vec<Player>,
     /// Each seat's team, which only decides where its hero waits for a wave.
     #[schemars(length(equal = 4))]
-    slots: Vec<Slot>,
+    pub slots: Vec<Slot>,
     /// Each seat's role. By default, two knights and then two archers.
     #[schemars(length(equal = 4))]
     roles: Vec<Role>,
     /// The map.
     map_path: Map,
-    /// The model that prompts are sent to; empty for the provider's default.
-    model: String,
     /// Hides heroes that are out of sight from a seat's picture. Views are unaffected.
     pub fog_of_war: bool,
-    /// Takes the next tick as soon as every seat is ready.
-    fast_mode: bool,
     /// Accepted for compatibility. Heroes always wear their alias.
     show_player_labels: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
-struct Slot {
+pub struct Slot {
     #[serde(skip_serializing_if = "Option::is_none")]
     team: Option<Team>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,14 +96,10 @@ enum Map {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            seed: DRAW_SEED,
-            players: Vec::new(),
             slots: Vec::new(),
             roles: Vec::new(),
             map_path: Map::Arena,
-            model: String::new(),
             fog_of_war: false,
-            fast_mode: true,
             show_player_labels: false,
         }
     }
@@ -114,93 +108,62 @@ impl Default for Settings {
 static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
     let mut properties = object(config::schema_of::<Settings>()["properties"].take());
     // An empty list stands for an absent one, but is not a value that the schema allows.
-    for key in ["players", "slots", "roles"] {
+    for key in ["slots", "roles"] {
         properties[key].as_object_mut().map(|list| list.shift_remove("default"));
     }
     properties.extend(object(config::schema_of::<Tuning>()["properties"].take()));
-    json!({ "type": "object", "properties": properties, "required": ["players"] })
+    properties.extend(COMMON_BOUNDS.map(|(key, bounds)| bounded(key, bounds)));
+    properties.insert("players".into(), json!({ "minItems": SEATS, "maxItems": SEATS }));
+    json!({ "type": "object", "properties": properties })
 });
 
-impl cogcade_engine::Config for Config {
-    const UNLISTED_KEYS: &'static [&'static str] = &[ALIASES[0].0, ALIASES[1].0, ALIASES[2].0];
+impl Config {
+    pub(crate) const OTHER_NAMES: &[&str] = &[ALIASES[0].0, ALIASES[1].0, ALIASES[2].0];
 
-    fn schema() -> Value {
+    pub(crate) fn schema() -> Value {
         SCHEMA.clone()
     }
 
-    fn resolve(json: &Object, origin: Origin) -> Result<Config, String> {
-        let mut numbers = Object::new();
-        if origin == Origin::Replay {
-            header::check_supported(json)?;
-            numbers = header::original_defaults();
-        }
-        let is_number = |key: &str| key != "seed" && SCHEMA["properties"][key]["type"] == "integer";
-        let given = json.iter().map(|(key, value)| (key.as_str(), value));
-        let aliased = ALIASES.iter().filter_map(|&(alias, key)| Some((key, json.get(alias)?)));
-        let given = given.filter(|(key, _)| is_number(key)).chain(aliased);
-        numbers.extend(given.map(|(key, value)| (key.to_owned(), value.clone())));
+    pub(crate) fn live(json: &Object, common: &Common) -> Result<Config, String> {
+        let numbers = numbers(json, Object::new());
+        let (tuning, settings) = (config::parse(&numbers)?, config::parse(json)?);
+        let timing = object(to_value(&common.timing));
+        [numbers, timing].iter().try_for_each(|it| config::within_schema(&SCHEMA, it))?;
+        check_lists(&settings, common)?;
+        Config::new(tuning, settings)
+    }
 
-        let (tuning, settings): (Tuning, Settings) =
-            (config::parse(&numbers)?, config::parse(json)?);
-        match origin {
-            Origin::Live => check_live(&numbers, &settings)?,
-            Origin::Replay => check_replay(&numbers)?,
-        }
+    /// `defaults` are for the numbers that the header leaves out.
+    pub(crate) fn recorded(json: &Object, defaults: Object) -> Result<Config, String> {
+        let numbers = numbers(json, defaults);
+        let (tuning, settings) = (config::parse(&numbers)?, config::parse(json)?);
+        check_replay(&numbers)?;
+        Config::new(tuning, settings)
+    }
+
+    fn new(tuning: Tuning, settings: Settings) -> Result<Config, String> {
         if tuning.spawn_max_per_mille < tuning.spawn_start_per_mille {
             return Err("spawnMaxPerMille must be at least spawnStartPerMille".into());
         }
-        let (cast, march) = (settings.cast(&tuning)?, march(&tuning)?);
-        let scenario = Scenario {
-            cast,
-            march,
-            perches: Perches::default(),
-            wedge_reach2: squared(wedge_reach(&tuning)),
-            tuning,
-        };
-        Ok(Config {
-            seed: settings.seed,
-            settings: Arc::new(settings),
-            scenario: Arc::new(scenario),
-        })
+        let scenario = Scenario::new(settings.cast(&tuning)?, tuning)?;
+        Ok(Config { settings: Arc::new(settings), scenario: Arc::new(scenario) })
     }
+}
 
-    fn seed(&self) -> i64 {
-        self.seed
+impl Scenario {
+    pub fn new(cast: BySeat<Part>, tuning: Tuning) -> Result<Scenario, String> {
+        let (march, wedge_reach2) = (march(&tuning)?, squared(wedge_reach(&tuning)));
+        Ok(Scenario { cast, march, perches: Arc::default(), wedge_reach2, tuning })
     }
+}
 
-    fn set_seed(&mut self, seed: i64) {
-        self.seed = seed;
-    }
-
-    fn names(&self) -> BySeat<String> {
-        BySeat::from_fn(|seat| match self.settings.players.get(seat.index()) {
-            Some(player) => player.name.clone(),
-            None => stand_in_name(seat),
-        })
-    }
-
-    fn hosting(&self) -> Hosting {
-        let tuning = &self.scenario.tuning;
-        Hosting {
-            model: self.settings.model.clone(),
-            max_output_tokens: tuning.max_output_tokens.unsigned_abs(),
-            first_attempt: millis(tuning.attempt1_ms),
-            retry: millis(tuning.retry_ms),
-            turn_budget: millis(tuning.turn_budget_ms),
-            turn_spacing: millis(tuning.turn_spacing_ms),
-            wall_clock_budget: millis(i64::from(tuning.wall_clock_budget_seconds) * 1000),
-            lobby_timeout: lobby_timeout(tuning.lobby_join_timeout_ticks),
-            pacing: if self.settings.fast_mode { Pacing::WhenReady } else { Pacing::RealTime },
-        }
-    }
-
-    fn score_range(&self) -> RangeInclusive<f64> {
-        0.0..=1.0 + f64::from(self.scenario.tuning.credit_epsilon_per_mille) / 1000.0
-    }
-
-    fn header(&self) -> String {
-        header::write(self)
-    }
+/// Adds the keys of [`Tuning`] that a config gives, under either of their names.
+fn numbers(json: &Object, mut numbers: Object) -> Object {
+    let given = json.iter().map(|(key, value)| (key.as_str(), value));
+    let aliased = ALIASES.iter().filter_map(|&(alias, key)| Some((key, json.get(alias)?)));
+    let given = given.filter(|&(key, _)| SCHEMA["properties"][key]["type"] == "integer");
+    numbers.extend(given.chain(aliased).map(|(key, value)| (key.to_owned(), value.clone())));
+    numbers
 }
 
 /// The name of a seat that was given none.
@@ -208,9 +171,8 @@ pub fn stand_in_name(seat: Seat) -> String {
     format!("player-{seat}")
 }
 
-fn check_live(numbers: &Object, settings: &Settings) -> Result<(), String> {
-    config::within_schema(&SCHEMA, numbers)?;
-    let Settings { players, slots, roles, .. } = settings;
+fn check_lists(settings: &Settings, Common { players, .. }: &Common) -> Result<(), String> {
+    let Settings { slots, roles, .. } = settings;
     for (key, count) in [("players", players.len()), ("slots", slots.len()), ("roles", roles.len())]
     {
         if count != 0 && count != SEATS {
@@ -257,15 +219,7 @@ impl Settings {
             let colour = PALETTE.iter().position(|&name| name == color).ok_or_else(unknown)? as u8;
             let role = role_of(index);
             let rank = (0..index).filter(|&lower| role_of(lower) == role).count() as u8;
-            let percent = if role == Role::Archer { tuning.archer_speed_pct } else { 100 };
-            let [top_speed, acceleration] = [MAX_SPEED, ACCELERATION].map(|it| it * percent / 100);
-            Ok::<_, String>(Part {
-                alias: Alias { role, rank },
-                team,
-                colour,
-                top_speed,
-                acceleration,
-            })
+            Ok::<_, String>(Part { team, colour, ..Part::new(Alias { role, rank }, tuning) })
         });
         Ok(BySeat([a?, b?, c?, d?]))
     }

@@ -39,24 +39,10 @@ tuning! {
     max_games = 2 in 1..=4,
     /// Ticks from one order to the next.
     turn_ticks = 96 in 1..=2304,
-    /// The time for one turn's model calls, retry included.
-    turn_budget_ms = 7000 in 1000..=60000,
-    /// The time for a turn's first model call.
-    attempt1_ms = 4500 in 1000..=60000,
-    /// The time for a retry.
-    retry_ms = 2000 in 1000..=60000,
-    /// The least wall time between turns that call a model.
-    turn_spacing_ms = 9000 in 0..=60000,
-    /// The wall time after which a hosted episode is stopped.
-    wall_clock_budget_seconds = 690 in 1..=720,
-    /// How long the lobby waits for players; 0 waits for ever.
-    lobby_join_timeout_ticks = 2400 in 0..=7200,
     /// The countdown before a wave.
     start_wait_ticks = 120 in 0..=2400,
     /// The pause after a wave.
     game_over_ticks = 72 in 1..=720,
-    /// The longest reply that a model may give.
-    max_output_tokens = 900 in 1..=8192,
     /// A zombie's hit points.
     zombie_hp = 2 in 1..=8,
     /// A zombie's speed, in 256ths of a pixel a tick.

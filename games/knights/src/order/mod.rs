@@ -1,26 +1,24 @@
 //! Orders, and the turns on which they are given.
 
 mod read;
-mod strict;
+pub mod strict;
 
 use std::borrow::Cow;
 
 use cogcade_engine::text::NOTE_RUNES;
 use cogcade_engine::{
-    BySeat, Controls, Decision, Decisions, Events, Object, Orders, Phase, Repairs, Seat, Turn,
-    Value, object,
+    BySeat, Decision, Decisions, Events, Learning, Object, Orders, Phase, Repairs, Seat, Turn,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use crate::arena::{HEIGHT, WIDTH};
-use crate::baselines::Situation;
+use crate::arena::{HEIGHT, WIDTH, Walls};
+use crate::baselines;
 use crate::config::Tuning;
 use crate::geometry::Point;
-use crate::rules::Knights;
-use crate::rules::roll::SHOUT_LENGTH;
-use crate::view::Progress;
+use crate::rules::roster::SHOUT_LENGTH;
+use crate::rules::{Input, Knights, Shouts};
+use crate::view::{Progress, View};
 use read::read;
 pub use read::read_record;
 
@@ -71,7 +69,7 @@ impl Intent {
 
 /// The part of an order that the pilot follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Plan {
+pub struct Task {
     pub intent: Intent,
     pub target: Point,
     pub face: Option<Point>,
@@ -90,8 +88,8 @@ impl Order {
         Order { note: note.into(), ..self }
     }
 
-    pub(crate) fn plan(&self) -> Plan {
-        Plan { intent: self.intent, target: self.target, face: self.face }
+    pub(crate) fn task(&self) -> Task {
+        Task { intent: self.intent, target: self.target, face: self.face }
     }
 }
 
@@ -106,20 +104,23 @@ pub struct Directive {
 /// What the seats have ordered.
 #[derive(Clone, Debug)]
 pub struct Directives {
-    pub plans: BySeat<Plan>,
+    pub tasks: BySeat<Task>,
     pub latest: BySeat<Option<Directive>>,
     pub earlier: BySeat<Option<Directive>>,
     /// The counters as they stood on the latest turn.
     pub progress: BySeat<Progress>,
+    /// Those of the latest turn, until the pilot hands them to the rules.
+    pub shouts: Shouts,
 }
 
 impl Directives {
     pub fn new(tuning: &Tuning) -> Directives {
         Directives {
-            plans: BySeat([Order::new(Intent::Intercept, tuning.gate()).plan(); 4]),
+            tasks: BySeat([Order::new(Intent::Intercept, tuning.gate()).task(); 4]),
             latest: BySeat::default(),
             earlier: BySeat::default(),
             progress: BySeat::default(),
+            shouts: Shouts::new(),
         }
     }
 
@@ -139,9 +140,10 @@ impl Knights {
 }
 
 impl Orders for Knights {
+    type View = View;
     type Order = Order;
 
-    const OTHER_KEYS: &[&str] = &["cogs"];
+    const LEARNING: Option<Learning<Knights>> = Some(crate::features::LEARNING);
 
     #[inline]
     fn turn(&self) -> Option<Turn> {
@@ -151,13 +153,15 @@ impl Orders for Knights {
         is_due.then(|| Turn { wave: Some(self.wave_number), number: self.turn_number() })
     }
 
-    fn most_turns(&self) -> u32 {
-        let Tuning { max_games, max_ticks, turn_ticks, .. } = *self.tuning();
-        max_games as u32 * (max_ticks as u32).div_ceil(turn_ticks as u32)
+    fn view(&self, seat: Seat) -> View {
+        let mut view = self.view_of(seat);
+        view.you.choke_post = Some(Walls::at(self.tick).snap(baselines::post(view.you.id)));
+        view.you.panic_px = Some(self.tuning().archer_panic_px.max(1));
+        view
     }
 
-    fn view(&self, seat: Seat) -> impl Serialize {
-        self.view_of(seat)
+    fn check_view(view: &View) -> Result<(), String> {
+        view.check()
     }
 
     fn briefing(&self, seat: Seat) -> String {
@@ -173,39 +177,31 @@ impl Orders for Knights {
         read(reply, self.scenario().cast[seat].alias, self.tuning().gate(), repairs)
     }
 
-    fn strict_refusal(&self, seat: Seat, reply: &Object, _: &Repairs) -> Option<String> {
-        strict::check(reply, self.scenario().cast[seat].alias).err()
-    }
-
-    fn strict_form(order: Value, view: &Value) -> Value {
-        let mut order = object(order);
-        let note = order.shift_remove("note");
-        order.shift_insert(0, "id".into(), view["you"]["id"].clone());
-        json!({ "note": note, "cogs": [order] })
-    }
-
-    fn baseline(&self, baseline: usize, seat: Seat) -> Order {
-        Situation { view: self.view_of(seat), scenario: &self.battle.scenario, tick: self.tick }
-            .order(baseline)
+    fn baseline(baseline: usize, view: &View) -> Order {
+        baselines::POLICIES[baseline](view)
     }
 
     fn adopt(&mut self, decisions: &Decisions<Order>, events: &mut Events) {
         self.directives.progress = BySeat::from_fn(|seat| Progress::of(&self.battle, seat));
+        let mut shouts = Shouts::new();
         for (seat, decision) in decisions.iter() {
+            self.add_shout(&mut shouts, seat, &decision.order.say);
             let directive = self.directive(decision);
-            self.directives.plans[seat] = decision.order.plan();
+            self.directives.tasks[seat] = decision.order.task();
             self.directives.earlier[seat] = self.directives.latest[seat].replace(directive);
             self.announce_order(seat, decision, events);
         }
+        self.directives.shouts = shouts;
     }
 
     #[inline]
-    fn pilot(&mut self) -> Controls {
-        match self.phase {
-            Phase::Playing => self.pilot.controls(&self.battle, self.tick, &self.directives.plans),
+    fn pilot(&mut self, _: &BySeat<Option<Decision<Order>>>) -> Input {
+        let masks = match self.phase {
+            Phase::Playing => self.pilot.controls(&self.battle, self.tick, &self.directives.tasks),
             // The original's replays let go of the buttons only once the next lobby is full.
             Phase::GameOver => self.buttons.map(|buttons| buttons.held),
-            Phase::Lobby => Controls::default(),
-        }
+            Phase::Lobby => BySeat::default(),
+        };
+        Input { shouts: self.directives.shouts.take(), ..Input::holding(masks) }
     }
 }

@@ -8,7 +8,7 @@ use super::{Intent, Order};
 use crate::arena::on_map;
 use crate::config::Alias;
 use crate::geometry::{Point, point};
-use crate::rules::roll::SHOUT_LENGTH;
+use crate::rules::roster::SHOUT_LENGTH;
 
 const ORDER_KEYS: [&str; 4] = ["intent", "target", "face", "say"];
 const COG_KEYS: [&str; 6] = ["id", "intent", "target", "face", "say", "note"];

@@ -7,7 +7,7 @@ use super::Outlook;
 use crate::arena::{HEIGHT, WIDTH, on_map};
 use crate::config::Role;
 use crate::geometry::{Heading, Point, UNITS_PER_PIXEL, point, squared};
-use crate::order::{Intent, Plan};
+use crate::order::{Intent, Task};
 use crate::rules::buttons::{self, ATTACK, CLOCKWISE, COUNTER_CLOCKWISE};
 use crate::rules::{Battle, in_wedge, ranked};
 
@@ -58,16 +58,16 @@ pub fn find_marks(battle: &Battle, marks: &mut Vec<Marks>) {
 impl Outlook<'_> {
     /// The turn and attack buttons.
     #[inline(always)]
-    pub(super) fn fight(&mut self, role: Role, plan: &Plan, goal: Point) -> u8 {
+    pub(super) fn fight(&mut self, role: Role, task: &Task, goal: Point) -> u8 {
         let hero = &self.battle.heroes[self.seat];
         let mark = self.nearest_mark(role);
-        let look_at = mark.or(plan.face).unwrap_or_else(|| {
+        let look_at = mark.or(task.face).unwrap_or_else(|| {
             let is_distant = self.at.distance2(goal) > squared(UNDERFOOT);
             if is_distant { goal } else { point(WIDTH - 1, self.at.y) }
         });
         let error = hero.aim.turn_to(Heading::of(look_at - self.at));
 
-        let attacks = plan.intent != Intent::FallBack
+        let attacks = task.intent != Intent::FallBack
             && hero.is_ready()
             && match role {
                 Role::Knight => self.swing_would_land(hero.aim),

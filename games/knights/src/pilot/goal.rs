@@ -2,9 +2,9 @@
 
 use super::Outlook;
 use crate::arena::{YARD_X, on_map};
-use crate::config::{Role, Tuning};
+use crate::config::Role;
 use crate::geometry::{Point, point, squared};
-use crate::order::{Intent, Plan};
+use crate::order::{Intent, Task};
 
 /// A knight stops this far inside its reach.
 const REACH_MARGIN: i32 = 8;
@@ -14,15 +14,15 @@ const MOST_RETREATS: usize = 8;
 
 /// The point at some distance from `from` on the line to the gate. It may lie beyond the gate.
 #[inline]
-pub fn toward_gate(tuning: &Tuning, from: Point, distance: i32) -> Point {
-    on_map(from + (tuning.gate() - from).scaled_to(distance))
+pub fn toward_gate(gate: Point, from: Point, distance: i32) -> Point {
+    on_map(from + (gate - from).scaled_to(distance))
 }
 
 impl Outlook<'_> {
     #[inline(always)]
-    pub(super) fn goal(&mut self, role: Role, plan: &Plan) -> Point {
-        let (horde, target) = (&self.battle.horde, plan.target);
-        let quarry = match plan.intent {
+    pub(super) fn goal(&mut self, role: Role, task: &Task) -> Point {
+        let (horde, target) = (&self.battle.horde, task.target);
+        let quarry = match task.intent {
             Intent::Hold => return target,
             Intent::FallBack => return point(target.x.min(YARD_X), target.y),
             Intent::Regroup => return self.middle_of_squad(),
@@ -30,14 +30,14 @@ impl Outlook<'_> {
             Intent::Focus => horde.zombies.iter().min_by_key(|zombie| zombie.at.distance2(target)),
         };
         let Some(zombie) = quarry else { return target };
-        self.station(role, plan.intent, zombie.at)
+        self.station(role, task.intent, zombie.at)
     }
 
     /// Where to stand against a zombie.
     #[inline(always)]
     fn station(&mut self, role: Role, intent: Intent, zombie: Point) -> Point {
         let tuning = &self.battle.scenario.tuning;
-        let in_its_way = |distance| toward_gate(tuning, zombie, distance);
+        let in_its_way = |distance| toward_gate(tuning.gate(), zombie, distance);
         match (intent, role) {
             (Intent::Screen, _) => self.walls.snap(in_its_way(tuning.screen_standoff)),
             (_, Role::Knight) => in_its_way((tuning.knight_reach - REACH_MARGIN).max(1)),
@@ -72,7 +72,7 @@ impl Outlook<'_> {
             if zombies.iter().all(|zombie| zombie.at.distance2(goal) > squared(danger)) {
                 break;
             }
-            goal = toward_gate(tuning, goal, danger);
+            goal = toward_gate(tuning.gate(), goal, danger);
         }
         goal
     }

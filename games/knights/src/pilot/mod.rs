@@ -7,12 +7,12 @@ mod route;
 #[cfg(test)]
 mod tests;
 
-use cogcade_engine::{BySeat, Controls, Seat};
+use cogcade_engine::{BySeat, Seat};
 
 use crate::arena::{Blocker, Walls};
 use crate::config::Role;
 use crate::geometry::{Point, squared};
-use crate::order::Plan;
+use crate::order::Task;
 use crate::rules::Battle;
 use crate::rules::buttons::{self, DOWN, LEFT, RIGHT, UP};
 use aim::Marks;
@@ -75,18 +75,18 @@ impl Pilot {
         }
     }
 
-    pub fn controls(&mut self, battle: &Battle, tick: u32, plans: &BySeat<Plan>) -> Controls {
+    pub fn controls(&mut self, battle: &Battle, tick: u32, tasks: &BySeat<Task>) -> BySeat<u8> {
         aim::find_marks(battle, &mut self.marks);
         let (walls, marks) = (&Walls::at(tick), self.marks.as_slice());
-        let mut controls = Controls::default();
-        for (seat, plan) in plans.iter() {
+        let mut controls = BySeat::default();
+        for (seat, task) in tasks.iter() {
             let (at, eyes, legs) =
                 (battle.heroes[seat].at, &mut self.eyes[seat], &mut self.legs[seat]);
             let mut outlook = Outlook { battle, walls, marks, eyes, seat, at };
             // Each role gets its own copy of the code, free of the other's branches.
             controls[seat] = match battle.scenario.cast[seat].role() {
-                Role::Knight => outlook.buttons(Role::Knight, plan, legs),
-                Role::Archer => outlook.buttons(Role::Archer, plan, legs),
+                Role::Knight => outlook.buttons(Role::Knight, task, legs),
+                Role::Archer => outlook.buttons(Role::Archer, task, legs),
             };
         }
         controls
@@ -95,9 +95,9 @@ impl Pilot {
 
 impl Outlook<'_> {
     #[inline(always)]
-    fn buttons(&mut self, role: Role, plan: &Plan, legs: &mut Legs) -> u8 {
-        let goal = self.goal(role, plan);
-        legs.walk(self.at, goal) | self.fight(role, plan, goal)
+    fn buttons(&mut self, role: Role, task: &Task, legs: &mut Legs) -> u8 {
+        let goal = self.goal(role, task);
+        legs.walk(self.at, goal) | self.fight(role, task, goal)
     }
 }
 

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
+use cogcade_engine::Value;
 use cogcade_engine::config::Origin;
-use cogcade_engine::{Config as _, Value, object};
 use serde_json::json;
 
 use super::*;
 use crate::arena::{HEIGHT, WIDTH, on_map, points_between};
-use crate::config::{Config, Scenario};
+use crate::config::Scenario;
 use crate::geometry::{Heading, point};
 use crate::rules::{Rng, Zombie, in_wedge};
 
 fn scenario(config: Value) -> Arc<Scenario> {
-    Config::resolve(&object(config), Origin::Replay).unwrap().scenario
+    cogcade_testkit::config::<crate::Knights>(config, Origin::Replay).unwrap().0.scenario
 }
 
 fn floor(walls: &Walls) -> Vec<Point> {

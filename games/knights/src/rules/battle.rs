@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use cogcade_engine::{BySeat, Seat};
-use schemars::JsonSchema;
-use serde::Serialize;
+use cogcade_engine::{BySeat, EndRule, Seat};
 
 use super::buttons::Buttons;
 use super::combat::Arrow;
@@ -70,16 +68,9 @@ pub enum Incident {
     },
 }
 
-/// Why a wave ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum EndRule {
-    FullTime,
-    Breach,
-    Casualty,
-    WallClock,
-    HostError,
-}
+/// The ways in which a wave is lost.
+pub const BREACH: EndRule = EndRule::Named("breach");
+pub const CASUALTY: EndRule = EndRule::Named("casualty");
 
 /// When a tick of fighting takes place.
 #[derive(Clone, Copy, Debug)]

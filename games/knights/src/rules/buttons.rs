@@ -10,7 +10,7 @@ pub const CLOCKWISE: u8 = 16;
 pub const ATTACK: u8 = 32;
 pub const COUNTER_CLOCKWISE: u8 = 64;
 
-/// One hero's buttons, as the next step will see them.
+/// One hero's buttons.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Buttons {
     pub held: u8,
@@ -19,14 +19,20 @@ pub struct Buttons {
 }
 
 impl Buttons {
+    pub fn holding(held: u8) -> Buttons {
+        Buttons { held, pressed: 0 }
+    }
+
     pub fn set(&mut self, mask: u8) {
         *self = Buttons { held: mask, pressed: self.pressed | mask & !self.held };
     }
 
-    /// The buttons for a step in which `mask` is held.
-    pub fn sample(&mut self, mask: u8) -> Buttons {
-        self.set(mask);
-        Buttons { held: mask, pressed: std::mem::take(&mut self.pressed) }
+    /// The buttons for a step, given those of its input. A button that was not held for the last step
+    /// has gone down too.
+    pub fn sample(&mut self, given: Buttons) -> Buttons {
+        let pressed = given.pressed | given.held & !self.held;
+        self.held = given.held;
+        Buttons { held: given.held, pressed }
     }
 
     /// -1, 0 or 1 on each axis.

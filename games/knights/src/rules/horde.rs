@@ -1,9 +1,9 @@
 //! How zombies enter, walk and end a wave.
 
-use cogcade_engine::{BySeat, SEATS, Seat};
+use cogcade_engine::{BySeat, EndRule, SEATS, Seat};
 use wide::f32x4;
 
-use super::battle::{Battle, EndRule, Incident, Moment};
+use super::battle::{BREACH, Battle, CASUALTY, Incident, Moment};
 use super::rng::Rng;
 use crate::arena::Walls;
 use crate::arena::march::Bearings;
@@ -200,9 +200,9 @@ impl Battle {
         let gate_x = self.scenario.tuning.gate_x;
         if let Some(zombie) = self.horde.zombies.iter().find(|zombie| zombie.at.x <= gate_x) {
             self.incidents.push(Incident::Breach { zombie: zombie.id, at: zombie.at });
-            return Some(EndRule::Breach);
+            return Some(BREACH);
         }
-        self.casualty.map(|_| EndRule::Casualty)
+        self.casualty.map(|_| CASUALTY)
     }
 
     #[inline]

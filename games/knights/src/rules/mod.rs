@@ -5,24 +5,24 @@ pub mod buttons;
 mod combat;
 pub mod heroes;
 mod horde;
+mod input;
 mod rng;
-pub mod roll;
+pub mod roster;
 
-use cogcade_engine::Config as _;
-use cogcade_engine::{BySeat, Controls, Events, Halt, Info, Ledger, Phase, Rules, Seat};
+use cogcade_engine::{BySeat, EndRule, Events, Info, Limits, Phase, Rules, Seat};
 
 use crate::config::{Config, Scenario, Team, Tuning};
 use crate::events::Chronicle;
 use crate::order::Directives;
 use crate::pilot::Pilot;
-use crate::results::Results;
-pub use battle::{Battle, EndRule, Incident, Moment};
+pub use battle::{Battle, Incident, Moment};
 use buttons::Buttons;
 pub use combat::{in_wedge, wedge_reach};
 pub use heroes::Hero;
 pub use horde::{MOST_ZOMBIES, SPAWN_COST, Zombie, ranked};
+pub use input::{Input, Shouts};
 pub use rng::Rng;
-use roll::Roll;
+use roster::{Roster, Shout};
 
 /// One episode of knights-archers.
 #[derive(Clone)]
@@ -42,12 +42,12 @@ pub struct Knights {
     /// It stays as a wave left it until the next begins.
     pub(crate) battle: Battle,
     pub(crate) buttons: BySeat<Buttons>,
-    pub(crate) roll: Roll,
+    pub(crate) roster: Roster,
     /// The wave that is awaited, being played or just over, from 1.
     pub(crate) wave_number: u32,
     /// The waves that have ended.
     pub(crate) waves: Vec<Wave>,
-    pub(crate) halted: Option<Halt>,
+    pub(crate) halted: Option<EndRule>,
     pub(crate) directives: Directives,
     pub(crate) pilot: Pilot,
     pub(crate) chronicle: Chronicle,
@@ -65,12 +65,12 @@ pub struct Wave {
 impl Rules for Knights {
     const INFO: &'static Info = crate::INFO;
     type Config = Config;
-    type Results = Results;
+    type Input = Input;
 
-    fn new(config: &Config) -> Knights {
+    fn new(config: &Config, seed: i64) -> Knights {
         Knights {
             config: config.clone(),
-            rng: Rng::new(config.seed()),
+            rng: Rng::new(seed),
             tick: 0,
             phase: Phase::Lobby,
             countdown: 0,
@@ -79,7 +79,7 @@ impl Rules for Knights {
             has_fought: false,
             battle: Battle::new(config.scenario.clone()),
             buttons: BySeat::default(),
-            roll: Roll::default(),
+            roster: Roster::default(),
             wave_number: 1,
             waves: Vec::new(),
             halted: None,
@@ -89,8 +89,14 @@ impl Rules for Knights {
         }
     }
 
-    fn config(&self) -> &Config {
-        &self.config
+    fn limits(config: &Config) -> Limits {
+        let tuning = &config.scenario.tuning;
+        let (ticks, credit) = (tuning.max_ticks as u32, tuning.credit_epsilon_per_mille);
+        Limits {
+            turns: tuning.max_games as u32 * ticks.div_ceil(tuning.turn_ticks as u32),
+            ticks,
+            scores: 0.0..=1.0 + f64::from(credit) / 1000.0,
+        }
     }
 
     fn tick(&self) -> u32 {
@@ -102,22 +108,19 @@ impl Rules for Knights {
     }
 
     #[inline]
-    fn is_finished(&self) -> bool {
-        self.halted.is_some() || self.waves.len() >= self.tuning().max_games as usize
+    fn ending(&self) -> Option<EndRule> {
+        let last_wave = self.waves.get(self.tuning().max_games as usize - 1);
+        self.halted.or(last_wave.map(|wave| wave.end_rule))
     }
 
-    #[inline]
-    fn wants_joins(&self) -> bool {
-        self.roll.seated.is_empty()
-    }
-
-    fn join(&mut self, seat: Seat, name: &str) -> Result<(), String> {
-        self.roll.join(seat, name)
-    }
-
-    fn step(&mut self, controls: Controls, events: &mut Events) {
+    fn step(&mut self, input: &Input, events: &mut Events) {
+        for &(seat, text) in &input.shouts {
+            let shout = Shout { seat, text, tick: self.tick, at: self.battle.heroes[seat].at };
+            self.roster.shout(shout);
+            self.announce_shout(shout, events);
+        }
         self.tick += 1;
-        let buttons = BySeat::from_fn(|seat| self.buttons[seat].sample(controls[seat]));
+        let buttons = BySeat::from_fn(|seat| self.buttons[seat].sample(input.buttons[seat]));
         match self.phase {
             Phase::Lobby => self.wait_in_lobby(events),
             Phase::Playing => self.play(buttons, events),
@@ -125,22 +128,6 @@ impl Rules for Knights {
         }
         if self.phase == Phase::Playing {
             self.pilot.watch(&self.battle);
-        }
-    }
-
-    fn halt(&mut self, halt: Halt, events: &mut Events) {
-        self.halted = Some(halt);
-        // Even between waves, the original logs a deadline as one more wave.
-        match halt {
-            Halt::WallClock => self.log_wave(EndRule::WallClock),
-            Halt::HostError if self.waves.is_empty() => self.log_wave(EndRule::HostError),
-            Halt::HostError => {}
-        }
-        if self.phase != Phase::GameOver {
-            self.announce_phase(events);
-        }
-        if self.phase == Phase::Playing {
-            self.announce_wave_over(self.end_rule(), events);
         }
     }
 
@@ -156,8 +143,8 @@ impl Rules for Knights {
         BySeat([self.is_won(); 4])
     }
 
-    fn results(&self, ledger: &Ledger) -> Results {
-        Results::new(self, ledger)
+    fn redraw(&mut self, seed: i64) {
+        self.rng = Rng::new(seed);
     }
 }
 
@@ -196,8 +183,15 @@ impl Knights {
         self.waves.iter().filter(|wave| wave.end_rule == EndRule::FullTime).count() as u32
     }
 
+    /// Adds a shout to those for the next step, if it will be heard.
+    pub(crate) fn add_shout(&self, shouts: &mut Shouts, seat: Seat, text: &str) {
+        if self.phase == Phase::Playing && shouts.iter().all(|&(other, _)| other != seat) {
+            shouts.extend(self.roster.audible(seat, text, self.tick).map(|text| (seat, text)));
+        }
+    }
+
     fn wait_in_lobby(&mut self, events: &mut Events) {
-        if !self.roll.seated.is_full() {
+        if !self.roster.seated.is_full() {
             return;
         }
         let left =
@@ -216,7 +210,7 @@ impl Knights {
     fn play(&mut self, buttons: BySeat<Buttons>, events: &mut Events) {
         let now = Moment { tick: self.tick, elapsed: self.elapsed() };
         let ending = self.battle.fight(now, buttons, &mut self.rng);
-        self.roll.expire_shouts(self.tick);
+        self.roster.expire_shouts(self.tick);
         if let Some(end_rule) = ending {
             self.log_wave(end_rule);
             self.close_wave();
@@ -226,16 +220,16 @@ impl Knights {
         self.announce_fighting(events);
     }
 
-    fn log_wave(&mut self, end_rule: EndRule) {
+    pub(crate) fn log_wave(&mut self, end_rule: EndRule) {
         let (kills, closest_call) = (self.battle.horde.killed, self.battle.horde.closest_call);
         self.waves.push(Wave { ticks: self.elapsed(), end_rule, kills, closest_call });
     }
 
     pub(crate) fn close_wave(&mut self) {
         (self.phase, self.pause) = (Phase::GameOver, self.tuning().game_over_ticks);
-        for seat in self.roll.seats() {
+        for seat in self.roster.seats() {
             // The original's two-team ancestor is always told that red won.
-            self.roll
+            self.roster
                 .credit(seat, if self.scenario().cast[seat].team == Team::Red { 1 } else { -1 });
         }
     }
@@ -246,7 +240,7 @@ impl Knights {
         if self.pause == 0 {
             (self.phase, self.wave_start, self.countdown) = (Phase::Lobby, None, 0);
             self.wave_number += 1;
-            self.roll.dismiss();
+            self.roster.dismiss();
             self.battle.heroes = BySeat::from_fn(|seat| Hero::joining(self.scenario(), seat));
             self.announce_phase(events);
         }

@@ -60,13 +60,13 @@ impl Stage<'_> {
             self.weapon(seat);
         }
         // Other seats are never told an order's target.
-        let plan = game.directives.plans[seat];
+        let task = game.directives.tasks[seat];
         if self.audience == Audience::Spectator
             && game.phase == Phase::Playing
-            && plan.intent == Intent::Hold
+            && task.intent == Intent::Hold
         {
             let look = Look(sprite::POST + index, "post", || effects::post(colour));
-            self.put(object::POST + index, plan.target, Depth::Post, look);
+            self.put(object::POST + index, task.target, Depth::Post, look);
         }
     }
 
@@ -83,7 +83,7 @@ impl Stage<'_> {
     /// A seat finds a shout where it was made. For spectators it follows its hero.
     pub(super) fn shouts(&mut self) {
         let heroes = &self.game.battle.heroes;
-        for shout in &self.game.roll.shouts {
+        for shout in &self.game.roster.shouts {
             let at = match self.audience {
                 Audience::Seat(seat) if heroes[seat].at.distance2(shout.at) > squared(EARSHOT) => {
                     continue;

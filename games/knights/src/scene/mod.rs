@@ -8,7 +8,7 @@ mod wounds;
 use std::fmt::Display;
 
 use cogcade_engine::info::TICKS_PER_SECOND;
-use cogcade_engine::{Audience, Ledger, Object, Phase, Seat, Spectacle, Standing, Timeline};
+use cogcade_engine::{Audience, Ledger, Object, Phase, Presentation, Seat, Standing, Timeline};
 use cogcade_sprite::{Colour, Image, Scene};
 
 use crate::arena::shapes::{SPIN_FRAMES, spinners};
@@ -33,7 +33,7 @@ struct Stage<'a> {
 /// A sprite: its id, its label, and how to paint it the first time.
 struct Look<L, P>(u16, L, P);
 
-impl Spectacle for Knights {
+impl Presentation for Knights {
     fn draw(&self, audience: Audience, scene: &mut Scene) {
         scene.viewport(WIDTH as u16, HEIGHT as u16);
         let mut stage = Stage { game: self, audience, scene };
@@ -43,7 +43,7 @@ impl Spectacle for Knights {
             self.battle.horde.zombies.iter().for_each(|zombie| stage.zombie(zombie));
             stage.arrows();
         }
-        self.roll.seats().for_each(|seat| stage.hero(seat));
+        self.roster.seats().for_each(|seat| stage.hero(seat));
         stage.shouts();
         match audience {
             Audience::Seat(seat) => stage.readouts(seat),
@@ -52,14 +52,12 @@ impl Spectacle for Knights {
         }
     }
 
-    fn timeline(&self) -> Timeline {
-        let play_ticks = self.tuning().max_ticks as u32;
+    fn timeline(&self, plain: Timeline) -> Timeline {
         let countdown = if self.phase == Phase::Lobby { self.countdown as u32 } else { 0 };
         Timeline {
-            play_ticks,
-            ticks_left: play_ticks.saturating_sub(self.fought_ticks()),
+            ticks_left: plain.play_ticks.saturating_sub(self.fought_ticks()),
             lobby_seconds: countdown.div_ceil(TICKS_PER_SECOND),
-            ..Timeline::default()
+            ..plain
         }
     }
 

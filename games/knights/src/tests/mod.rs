@@ -11,12 +11,12 @@ mod scene;
 mod secrets;
 pub mod vectors;
 
-use cogcade_engine::{BySeat, Entrant, Entry, Episode, Options, Seat, Value, entry, object};
+use cogcade_engine::{AnyGame, BySeat, Entrant, Episode, Options, Seat, Value, object};
 use cogcade_testkit::{EVERYTHING, parse, scripted};
 
 use crate::{INFO, Knights};
 
-const GAME: Entry = entry::<Knights>();
+const GAME: AnyGame = AnyGame::of::<Knights>();
 
 fn squad(baseline: &str) -> BySeat<Entrant> {
     scripted(INFO, [baseline; 4])
@@ -57,7 +57,7 @@ fn step_to(episode: &mut dyn Episode, tick: u32) {
 
 fn features_in(episode: &dyn Episode, seat: Seat) -> Vec<f32> {
     let setup = GAME.configure(&GAME.variant_config(None, &Default::default()).unwrap()).unwrap();
-    let mut features = vec![f32::NAN; setup.spaces().feature_count()];
+    let mut features = vec![f32::NAN; setup.spaces().unwrap().feature_count()];
     episode.state().features(seat, &mut features);
     features
 }

@@ -1,7 +1,7 @@
 //! Replies that the original game read, and where we read them otherwise.
 
 use cogcade_engine::object;
-use cogcade_testkit::{Record, Reel, commanders, parse, seat_in};
+use cogcade_testkit::{Record, TimedFile, commanders, parse, seat_in};
 use serde_json::json;
 
 use super::start;
@@ -50,7 +50,7 @@ fn replies_give_the_originals_orders_and_records_but_for_its_misreadings() {
             episode.step();
             let expected = (1, Record::Chat(seat, record.into()));
             assert!(
-                Reel::read(INFO, episode.replay().unwrap()).records.contains(&expected),
+                TimedFile::read(INFO, episode.replay().unwrap()).records.contains(&expected),
                 "{record}"
             );
         }

@@ -1,13 +1,12 @@
 //! Replies and the briefing.
 
 use cogcade_engine::config::Origin;
-use cogcade_engine::{Config as _, Object, Orders, Repairs, Rules, Seat, Value, object, reply};
-use cogcade_testkit::{commanders, list};
+use cogcade_engine::{Orders, Repairs, Seat, Value, object, reply};
+use cogcade_testkit::{commanders, list, new_game};
 use serde_json::json;
 
 use super::start;
 use crate::Knights;
-use crate::config::Config;
 use crate::order::{Intent, Order};
 
 #[test]
@@ -50,7 +49,7 @@ fn each_repair_is_reported_and_the_order_reads_back_unchanged() {
 
 #[test]
 fn a_missing_target_is_a_repair_where_the_intent_needs_one() {
-    let game = Knights::new(&Config::resolve(&Object::new(), Origin::Live).unwrap());
+    let game = new_game::<Knights>(json!({}), Origin::Live);
     for intent in Intent::ALL {
         let (reply, mut repairs) = (object(json!({ "intent": intent })), Repairs::default());
         let order = game.read_order(Seat::ALL[0], &reply, &mut repairs).unwrap();
@@ -66,7 +65,7 @@ fn a_missing_target_is_a_repair_where_the_intent_needs_one() {
 
 /// Reads a reply for KNIGHT-beta.
 fn read(reply: &Value) -> Result<reply::Reading<Order>, String> {
-    let game = Knights::new(&Config::resolve(&Object::new(), Origin::Live).unwrap());
+    let game = new_game::<Knights>(json!({}), Origin::Live);
     reply::read(&game, Seat::ALL[1], &reply.to_string())
 }
 

@@ -1,39 +1,39 @@
 //! Replays that no honest writer made.
 
 use cogcade_engine::{Seat, Verdict};
-use cogcade_testkit::{Record, Reel, parse};
+use cogcade_testkit::{Record, TimedFile, parse};
 use serde_json::json;
 
 use super::{GAME, squad, start};
 use crate::INFO;
 
-fn short_reel() -> Reel {
+fn short_file() -> TimedFile {
     let changes =
         json!({ "maxTicks": 400, "startWaitTicks": 0, "maxGames": 1, "zombieSpawnX": 500 });
     let mut episode = start(changes, 3, &squad("phalanx"));
     episode.advance();
-    Reel::read(INFO, episode.replay().unwrap())
+    TimedFile::read(INFO, episode.replay().unwrap())
 }
 
 /// Verifies the short replay with some more records, just before those of a tick.
 fn verify_with(tick: u32, records: impl IntoIterator<Item = Record>) -> Result<Verdict, String> {
-    let mut reel = short_reel();
-    let at = reel.records.iter().position(|it| matches!(it, (t, Record::Hash(_)) if *t == tick));
+    let mut file = short_file();
+    let at = file.records.iter().position(|it| matches!(it, (t, Record::Hash(_)) if *t == tick));
     let at = at.unwrap() + 1;
-    reel.records.splice(at..at, records.into_iter().map(|record| (tick, record)));
-    GAME.verify(&reel.bytes())
+    file.records.splice(at..at, records.into_iter().map(|record| (tick, record)));
+    GAME.verify(&file.bytes())
 }
 
 #[test]
 fn any_number_in_a_header_is_played_or_refused_by_name() {
-    let original = short_reel();
+    let original = short_file();
     let keys = original.config.iter().filter(|(_, value)| value.is_i64()).map(|(key, _)| key);
     for key in keys {
         for value in [i64::MIN, -1, 0, 1, 1000, 1_000_000, i32::MAX.into()] {
-            let mut reel = original.clone();
-            reel.config.shift_remove("maxGameTicks");
-            reel.config.insert(key.clone(), value.into());
-            match GAME.verify(&reel.bytes()) {
+            let mut file = original.clone();
+            file.config.shift_remove("maxGameTicks");
+            file.config.insert(key.clone(), value.into());
+            match GAME.verify(&file.bytes()) {
                 Ok(verdict) => assert!(verdict.ticks <= 401),
                 Err(why) => assert!(
                     why.contains(&key.replace("GameTicks", "Ticks")) || why.contains("PerMille"),
@@ -46,19 +46,20 @@ fn any_number_in_a_header_is_played_or_refused_by_name() {
 
 #[test]
 fn the_largest_numbers_can_be_watched_and_played_on() {
-    let original = short_reel();
+    let original = short_file();
     let tuned =
         original.config.keys().skip_while(|&key| key != "zombieHp").filter(|&key| key != "mapSpec");
     for key in tuned {
-        let mut reel = original.clone();
-        reel.config.insert(key.clone(), 1_000_000.into());
-        let Ok(mut playback) = GAME.open(&reel.bytes()) else { continue };
+        let mut file = original.clone();
+        file.config.insert(key.clone(), 1_000_000.into());
+        let Ok(mut playback) = GAME.open(&file.bytes()) else { continue };
         playback.seek(200);
         let state = playback.state();
         assert!(state.chrome(None).contains_key("horde"));
         for seat in [Seat::ALL[0], Seat::ALL[3]] {
             assert!(!state.view(seat).is_empty() && !state.briefing(seat).is_empty());
-            assert!((0..3).all(|baseline| state.baseline_order(baseline, seat).is_object()));
+            let view = parse(&state.decision_view(seat));
+            assert!((0..3).all(|baseline| GAME.baseline_order(baseline, &view).is_ok()));
         }
     }
 }
@@ -72,10 +73,10 @@ fn another_game_of_the_family_is_unsupported() {
         ("maxSpeed", json!(705)),
         ("mapSpec", json!({ "name": "arena" })),
     ] {
-        let mut reel = short_reel();
-        reel.config.insert(key.into(), value);
+        let mut file = short_file();
+        file.config.insert(key.into(), value);
         assert!(
-            GAME.verify(&reel.bytes()).unwrap_err().contains(&format!("{key} is not supported"))
+            GAME.verify(&file.bytes()).unwrap_err().contains(&format!("{key} is not supported"))
         );
     }
 }
@@ -103,10 +104,10 @@ fn shouts_that_the_rules_ignore_change_nothing() {
 
 #[test]
 fn a_button_pressed_and_released_within_a_step_still_counts() {
-    let (seat, mut reel) = (Seat::ALL[2], short_reel());
-    reel.records.retain(|it| matches!(it.1, Record::Join(..)));
-    reel.records.extend([32, 0].map(|mask| (5, Record::Input(seat, mask))));
-    reel.records.push((9, Record::Hash(0)));
-    let results = parse(&GAME.verify(&reel.bytes()).unwrap().results);
+    let (seat, mut file) = (Seat::ALL[2], short_file());
+    file.records.retain(|it| matches!(it.1, Record::Join(..)));
+    file.records.extend([32, 0].map(|mask| (5, Record::Input(seat, mask))));
+    file.records.push((9, Record::Hash(0)));
+    let results = parse(&GAME.verify(&file.bytes()).unwrap().results);
     assert_eq!(results["shots"], json!([0, 0, 1, 0]));
 }

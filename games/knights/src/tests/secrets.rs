@@ -10,8 +10,8 @@ use crate::INFO;
 /// Everything that reaches a seat or is decided for it.
 fn knowledge(episode: &dyn Episode, seat: Seat) -> (String, Vec<f32>, Vec<u8>, Vec<Value>) {
     let state = episode.state();
-    let orders = (0..INFO.baselines.len()).map(|baseline| state.baseline_order(baseline, seat));
-    let text = state.briefing(seat) + &state.view(seat);
+    let orders = (0..INFO.baselines.len()).map(|baseline| episode.baseline_order(baseline, seat));
+    let text = state.briefing(seat) + &state.decision_view(seat);
     (text, features_in(episode, seat), frame(state, Audience::Seat(seat)), orders.collect())
 }
 

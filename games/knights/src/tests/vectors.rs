@@ -1,15 +1,15 @@
 //! Agreement with data from the original game.
 
+use crate::rules::{Input, Shouts};
 use cogcade_engine::config::Origin;
 use cogcade_engine::{
-    BySeat, Config as _, Cue, Decision, Decisions, Events, Orders, Phase, Records, Rules, Source,
-    Value, object, to_value,
+    BySeat, Compatibility, Decision, Decisions, Events, Orders, Phase, Rules, Source, Value,
+    object, to_value,
 };
-use cogcade_testkit::{Record, Reel, Vectors, parse, seat_in};
+use cogcade_testkit::{Record, TimedFile, Vectors, baseline, new_game, parse, seat_in};
 use serde_json::json;
 
 use super::{GAME, play, squad, start};
-use crate::config::Config;
 use crate::{INFO, Knights};
 
 pub const VECTORS: Vectors = Vectors("knights-archers");
@@ -37,9 +37,9 @@ fn every_replay_verifies_with_equal_results() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_changed_hash_or_input_is_reported_at_its_tick() {
-    let reel = Reel::read(INFO, &VECTORS.replay("default-phalanx"));
-    assert_eq!(GAME.verify(&reel.with_wrong_hash(777).bytes()).unwrap().mismatch, Some(777));
-    let (changed, tick) = reel.with_wrong_input(500, 64);
+    let file = TimedFile::read(INFO, &VECTORS.replay("default-phalanx"));
+    assert_eq!(GAME.verify(&file.with_wrong_hash(777).bytes()).unwrap().mismatch, Some(777));
+    let (changed, tick) = file.with_wrong_input(500, 64);
     assert_eq!(GAME.verify(&changed.bytes()).unwrap().mismatch, Some(tick + 1));
 }
 
@@ -47,11 +47,11 @@ fn a_changed_hash_or_input_is_reported_at_its_tick() {
 #[ignore = "needs ../shared"]
 fn the_pilot_and_the_baselines_explain_the_recorded_play() {
     for name in PILOTED {
-        let (reel, events) = (Reel::read(INFO, &VECTORS.replay(name)), &mut Events::default());
-        let mut game = Knights::new(&Config::resolve(&reel.config, Origin::Replay).unwrap());
+        let (file, events) = (TimedFile::read(INFO, &VECTORS.replay(name)), &mut Events::default());
+        let mut game = new_game::<Knights>(file.config.into(), Origin::Replay);
         let (mut masks, mut baselines) = (BySeat::default(), BySeat([0; 4]));
-        let mut decisions = Decisions::default();
-        for (tick, record) in reel.records {
+        let (mut decisions, mut shouts) = (Decisions::default(), Shouts::new());
+        for (tick, record) in file.records {
             match record {
                 Record::Join(seat, name) => game.join(seat, &name).unwrap(),
                 Record::Input(seat, mask) => masks[seat] = mask,
@@ -65,15 +65,15 @@ fn the_pilot_and_the_baselines_explain_the_recorded_play() {
                         if record["source"] != "llm" {
                             assert_eq!(
                                 order,
-                                game.baseline(baselines[seat], seat),
+                                baseline(&game, baselines[seat], seat),
                                 "{name} {tick}"
                             );
                         }
-                        let decision = Decision { order, source: Source::Llm, latency_ms: 0 };
+                        let decision = Decision { order, source: Source::Own, latency_ms: 0 };
                         decisions.orders[seat] = Some(decision);
                     }
                 }
-                Record::Chat(seat, shout) => game.apply(Cue::Chat(seat, &shout), events).unwrap(),
+                Record::Chat(seat, shout) => game.add_shout(&mut shouts, seat, &shout),
                 Record::Hash(hash) => {
                     assert_eq!(
                         game.turn().is_some(),
@@ -84,9 +84,14 @@ fn the_pilot_and_the_baselines_explain_the_recorded_play() {
                         game.adopt(&std::mem::take(&mut decisions), events);
                     }
                     if game.phase() == Phase::Playing {
-                        assert_eq!(game.pilot(), masks, "{name} {tick}");
+                        let Input { buttons, shouts: piloted } = game.pilot(&BySeat::default());
+                        assert_eq!(
+                            (buttons.map(|it| it.held), &piloted),
+                            (masks, &shouts),
+                            "{name} {tick}"
+                        );
                     }
-                    game.step(masks, events);
+                    game.step(&Input { shouts: shouts.take(), ..Input::holding(masks) }, events);
                     assert_eq!(game.hash(), hash, "{name} {tick}");
                 }
                 Record::Leave(_) => unreachable!(),
@@ -99,13 +104,13 @@ fn the_pilot_and_the_baselines_explain_the_recorded_play() {
 #[ignore = "needs ../shared"]
 fn our_replay_is_the_originals_but_for_tokens_date_and_map() {
     for (name, baseline) in [("tough-phalanx", "phalanx"), ("short-stand", "stand")] {
-        let mut original = Reel::read(INFO, &VECTORS.replay(name));
+        let mut original = TimedFile::read(INFO, &VECTORS.replay(name));
         let changes = ["maxGames", "zombieHp"].map(|key| (key, original.config[key].clone()));
         let changes = Value::from_iter(changes);
         let mut episode =
             start(changes, original.config["seed"].as_i64().unwrap(), &squad(baseline));
         episode.advance();
-        let ours = Reel::read(INFO, episode.replay().unwrap());
+        let ours = TimedFile::read(INFO, episode.replay().unwrap());
 
         original.config["tokens"] = json!(["", "", "", ""]);
         original.config.insert("mapSpec".into(), VECTORS.json("arena.mapspec.json"));

@@ -1,5 +1,6 @@
 //! `cogcade replay fork`
 
+use cogcade_engine::Catalog;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -36,11 +37,11 @@ pub struct Args {
     effort: EffortArgs,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    let mut playback = super::open(&args.file)?;
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
+    let super::ReplayFile { game, mut playback, .. } = super::load(catalog, &args.file)?;
     let tick = playback.outline().turn_tick(args.moment.wave, args.moment.turn.unwrap_or(0));
     playback.seek(tick.map_err(Exit::Unusable)?);
-    let mut fork = Fork::new(&*playback);
+    let mut fork = Fork::new(game, &*playback)?;
     for change in &args.seats {
         let parse = || {
             let (seat, spec) =
@@ -59,8 +60,7 @@ pub fn run(args: &Args) -> Outcome {
         }
     }
     let (policies, existing) = (fork.policies(), args.force.existing());
-    let runner =
-        Arc::new(Runner::new(&*playback.setup(), policies.values(), &args.effort.options())?);
+    let runner = Arc::new(Runner::new(fork.setup(), policies.values(), &args.effort.options())?);
     file::prepare_file(&out).map_err(Exit::Failed)?;
     if policies.values().any(|it| matches!(it, Policy::Prompt { .. } | Policy::Program { .. })) {
         Recording::check_vacant(&out, existing)?;

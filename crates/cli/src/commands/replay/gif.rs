@@ -1,5 +1,6 @@
 //! `cogcade replay gif`
 
+use cogcade_engine::Catalog;
 use std::path::PathBuf;
 
 use cogcade_io::draft;
@@ -37,8 +38,8 @@ pub struct Args {
     width: Option<u16>,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    let playback = super::open(&args.file)?;
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
+    let playback = super::open(catalog, &args.file)?;
     let (start, end) = (playback.outline().first_tick, playback.outline().verdict.ticks);
     let last = args.tick.or(args.to).unwrap_or(end);
     let first = args.tick.or(args.from).unwrap_or(start.min(last));

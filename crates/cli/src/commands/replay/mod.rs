@@ -5,6 +5,7 @@ mod gif;
 mod show;
 mod verify;
 
+use cogcade_engine::{AnyGame, Catalog};
 use std::path::{Path, PathBuf};
 
 use cogcade_engine::replay::MAX_REPLAY_BYTES;
@@ -43,47 +44,54 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, catalog: Catalog) -> Outcome {
         match self {
-            Command::Verify(args) => verify::run(&args),
-            Command::Show(args) => show::run(&args),
+            Command::Verify(args) => verify::run(&args, catalog),
+            Command::Show(args) => show::run(&args, catalog),
             Command::Events { file, broadcast: false } => {
-                print_data(open(&file)?.events_file().trim_end())
+                print_data(open(catalog, &file)?.events_file().trim_end())
             }
-            Command::Events { file, broadcast: true } => {
-                open(&file)?.play(u32::MAX).iter().try_for_each(|event| print_data(&to_json(event)))
-            }
+            Command::Events { file, broadcast: true } => open(catalog, &file)?
+                .play(u32::MAX)
+                .iter()
+                .try_for_each(|event| print_data(&to_json(event))),
             Command::View { file, browser } => {
-                let (playback, bytes) = load(&file)?;
+                let ReplayFile { playback, bytes, .. } = load(catalog, &file)?;
                 browser.show(async |showing| {
                     cogcade_server::view(playback, bytes.into(), showing).await
                 })
             }
-            Command::Gif(args) => gif::run(&args),
-            Command::Fork(args) => fork::run(&args),
+            Command::Gif(args) => gif::run(&args, catalog),
+            Command::Fork(args) => fork::run(&args, catalog),
         }
     }
 }
 
+pub struct ReplayFile {
+    pub game: AnyGame,
+    pub playback: Box<dyn Playback>,
+    pub bytes: Vec<u8>,
+}
+
 /// Opens a replay of any game.
-pub fn read(path: &Path) -> Outcome<(Box<dyn Playback>, Vec<u8>)> {
+pub fn read(catalog: Catalog, path: &Path) -> Outcome<ReplayFile> {
     let bytes = file::read(path, MAX_REPLAY_BYTES).map_err(Exit::Unusable)?;
-    let playback = cogcade_catalog::open(&bytes)
-        .map_err(|why| Exit::Unusable(format!("{}: {why}", path.display())))?;
-    Ok((playback, bytes))
+    let (game, playback) =
+        catalog.open(&bytes).map_err(|why| Exit::Unusable(format!("{}: {why}", path.display())))?;
+    Ok(ReplayFile { game, playback, bytes })
 }
 
 /// Opens a replay, and warns if what it shows cannot be trusted.
-fn load(path: &Path) -> Outcome<(Box<dyn Playback>, Vec<u8>)> {
-    let (playback, bytes) = read(path)?;
-    if let Some(problem) = &playback.outline().verdict.problem {
+fn load(catalog: Catalog, path: &Path) -> Outcome<ReplayFile> {
+    let file = read(catalog, path)?;
+    if let Some(problem) = &file.playback.outline().verdict.problem {
         tracing::warn!("{} does not verify: {problem}", path.display());
     }
-    Ok((playback, bytes))
+    Ok(file)
 }
 
-fn open(path: &Path) -> Outcome<Box<dyn Playback>> {
-    load(path).map(|(playback, _)| playback)
+fn open(catalog: Catalog, path: &Path) -> Outcome<Box<dyn Playback>> {
+    load(catalog, path).map(|file| file.playback)
 }
 
 /// The files, with each folder replaced by its replays.

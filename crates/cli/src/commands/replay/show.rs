@@ -1,5 +1,6 @@
 //! `cogcade replay show`
 
+use cogcade_engine::Catalog;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -28,8 +29,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    let mut playback = super::open(&args.file)?;
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
+    let mut playback = super::open(catalog, &args.file)?;
     let is_wanted = |seat| args.seat.is_none_or(|only| only == seat);
     let orders: Vec<_> =
         playback.orders().into_iter().filter(|order| is_wanted(order.seat)).collect();
@@ -74,7 +75,7 @@ fn source(state: &dyn State, order: &RecordedOrder) -> String {
     match (order.given.cause, order.given.source) {
         (Some(cause), _) => format!("FALLBACK ({cause})"),
         // A record does not tell a model's answer from a program's.
-        (None, Source::Llm)
+        (None, Source::Own)
             if state.ledger().seats[order.seat].entrant.kind == PolicyKind::External =>
         {
             "external".into()

@@ -1,5 +1,6 @@
 //! `cogcade replay verify`
 
+use cogcade_engine::Catalog;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -27,7 +28,7 @@ pub struct Args {
 
 type Checked = Result<(&'static str, Verdict), String>;
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args, catalog: Catalog) -> Outcome {
     let files = super::expand(&args.files)?;
     let (bar, mut status) = (progress(files.len() as u64, "replays"), 0);
     let threads = args.jobs.map_or_else(parallel::available_threads, usize::from);
@@ -52,7 +53,7 @@ pub fn run(args: &Args) -> Outcome {
     let flow = parallel::in_order(
         files.len() as u64,
         threads,
-        |index| check(&files[index as usize]),
+        |index| check(catalog, &files[index as usize]),
         take,
     );
     bar.finish_and_clear();
@@ -64,11 +65,11 @@ pub fn run(args: &Args) -> Outcome {
     }
 }
 
-fn check(path: &Path) -> Checked {
+fn check(catalog: Catalog, path: &Path) -> Checked {
     let bytes = file::read(path, MAX_REPLAY_BYTES)?;
     let verify = || {
         let raw = inflate(&bytes)?;
-        let game = cogcade_catalog::by_magic(&raw)?;
+        let game = catalog.of_replay(&raw)?;
         Ok((game.info().name, game.verify(&raw)?))
     };
     verify().map_err(|why: String| format!("{}: {why}", path.display()))

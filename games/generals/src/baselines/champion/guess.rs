@@ -20,7 +20,7 @@ pub struct Guess {
 
 pub fn guess<const N: usize>(sight: Sight<N>, rng: &mut Rng) -> Guess {
     let homes = sight.homes();
-    let styles = BySeat::from_fn(|seat| Style::guess(sight.idle_until(seat), sight.turn(), rng));
+    let styles = BySeat::from_fn(|seat| Style::guess(sight, seat, rng));
     let mut draft = Draft::terrain(sight, &homes, rng);
     draft.settle(&homes, &styles, rng);
 
@@ -29,7 +29,6 @@ pub fn guess<const N: usize>(sight: Sight<N>, rng: &mut Rng) -> Guess {
     world.remind(sight.seat, sight.known());
     for seat in Seat::ALL {
         world.realms[seat].fall = sight.fall(seat);
-        world.realms[seat].idle_until = sight.idle_until(seat);
     }
     for rival in sight.living_rivals() {
         // Whoever has been near a crown may have seen it.
@@ -145,7 +144,7 @@ impl<'a, const N: usize> Draft<'a, N> {
         let sight = self.sight;
         let shown: u32 =
             (sight.held_by(rival) & sight.visible()).iter().map(|cell| sight.army(cell)).sum();
-        let mut left = sight.holdings(rival).army - shown;
+        let mut left = sight.holdings(rival).army.saturating_sub(shown);
         let mut station = |cell: Cell, wanted: u32, left: &mut u32| {
             let (tile, army) = (&mut self.tiles[cell.index()], wanted.min(*left));
             tile.army = army + if tile.owner.is_some() { tile.army } else { 0 };
@@ -175,5 +174,5 @@ impl<'a, const N: usize> Draft<'a, N> {
 
 /// The living seat that holds what was this seat's, unless it has been taken since.
 fn heir<const N: usize>(sight: Sight<N>, seat: Seat) -> Seat {
-    sight.fall(seat).map_or(seat, |fall| heir(sight, fall.by))
+    Seat::ALL.into_iter().fold(seat, |heir, _| sight.fall(heir).map_or(heir, |fall| fall.by))
 }

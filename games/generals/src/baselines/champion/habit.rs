@@ -14,14 +14,13 @@ const CAUTION: u32 = 10;
 pub fn habit<const N: usize>(sight: Sight<N>) -> Plan {
     let (main, homes) = (sight.main_stack(), sight.homes());
     let costs = sight.living_rivals().map(|rival| {
-        let (crown, idle_until) = (homes[rival], sight.idle_until(rival));
-        let reckoned = sight.holdings(rival).army / HOME_SHARE + Style::after(idle_until).reserve();
+        let (crown, style) = (homes[rival], Style::likeliest(sight, rival));
+        let reckoned = sight.holdings(rival).army / HOME_SHARE + style.reserve();
         let guard = if sight.visible().contains(crown) { sight.army(crown) } else { reckoned };
         (guard + sight.grid().manhattan(main, crown) as u32, crown)
     });
     let is_home = main == sight.home();
-    let rushers =
-        sight.living_rivals().filter(|&it| Style::after(sight.idle_until(it)) == Style::Rush);
+    let rushers = sight.living_rivals().filter(|&it| Style::likeliest(sight, it) == Style::Rush);
     let margin = if is_home { CAUTION * rushers.count() as u32 } else { 0 };
     match costs.min() {
         Some((cost, crown)) if cost + margin <= sight.own_army(main) => Plan::attack(crown),

@@ -1,4 +1,6 @@
-//! How a rival is supposed to play, judged by when the standings first showed it taking land.
+//! How a rival is supposed to play, judged by how much land the standings show it has.
+
+use cogcade_engine::Seat;
 
 use crate::baselines::rush::{MUSTER_TURNS, rush};
 use crate::baselines::{CROWN_RESERVE, crown, sprawl};
@@ -6,7 +8,9 @@ use crate::order::Plan;
 use crate::rules::{Rng, Sight};
 
 /// One guess in so many ignores the evidence, since a rival may be no baseline at all.
-const DOUBT: usize = 8;
+const DOUBT: usize = 2;
+/// How fast a seat that has left home takes land.
+const TURNS_FOR_A_CELL: u32 = 3;
 
 /// In the order in which they leave home.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,19 +23,22 @@ pub enum Style {
 impl Style {
     const ALL: [Style; 3] = [Style::Sprawl, Style::Rush, Style::Crown];
 
-    /// The style of a seat that was idle until this turn.
-    pub fn after(idle_until: u32) -> Style {
-        Style::ALL[((idle_until / MUSTER_TURNS) as usize).min(Style::Crown as usize)]
+    /// The later a style leaves home, the less land it has in the opening. A view has no history, so
+    /// later on this is little more than a guess.
+    pub fn likeliest<const N: usize>(sight: Sight<N>, rival: Seat) -> Style {
+        let (land, turn) = (sight.holdings(rival).land, sight.turn());
+        match turn.saturating_sub(TURNS_FOR_A_CELL * land.saturating_sub(1)) {
+            _ if land == 1 && turn >= 2 * MUSTER_TURNS => Style::Crown,
+            idle if idle >= MUSTER_TURNS => Style::Rush,
+            _ => Style::Sprawl,
+        }
     }
 
-    pub fn guess(idle_until: u32, turn: u32, rng: &mut Rng) -> Style {
-        let likeliest = Style::after(idle_until);
-        let possible = match rng.below(DOUBT) {
-            0 => &Style::ALL[..],
-            _ if idle_until == turn => &Style::ALL[likeliest as usize..],
-            _ => return likeliest,
-        };
-        possible[rng.below(possible.len())]
+    pub fn guess<const N: usize>(sight: Sight<N>, rival: Seat, rng: &mut Rng) -> Style {
+        match rng.below(DOUBT) {
+            0 => Style::ALL[rng.below(Style::ALL.len())],
+            _ => Style::likeliest(sight, rival),
+        }
     }
 
     /// What it keeps on its crown.

@@ -1,4 +1,0 @@
-fn main() {
-    // The browser client is embedded, and its macro cannot tell Cargo about new files.
-    println!("cargo::rerun-if-changed=../../web/client");
-}
