@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::json::{Object, object};
+use crate::seat::SEATS;
 
 /// Collects a game's two event streams. Each is built only if somebody wants it.
 #[derive(Clone, Debug, Default)]
@@ -73,6 +74,34 @@ pub struct Event {
     /// Ticks until a picture shows its outcome, which is where its beat goes.
     #[serde(skip)]
     pub lag: u32,
+    /// The kind of mark that a beat gets.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flag: Option<Flag>,
+    /// Who did it, as a [`crate::Standing::place`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actor: Option<usize>,
+    /// Who suffered by it, as a place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loser: Option<usize>,
+    /// The places whose players may read the caption. Only spectators get the fields.
+    #[serde(skip)]
+    pub told: [bool; SEATS],
+}
+
+/// The kinds of mark on the scrubber, the least important first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Flag {
+    /// A threat or an opening: a hole in a wall, a crown spotted.
+    Warning,
+    /// Something won or lost: a goal, a city.
+    Gain,
+    /// A round begins or ends.
+    Round,
+    /// A seat falls.
+    Out,
+    /// The game is decided.
+    End,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,8 +116,18 @@ pub enum Weight {
 impl Event {
     /// `fields` is a JSON object.
     pub fn new(tick: u32, kind: &'static str, fields: Value) -> Event {
-        let fields = object(fields);
-        Event { tick, kind, fields, caption: None, weight: Weight::Minor, lag: 0 }
+        Event {
+            tick,
+            kind,
+            fields: object(fields),
+            caption: None,
+            weight: Weight::Minor,
+            lag: 0,
+            flag: None,
+            actor: None,
+            loser: None,
+            told: [false; SEATS],
+        }
     }
 
     pub fn caption(self, caption: impl Into<String>) -> Event {
@@ -100,7 +139,34 @@ impl Event {
     }
 
     pub fn beat(self, caption: impl Into<String>) -> Event {
-        Event { weight: Weight::Beat, ..self.caption(caption) }
+        Event {
+            weight: Weight::Beat,
+            flag: self.flag.or(Some(Flag::Gain)),
+            ..self.caption(caption)
+        }
+    }
+
+    pub fn flag(self, flag: Flag) -> Event {
+        Event { flag: Some(flag), ..self }
+    }
+
+    pub fn by(self, place: impl Into<Option<usize>>) -> Event {
+        Event { actor: place.into(), ..self }
+    }
+
+    pub fn against(self, place: impl Into<Option<usize>>) -> Event {
+        Event { loser: place.into(), ..self }
+    }
+
+    /// Lets anybody read the caption, which must hold nothing that any seat may not know.
+    pub fn public(self) -> Event {
+        Event { told: [true; SEATS], ..self }
+    }
+
+    /// Lets one more place's player read the caption.
+    pub fn told_to(mut self, place: usize) -> Event {
+        self.told[place] = true;
+        self
     }
 }
 

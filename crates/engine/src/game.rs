@@ -16,8 +16,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::controls::{Controls, Hand};
 use crate::ending::EndRule;
 use crate::events::Events;
+use crate::form::Form;
 use crate::info::Info;
 use crate::json::{Object, to_json};
 use crate::ledger::{Decision, Decisions, Ledger};
@@ -160,6 +162,49 @@ pub trait Presentation: Orders {
     /// The seat's line on a scoreboard. It holds nothing that any seat may not know, since it is
     /// shown to the public in `place` order.
     fn standing(&self, seat: Seat) -> Standing;
+
+    /// How to win, in two short sentences for a person who has never seen the game.
+    fn goal(&self) -> String {
+        Self::INFO.description.into()
+    }
+
+    /// Why a game that ran its course came out as it did, in a sentence or two for the end card.
+    /// Like the next two, it calls seats by their aliases, and anybody may read it.
+    fn outcome(&self) -> Option<String> {
+        None
+    }
+
+    /// How a seat that is not alive came to be so, and by whom: "Knocked out by RED".
+    fn fate(&self, _seat: Seat) -> Option<String> {
+        None
+    }
+
+    /// A line to lay over the board for now, such as how a wave has just ended.
+    fn announcement(&self) -> Option<String> {
+        None
+    }
+
+    /// Each seat's final rank, from 1. By default the winners lead, and then the scores decide.
+    fn placements(&self) -> BySeat<u32> {
+        let (wins, scores) = (self.wins(), self.scores());
+        let merits = BySeat::from_fn(|seat| (wins[seat], scores[seat]));
+        merits.map(|merit| 1 + merits.values().filter(|&other| other > merit).count() as u32)
+    }
+
+    /// What a person in this seat may order on the open turn. It holds only what the view does.
+    fn form(&self, _seat: Seat) -> Form {
+        Form::default()
+    }
+
+    /// How a person steers this seat directly, under a config that has raw heads.
+    fn controls(&self, _seat: Seat) -> Option<Controls> {
+        None
+    }
+
+    /// The raw action that a person's hand means on this tick; empty for doing nothing.
+    fn hand_action(&self, _seat: Seat, _hand: &mut Hand) -> Vec<u32> {
+        Vec::new()
+    }
 
     /// `plain` suits a game whose every tick is one of play.
     fn timeline(&self, plain: Timeline) -> Timeline {

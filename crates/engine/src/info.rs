@@ -29,6 +29,10 @@ pub struct Info {
     pub timing: Timing,
     /// Ticks in a second of broadcast.
     pub ticks_per_second: u32,
+    /// The speed at which people first watch it, where the broadcast's is too fast to follow.
+    pub watch_speed: f32,
+    /// What the lead graph measures.
+    pub lead_title: &'static str,
     /// The names of the lead graph's lines, if they are not the seats' teams. Those that are team
     /// keys take the team's colour.
     pub lead_series: &'static [&'static str],
@@ -107,6 +111,8 @@ impl Info {
         cooperative: false,
         timing: Timing::USUAL,
         ticks_per_second: TICKS_PER_SECOND,
+        watch_speed: 1.0,
+        lead_title: "Score",
         lead_series: &[],
         lulls: Lulls { margin: 48, shortest: 144 },
         original: None,

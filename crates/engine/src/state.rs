@@ -8,8 +8,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::compatibility::Game;
+use crate::controls::{Controls, Hand};
 use crate::ending::EndRule;
 use crate::events::Events;
+use crate::form::Form;
 use crate::game::Limits;
 use crate::info::Info;
 use crate::json::{Object, to_json, to_value};
@@ -52,6 +54,17 @@ pub trait State: Any + Send + Sync {
     fn draw(&self, audience: Audience, scene: &mut Scene);
     fn timeline(&self) -> Timeline;
     fn standing(&self, seat: Seat) -> Standing;
+    fn goal(&self) -> String;
+    fn outcome(&self) -> Option<String>;
+    fn fate(&self, seat: Seat) -> Option<String>;
+    fn announcement(&self) -> Option<String>;
+    fn placements(&self) -> BySeat<u32>;
+    #[cfg(feature = "live")]
+    fn form(&self, seat: Seat) -> Form;
+    #[cfg(feature = "live")]
+    fn controls(&self, seat: Seat) -> Option<Controls>;
+    #[cfg(feature = "live")]
+    fn hand_action(&self, seat: Seat, hand: &mut Hand) -> Vec<u32>;
     fn chrome(&self, shown: Option<&dyn State>) -> Object;
     fn seat_messages(&self, seat: Seat) -> Option<(Value, Value)>;
 
@@ -217,6 +230,33 @@ impl<G: Game> State for GameState<G> {
     }
     fn standing(&self, seat: Seat) -> Standing {
         self.game.standing(seat)
+    }
+    fn goal(&self) -> String {
+        self.game.goal()
+    }
+    fn outcome(&self) -> Option<String> {
+        self.game.outcome()
+    }
+    fn fate(&self, seat: Seat) -> Option<String> {
+        self.game.fate(seat)
+    }
+    fn announcement(&self) -> Option<String> {
+        self.game.announcement()
+    }
+    fn placements(&self) -> BySeat<u32> {
+        self.game.placements()
+    }
+    #[cfg(feature = "live")]
+    fn form(&self, seat: Seat) -> Form {
+        self.game.form(seat)
+    }
+    #[cfg(feature = "live")]
+    fn controls(&self, seat: Seat) -> Option<Controls> {
+        self.game.controls(seat)
+    }
+    #[cfg(feature = "live")]
+    fn hand_action(&self, seat: Seat, hand: &mut Hand) -> Vec<u32> {
+        self.game.hand_action(seat, hand)
     }
     fn chrome(&self, shown: Option<&dyn State>) -> Object {
         let shown = shown.and_then(|state| (state as &dyn Any).downcast_ref::<Self>());
