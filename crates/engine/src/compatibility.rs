@@ -152,6 +152,9 @@ pub trait Compatibility: Presentation {
         repairs.lines.first().cloned()
     }
 
+    /// Fills in the keys that such a league gives a default, where we would carry a value over.
+    fn add_strict_defaults(_reply: &mut Object) {}
+
     /// A serialised order of the seat whose view this is, in the form that such a league takes.
     fn strict_form(order: Value, _view: &Value) -> Value {
         order

@@ -70,6 +70,14 @@ pub trait Episode: Send + Sync {
     /// Reads raw text as the seat's order. After an error the seat still owes one.
     fn submit(&mut self, seat: Seat, reply: &str, latency_ms: u32) -> Result<Accepted, String>;
 
+    /// The same by the rules of a league that repairs nothing and carries nothing over.
+    fn submit_strictly(
+        &mut self,
+        seat: Seat,
+        reply: &str,
+        latency_ms: u32,
+    ) -> Result<Accepted, String>;
+
     /// Gives an order as a choice for each head, already checked against the game's spaces.
     fn submit_action(&mut self, seat: Seat, action: &[u32]);
 
@@ -177,6 +185,24 @@ impl<G: Game> Live<G> {
 
     fn decide(&mut self, seat: Seat, order: G::Order, source: Source, latency_ms: u32) {
         self.decisions.orders[seat] = Some(Decision { order, source, latency_ms });
+    }
+
+    fn accept(
+        &mut self,
+        seat: Seat,
+        latency_ms: u32,
+        read: impl FnOnce(&G) -> Result<reply::Reading<G::Order>, String>,
+    ) -> Result<Accepted, String> {
+        if !self.owes(seat) {
+            return Err(format!("seat {seat} owes no order now"));
+        }
+        let reply::Reading { order, repairs, strict_refusal } = read(&self.state.game)?;
+        let account = &mut self.state.ledger.seats[seat];
+        account.repairs += repairs.lines.len() as u32;
+        account.rejected_values += repairs.rejected_values;
+        let accepted = Accepted { order: to_value(&order), repairs: repairs.lines, strict_refusal };
+        self.decide(seat, order, Source::Own, latency_ms);
+        Ok(accepted)
     }
 
     #[inline(never)]
@@ -346,17 +372,16 @@ impl<G: Game> Episode for Live<G> {
     }
 
     fn submit(&mut self, seat: Seat, reply: &str, latency_ms: u32) -> Result<Accepted, String> {
-        if !self.owes(seat) {
-            return Err(format!("seat {seat} owes no order now"));
-        }
-        let reply::Reading { order, repairs, strict_refusal } =
-            reply::read(&self.state.game, seat, reply)?;
-        let account = &mut self.state.ledger.seats[seat];
-        account.repairs += repairs.lines.len() as u32;
-        account.rejected_values += repairs.rejected_values;
-        let accepted = Accepted { order: to_value(&order), repairs: repairs.lines, strict_refusal };
-        self.decide(seat, order, Source::Own, latency_ms);
-        Ok(accepted)
+        self.accept(seat, latency_ms, |game| reply::read(game, seat, reply))
+    }
+
+    fn submit_strictly(
+        &mut self,
+        seat: Seat,
+        reply: &str,
+        latency_ms: u32,
+    ) -> Result<Accepted, String> {
+        self.accept(seat, latency_ms, |game| reply::read_strictly(game, seat, reply))
     }
 
     fn submit_action(&mut self, seat: Seat, action: &[u32]) {

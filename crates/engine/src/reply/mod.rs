@@ -55,6 +55,18 @@ pub fn read<G: Game>(game: &G, seat: Seat, reply: &str) -> Result<Reading<G::Ord
     Ok(Reading { order, repairs, strict_refusal })
 }
 
+/// The order that a league which repairs nothing would play. The error says why it would refuse.
+pub fn read_strictly<G: Game>(
+    game: &G,
+    seat: Seat,
+    reply: &str,
+) -> Result<Reading<G::Order>, String> {
+    read(game, seat, reply)?.strict_refusal.map_or(Ok(()), Err)?;
+    let mut whole = lone_object(reply, &scan(reply).pieces)?.clone();
+    G::add_strict_defaults(&mut whole);
+    read(game, seat, &crate::json::to_json(&whole))
+}
+
 /// The object that is the whole of a reply, as strict leagues want it.
 fn lone_object<'a>(reply: &str, pieces: &'a [Piece]) -> Result<&'a Object, &'static str> {
     let (language, body) = unfenced(reply);

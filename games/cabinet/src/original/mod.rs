@@ -136,4 +136,8 @@ impl Compatibility for Cabinet {
     fn strict_refusal(&self, seat: Seat, reply: &Object, _: &Repairs) -> Option<String> {
         order::strict::refusal(reply, &self.board, self.seating[seat])
     }
+
+    fn add_strict_defaults(reply: &mut Object) {
+        reply.entry("post").or_insert(0.into());
+    }
 }
