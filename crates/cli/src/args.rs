@@ -12,7 +12,8 @@ use cogcade_seats::{Effort, ModelOptions, Policy};
 use crate::exit::{Exit, Outcome};
 
 pub const POLICY_HELP: &str = "\
-A POLICY is a baseline's name (see `cogcade games`), prompt:FILE, prompt@MODEL=FILE or exec:COMMAND.
+A POLICY is a baseline's name (see `cogcade games`), prompt:FILE, prompt@MODEL=FILE, exec:COMMAND, or
+order:JSON, which repeats one order (or a list of four, one for each seat).
 A prompt needs ANTHROPIC_API_KEY, OPENAI_API_KEY, or OPENAI_BASE_URL for a local server.";
 
 pub fn game(catalog: Catalog, name: &str) -> Outcome<AnyGame> {

@@ -9,7 +9,11 @@ use crate::compatibility::Game;
 use crate::ending::EndRule;
 use crate::events::{Event, Events, events_file};
 use crate::json::to_value;
-use crate::ledger::{Cause, DETAIL_RUNES, Decision, Decisions, Failure, PolicyKind, Source};
+use crate::ledger::{
+    Cause, DETAIL_RUNES, Decision, Decisions, Entrant, Failure, PolicyKind, Source,
+};
+use crate::marks::{MARKS_KEY, Marks, MarksRecord};
+use crate::repairs::Repairs;
 use crate::replay::{MAX_REPLAY_BYTES, Recorder, Replay};
 use crate::replayer::Replayer;
 use crate::seat::{BySeat, SEATS, Seat};
@@ -22,6 +26,8 @@ use crate::{reply, text};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     pub replay: bool,
+    /// The replay goes to rivals too, so it holds no marks.
+    pub published: bool,
     /// The events file.
     pub analysis: bool,
     /// The chrome's events.
@@ -53,8 +59,8 @@ pub struct Accepted {
 }
 
 /// Drive one by calling [`Episode::advance`], answering for each seat that [`Episode::owes`] an
-/// order, and repeating until it is finished. Scripted seats owe nothing. A panic in the game's
-/// rules finishes the episode as a fault.
+/// order, and repeating until it is finished. Baselines and constant orders owe nothing. A panic in
+/// the game's rules finishes the episode as a fault.
 pub trait Episode: Send + Sync {
     fn state(&self) -> &dyn State;
 
@@ -63,6 +69,10 @@ pub trait Episode: Send + Sync {
 
     /// What a baseline would order in a seat now.
     fn baseline_order(&self, baseline: usize, seat: Seat) -> Value;
+
+    /// Gives a seat to another policy, from its next order on. A replay does not tell of it, so it
+    /// is for copies that keep none.
+    fn hand_over(&mut self, seat: Seat, entrant: Entrant);
 
     /// True if a turn is open and this seat has yet to answer it.
     fn owes(&self, seat: Seat) -> bool;
@@ -121,6 +131,9 @@ pub(crate) struct Live<G: Game> {
     events: Events,
     open_turn: Option<Turn>,
     decisions: Decisions<G::Order>,
+    /// Those of the open turn's replies.
+    marks: BySeat<Marks>,
+    records_marks: bool,
     /// The latest action of each seat that is steered tick by tick; empty before its first.
     raw_actions: BySeat<Option<ArrayVec<u32, MOST_RAW_HEADS>>>,
     turns_taken: u32,
@@ -154,6 +167,8 @@ impl<G: Game> Live<G> {
             recording,
             events: Events::new(options.broadcast, options.analysis),
             decisions: Decisions::default(),
+            marks: BySeat::default(),
+            records_marks: !options.published,
             raw_actions: options.raw.map(|raw| raw.then(ArrayVec::new)),
             turns_taken: 0,
         }
@@ -196,13 +211,30 @@ impl<G: Game> Live<G> {
         if !self.owes(seat) {
             return Err(format!("seat {seat} owes no order now"));
         }
-        let reply::Reading { order, repairs, strict_refusal } = read(&self.state.game)?;
-        let account = &mut self.state.ledger.seats[seat];
-        account.repairs += repairs.lines.len() as u32;
-        account.rejected_values += repairs.rejected_values;
+        let reply::Reading { order, marks, repairs, strict_refusal } = read(&self.state.game)?;
+        self.state.ledger.seats[seat].count_repairs(&repairs);
+        self.marks[seat] = marks;
         let accepted = Accepted { order: to_value(&order), repairs: repairs.lines, strict_refusal };
         self.decide(seat, order, Source::Own, latency_ms);
         Ok(accepted)
+    }
+
+    /// The game reads the order afresh, since what it means can depend on the board.
+    #[inline(never)]
+    fn repeat_order(&mut self, seat: Seat) {
+        let GameState { game, ledger, .. } = &mut self.state;
+        let (account, mut repairs) = (&mut ledger.seats[seat], Repairs::default());
+        let Some(constant) = &account.entrant.constant else { return };
+        match game.read_order(seat, constant.of(seat), &mut repairs) {
+            Ok(order) => {
+                account.count_repairs(&repairs);
+                self.decide(seat, order, Source::Own, 0);
+            }
+            Err(why) => {
+                self.note_failure(seat, 1, Cause::ParseError, &why);
+                self.decide(seat, self.baseline(0, seat), Source::Fallback, 0);
+            }
+        }
     }
 
     #[inline(never)]
@@ -212,10 +244,14 @@ impl<G: Game> Live<G> {
             if self.decisions.orders[seat].is_some() || self.raw_actions[seat].is_some() {
                 continue;
             }
-            let order = if self.state.is_active(seat) {
-                Some(self.baseline(self.state.ledger.seats[seat].entrant.baseline, seat))
-            } else {
+            let entrant = &self.state.ledger.seats[seat].entrant;
+            let order = if !self.state.is_active(seat) {
                 self.state.game.idle_order(seat)
+            } else if entrant.constant.is_some() {
+                self.repeat_order(seat);
+                continue;
+            } else {
+                Some(self.baseline(entrant.baseline, seat))
             };
             if let Some(order) = order {
                 self.decide(seat, order, Source::Scripted, 0);
@@ -236,6 +272,21 @@ impl<G: Game> Live<G> {
         decisions.failures.clear();
         self.state.last_turn = self.open_turn;
         self.turns_taken += 1;
+        if self.marks.values().chain(self.state.marks.values()).any(Option::is_some) {
+            self.keep_marks();
+        }
+    }
+
+    #[cold]
+    fn keep_marks(&mut self) {
+        self.state.marks = std::mem::take(&mut self.marks);
+        let recording = self.recording.as_mut().filter(|_| self.records_marks);
+        let Some(Recording { recorder, .. }) = recording else { return };
+        for (seat, marks) in self.state.marks.iter() {
+            if let Some(marks) = marks.as_deref() {
+                recorder.record(seat, &MarksRecord { k: MARKS_KEY, seat, marks });
+            }
+        }
     }
 
     /// Plays ticks up to the next turn or the end, but no more than `most`.
@@ -350,6 +401,7 @@ impl<G: Game> Episode for Live<G> {
             recording: None,
             events: Events::default(),
             decisions: self.decisions.clone(),
+            marks: self.marks.clone(),
             raw_actions: self.raw_actions.clone(),
             ..*self
         };
@@ -363,9 +415,15 @@ impl<G: Game> Episode for Live<G> {
         to_value(&self.baseline(baseline, seat))
     }
 
+    fn hand_over(&mut self, seat: Seat, entrant: Entrant) {
+        self.state.ledger.seats[seat].entrant = entrant;
+    }
+
     fn owes(&self, seat: Seat) -> bool {
+        let entrant = &self.state.ledger.seats[seat].entrant;
         self.open_turn.is_some()
-            && self.state.ledger.seats[seat].entrant.kind != PolicyKind::Scripted
+            && entrant.kind != PolicyKind::Scripted
+            && entrant.constant.is_none()
             && self.decisions.orders[seat].is_none()
             && self.raw_actions[seat].is_none()
             && self.state.game.is_active(seat)

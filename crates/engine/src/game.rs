@@ -211,6 +211,11 @@ pub trait Presentation: Orders {
         plain
     }
 
+    /// The pixel of the scene at which a point of a seat's view lies, for drawing a reply's marks.
+    fn pixel_of(point: [f32; 2]) -> [f32; 2] {
+        point
+    }
+
     /// An order in a few words, and the note that came with it.
     fn describe(order: &Self::Order) -> (String, String) {
         (to_json(order), String::new())

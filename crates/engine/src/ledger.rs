@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::constant::ConstantOrder;
 use crate::info::Info;
+use crate::repairs::Repairs;
 use crate::seat::{BySeat, Seat};
 
 /// The longest policy label, in runes.
@@ -33,19 +35,26 @@ pub struct Entrant {
     pub baseline: usize,
     /// False for a seat that never registered.
     pub registered: bool,
+    /// The order that the episode gives for the seat on every turn, so that it never owes one.
+    pub constant: Option<ConstantOrder>,
 }
 
 impl Entrant {
     /// A baseline, labelled with its name.
     pub fn scripted(info: &Info, baseline: usize) -> Entrant {
         let label = info.baselines[baseline].name.into();
-        Entrant { kind: PolicyKind::Scripted, label, baseline, registered: true }
+        Entrant { kind: PolicyKind::Scripted, label, baseline, registered: true, constant: None }
     }
 
     /// A seat whose orders are submitted to the episode.
     pub fn deciding(kind: PolicyKind, label: &str) -> Entrant {
         let label = crate::text::cut(label, LABEL_RUNES).to_owned().into();
-        Entrant { kind, label, baseline: 0, registered: true }
+        Entrant { kind, label, baseline: 0, registered: true, constant: None }
+    }
+
+    /// A seat that repeats an order. To a replay it is a program like any other.
+    pub fn repeating(order: &ConstantOrder, label: &str) -> Entrant {
+        Entrant { constant: Some(order.clone()), ..Entrant::deciding(PolicyKind::External, label) }
     }
 
     /// A seat that nobody took.
@@ -150,6 +159,13 @@ pub struct Account {
     pub fallback_causes: BTreeMap<Cause, u32>,
     /// Why the seat last fell back.
     pub last_cause: Option<Cause>,
+}
+
+impl Account {
+    pub(crate) fn count_repairs(&mut self, repairs: &Repairs) {
+        self.repairs += repairs.lines.len() as u32;
+        self.rejected_values += repairs.rejected_values;
+    }
 }
 
 /// The part of the results that the simulation does not know.

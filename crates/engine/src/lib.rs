@@ -17,16 +17,19 @@ pub mod text;
 mod turn;
 
 pub mod config;
+mod constant;
 pub mod controls;
 mod ending;
 pub mod events;
 pub mod form;
 pub mod hosting;
 pub mod info;
-pub mod ledger;
+mod marks;
 mod repairs;
 pub mod spaces;
 pub mod spectator;
+
+pub mod ledger;
 
 pub mod game;
 pub mod replay;
@@ -48,11 +51,14 @@ pub mod playback;
 mod any_game;
 pub mod broadcast;
 mod catalog;
+#[cfg(feature = "live")]
+mod trial;
 
 pub use any_game::{AnyGame, Setup};
 pub use catalog::Catalog;
 pub use compatibility::{Compatibility, Game};
 pub use config::Settings;
+pub use constant::ConstantOrder;
 pub use controls::{Button, Controls, Hand};
 pub use ending::{EndRule, Reason};
 pub use episode::{Accepted, Copying, Episode, Options};
@@ -62,6 +68,7 @@ pub use game::{Learning, Limits, Orders, Presentation, Rules};
 pub use info::Info;
 pub use json::{Object, object, to_json, to_value};
 pub use ledger::{Cause, Decision, Decisions, Entrant, Failure, Ledger, PolicyKind, Source};
+pub use marks::Mark;
 pub use playback::Playback;
 pub use repairs::Repairs;
 pub use seat::{BySeat, SEATS, Seat};

@@ -7,6 +7,7 @@ use crate::ending::EndRule;
 use crate::events::Events;
 use crate::json::{object, to_value};
 use crate::ledger::{Decision, Decisions, Entrant};
+use crate::marks::{self, MarksRecord};
 use crate::replay::{ChatKind, Record, Replay};
 use crate::resolved::Resolved;
 use crate::seat::BySeat;
@@ -214,6 +215,14 @@ impl<G: Game> Replayer<G> {
                 game.join(*seat, name)
             }
             Record::Leave(seat) => game.leave(*seat),
+            Record::Chat(_, text, ChatKind::Marks) => {
+                if self.reads_orders
+                    && let Ok(MarksRecord { seat, marks, .. }) = serde_json::from_str(text)
+                {
+                    self.state.marks[seat] = marks::read(&marks);
+                }
+                Ok(())
+            }
             Record::Plan(_) | Record::Chat(..) => game.read_record(&mut self.input, record),
         }
     }

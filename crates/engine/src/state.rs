@@ -16,6 +16,7 @@ use crate::game::Limits;
 use crate::info::Info;
 use crate::json::{Object, to_json, to_value};
 use crate::ledger::{Cause, Decision, Decisions, Entrant, Ledger, Source};
+use crate::marks::{Mark, Marks};
 use crate::replay::Recorder;
 use crate::resolved::Resolved;
 use crate::seat::{BySeat, Seat};
@@ -50,6 +51,8 @@ pub trait State: Any + Send + Sync {
     /// Only for a game that has spaces. `out` must be as long as its feature vector.
     fn features(&self, seat: Seat, out: &mut [f32]);
     fn standing_order(&self, seat: Seat) -> Option<StandingOrder>;
+    /// The marks that came with the standing order, in pixels of the scene.
+    fn marks(&self, seat: Seat) -> Vec<Mark>;
 
     fn draw(&self, audience: Audience, scene: &mut Scene);
     fn timeline(&self) -> Timeline;
@@ -107,6 +110,7 @@ pub(crate) struct GameState<G: Game> {
     pub config: Arc<Resolved<G>>,
     pub ledger: Ledger,
     pub orders: BySeat<Option<Decision<G::Order>>>,
+    pub marks: BySeat<Marks>,
     pub last_turn: Option<Turn>,
     /// Why the host ended the episode, if it did.
     pub halted: Option<EndRule>,
@@ -119,6 +123,7 @@ impl<G: Game> GameState<G> {
             ledger: Ledger::new(seed, &config.names, entrants),
             config,
             orders: BySeat::default(),
+            marks: BySeat::default(),
             last_turn: None,
             halted: None,
         }
@@ -155,6 +160,7 @@ impl<G: Game> GameState<G> {
 
     pub fn adopt(&mut self, mut decisions: Decisions<G::Order>, events: &mut Events) {
         self.last_turn = self.game.turn();
+        self.marks = BySeat::default();
         self.game.adopt(&decisions, events);
         self.keep_orders(&mut decisions.orders);
     }
@@ -219,6 +225,10 @@ impl<G: Game> State for GameState<G> {
     fn standing_order(&self, seat: Seat) -> Option<StandingOrder> {
         let cause = self.ledger.seats[seat].last_cause;
         Some(StandingOrder::new::<G>(self.orders[seat].as_ref()?, cause))
+    }
+    fn marks(&self, seat: Seat) -> Vec<Mark> {
+        let marks = self.marks[seat].as_deref().unwrap_or_default();
+        marks.iter().map(|mark| mark.moved(G::pixel_of)).collect()
     }
     fn draw(&self, audience: Audience, scene: &mut Scene) {
         self.game.draw(audience, scene);

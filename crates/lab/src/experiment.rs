@@ -242,7 +242,7 @@ impl Experiment {
     }
 
     fn is_scripted(&self, lineup: Lineup) -> bool {
-        lineup.seats.values().all(|&policy| matches!(self.policies[policy], Policy::Baseline(_)))
+        lineup.seats.values().all(|&policy| self.policies[policy].is_native())
     }
 
     fn row(&self, episode: usize, lineup: Lineup, played: &Played) -> Row {

@@ -44,6 +44,7 @@ impl Fingerprint {
         let name = policy.entrant(info).label.into_owned();
         let digest = match policy {
             Policy::Prompt { text, .. } => hex_digest(text.as_bytes()),
+            Policy::Order { order, .. } => hex_digest(order.to_string().as_bytes()),
             Policy::Program { command, .. } => {
                 // Any file that it names may be its script or its weights.
                 let paths = command.iter().flat_map(|word| {

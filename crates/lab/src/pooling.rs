@@ -106,8 +106,7 @@ impl<'a> ReplayCheck<'a> {
         flow.break_value().map_or(Ok(()), Err)?;
         let confirmed = self.repeating();
         let unconfirmed = identity.everyone().enumerate().filter(|(policy, _)| {
-            !confirmed.contains(policy)
-                && !matches!(self.experiment.policies[*policy], Policy::Baseline(_))
+            !confirmed.contains(policy) && !self.experiment.policies[*policy].is_native()
         });
         Ok(unconfirmed.map(|(_, it)| it.name.clone()).collect())
     }
@@ -194,7 +193,7 @@ impl<'a> ReplayCheck<'a> {
     /// The policies of an episode that may repeat themselves.
     fn playing(&self, row: &Row) -> Policies {
         let may_repeat = |&policy: &usize| match self.experiment.policies[policy] {
-            Policy::Baseline(_) => true,
+            Policy::Baseline(_) | Policy::Order { .. } => true,
             Policy::Program { .. } => self.repeats(policy) != Some(false),
             _ => false,
         };

@@ -8,7 +8,7 @@ use cogcade_engine::Playback;
 use cogcade_engine::replay::MAX_REPLAY_BYTES;
 use cogcade_io::draft::{Existing, WriteError};
 use cogcade_io::file;
-use cogcade_seats::{Match, Played, Policy, Recording, Runner};
+use cogcade_seats::{Match, Played, Recording, Runner};
 
 use crate::checkpoint::Checkpoint;
 use crate::error::Error;
@@ -35,7 +35,7 @@ impl<'a> Recorder<'a> {
         file::prepare_folder(folder).map_err(Error::NoResult)?;
         let (folder, saved) = (folder.to_owned(), Mutex::default());
         let mut recorder = Recorder { folder, game, existing, checkpoint: None, saved };
-        if game.policies.values().all(|policy| matches!(policy, Policy::Baseline(_))) {
+        if game.policies.values().all(|policy| policy.is_native()) {
             return Ok(recorder);
         }
         let info = game.setup.game().info();

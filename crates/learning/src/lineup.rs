@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cogcade_engine::config::unknown_name;
 use cogcade_engine::spaces::Head;
-use cogcade_engine::{BySeat, Entrant, PolicyKind, Seat, Setup};
+use cogcade_engine::{BySeat, ConstantOrder, Entrant, PolicyKind, Seat, Setup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
@@ -27,7 +27,7 @@ pub struct Lineup {
 }
 
 impl Lineup {
-    /// A seat without the name of a baseline is a learner's, and has `label` in a replay.
+    /// A seat without a baseline's name or `order:JSON` is a learner's, and has `label` in a replay.
     pub fn new(
         setup: Arc<dyn Setup>,
         baselines: &BySeat<Option<String>>,
@@ -48,13 +48,21 @@ impl Lineup {
                 learners.push(seat);
                 continue;
             };
-            let unknown =
-                || unknown_name("baseline", name, info.baselines.iter().map(|it| it.name));
-            entrants[seat] = Entrant::scripted(info, info.baseline(name).ok_or_else(unknown)?);
+            entrants[seat] = opponent(name, &*setup)?;
         }
         if learners.is_empty() {
             return Err("the opponents leave no seat to play".into());
         }
         Ok(Lineup { setup, entrants, control, learners, heads, feature_count })
     }
+}
+
+fn opponent(name: &str, setup: &dyn Setup) -> Result<Entrant, String> {
+    if let Some(json) = name.strip_prefix(ConstantOrder::PREFIX) {
+        let order = ConstantOrder::parse(json)?;
+        return order.check(setup).map(|()| Entrant::repeating(&order, &order.label()));
+    }
+    let info = setup.game().info();
+    let unknown = || unknown_name("baseline", name, info.baselines.iter().map(|it| it.name));
+    Ok(Entrant::scripted(info, info.baseline(name).ok_or_else(unknown)?))
 }

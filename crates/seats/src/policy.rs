@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use cogcade_engine::{Entrant, Info, PolicyKind, text};
+use cogcade_engine::{ConstantOrder, Entrant, Info, PolicyKind, Setup, text};
 
 use crate::commander::{Commander, Question, Reply};
 use crate::error::AskError;
@@ -17,6 +17,10 @@ pub type Function = Arc<dyn Fn(&Question) -> Result<String, AskError> + Send + S
 pub enum Policy {
     /// An index into the game's baselines.
     Baseline(usize),
+    Order {
+        label: String,
+        order: ConstantOrder,
+    },
     Prompt {
         label: String,
         text: String,
@@ -34,7 +38,7 @@ pub enum Policy {
 }
 
 impl Policy {
-    /// A baseline's name, `prompt:FILE`, `prompt@MODEL=FILE`, `exec:COMMAND` or `human`.
+    /// A baseline's name, `order:JSON`, `prompt:FILE`, `prompt@MODEL=FILE`, `exec:COMMAND` or `human`.
     pub fn parse(info: &Info, spec: &str) -> Result<Policy, String> {
         if let Some(policy) = Policy::parse_any_game(spec)? {
             return Ok(policy);
@@ -43,14 +47,16 @@ impl Policy {
             let baselines: Vec<_> = info.baselines.iter().map(|it| it.name).collect();
             let (spec, baselines) = (text::cut(spec, 200), baselines.join(", "));
             format!(
-                "{spec:?} is not a policy; give one of {baselines}, prompt:FILE or exec:COMMAND"
+                "{spec:?} is not a policy; give one of {baselines}, order:JSON, prompt:FILE or exec:COMMAND"
             )
         })
     }
 
     /// The forms that do not depend on the game. `None` for what may be a baseline's name.
     pub fn parse_any_game(spec: &str) -> Result<Option<Policy>, String> {
-        if let Some(path) = spec.strip_prefix("prompt:") {
+        if let Some(json) = spec.strip_prefix(ConstantOrder::PREFIX) {
+            ConstantOrder::parse(json).map(|order| Some(order.into()))
+        } else if let Some(path) = spec.strip_prefix("prompt:") {
             Policy::read_prompt(path, None).map(Some)
         } else if let Some(rest) = spec.strip_prefix("prompt@") {
             let (model, path) = rest.split_once('=').ok_or("name a model as prompt@MODEL=FILE")?;
@@ -92,15 +98,35 @@ impl Policy {
         }
     }
 
+    /// An error for a constant order that this game and config cannot read.
+    pub fn check_playable(&self, setup: &dyn Setup) -> Result<(), String> {
+        match self {
+            Policy::Order { order, .. } => order.check(setup),
+            _ => Ok(()),
+        }
+    }
+
+    /// True if the episode itself gives its orders, so that it costs nothing and always plays the same.
+    pub fn is_native(&self) -> bool {
+        matches!(self, Policy::Baseline(_) | Policy::Order { .. })
+    }
+
     pub fn entrant(&self, info: &Info) -> Entrant {
         match self {
             Policy::Baseline(baseline) => Entrant::scripted(info, *baseline),
+            Policy::Order { label, order } => Entrant::repeating(order, label),
             Policy::Prompt { label, .. } => Entrant::deciding(PolicyKind::Llm, label),
             Policy::Program { label, .. } | Policy::Function { label, .. } => {
                 Entrant::deciding(PolicyKind::External, label)
             }
             Policy::Human => Entrant::deciding(PolicyKind::External, "human"),
         }
+    }
+}
+
+impl From<ConstantOrder> for Policy {
+    fn from(order: ConstantOrder) -> Policy {
+        Policy::Order { label: order.label(), order }
     }
 }
 

@@ -98,6 +98,8 @@ impl Runner {
         policies: impl IntoIterator<Item = &'a Policy>,
         options: &ModelOptions,
     ) -> Result<Runner, RunError> {
+        let policies = Vec::from_iter(policies);
+        policies.iter().try_for_each(|it| it.check_playable(setup)).map_err(RunError::BadInput)?;
         let named = |policy: &'a Policy| match policy {
             Policy::Prompt { model, .. } => Some(model),
             _ => None,
@@ -223,7 +225,7 @@ impl Runner {
     ) -> Result<Option<Box<dyn Commander>>, RunError> {
         let hosting = game.setup.hosting();
         Ok(Some(match policy {
-            Policy::Baseline(_) | Policy::Human => return Ok(None),
+            Policy::Baseline(_) | Policy::Order { .. } | Policy::Human => return Ok(None),
             Policy::Prompt { text, model, .. } => {
                 let unknown =
                     || RunError::BadInput("this runner was made for other prompts".into());

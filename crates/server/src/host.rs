@@ -45,6 +45,7 @@ pub async fn host(hub: &Arc<Hub>, settings: &HostSettings) -> Artifacts {
     let (registrations, no_shows) = freeze(hub, settings);
     let entrants = registrations.map(|it| it.entrant.clone());
     let options = Options {
+        published: true,
         replay: true,
         analysis: settings.wants_events,
         broadcast: true,

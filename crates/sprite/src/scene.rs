@@ -41,6 +41,11 @@ impl Scene {
         self.viewport = (width, height);
     }
 
+    /// The viewport's width and height.
+    pub fn size(&self) -> [u16; 2] {
+        self.viewport.into()
+    }
+
     /// Defines a sprite. `paint` runs only if the id is new or its label has changed, so two looks
     /// with one label need two ids. `format_args!` makes a label without allocating.
     pub fn sprite(

@@ -3,8 +3,13 @@
 use cogcade_engine::{BySeat, Entrant, Info, Options, PolicyKind, SEATS};
 
 /// Keeps the replay, the analysis and the broadcast's events.
-pub const EVERYTHING: Options =
-    Options { replay: true, analysis: true, broadcast: true, raw: BySeat([false; SEATS]) };
+pub const EVERYTHING: Options = Options {
+    replay: true,
+    published: false,
+    analysis: true,
+    broadcast: true,
+    raw: BySeat([false; SEATS]),
+};
 
 /// The baselines with these names.
 pub fn scripted(info: &Info, names: [&str; SEATS]) -> BySeat<Entrant> {

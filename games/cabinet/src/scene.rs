@@ -306,6 +306,11 @@ fn draw_number(scene: &mut Scene, number: u32, of: Digits, at: Point) {
 }
 
 impl Presentation for Cabinet {
+    fn pixel_of([x, y]: [f32; 2]) -> [f32; 2] {
+        let scale = (crate::geometry::CU / PIXEL) as f32;
+        [x * scale, f32::from(BOARD_PIXELS) - y * scale]
+    }
+
     fn draw(&self, audience: Audience, scene: &mut Scene) {
         let has_ornament = !matches!(audience, Audience::Seat(_));
         scene.viewport(BOARD_PIXELS, BOARD_PIXELS);

@@ -197,6 +197,10 @@ impl Painter<'_> {
 }
 
 impl Presentation for Generals {
+    fn pixel_of(cell: [f32; 2]) -> [f32; 2] {
+        cell.map(|index| (index + 0.5) * f32::from(CELL_PIXELS))
+    }
+
     fn draw(&self, audience: Audience, scene: &mut Scene) {
         let world = &self.world;
         let mut painter = Painter { scene, grid: &world.board.grid };

@@ -1,6 +1,7 @@
 //! The real binary, as users and the platform run it.
 
 mod artifacts;
+mod constant;
 mod folders;
 mod hosting;
 mod keeping;

@@ -167,6 +167,10 @@ fn scoreboard_row(state: &dyn State, audience: Audience, seat: Seat) -> Value {
     if audience == Audience::Spectator || audience == Audience::Seat(seat) {
         row["seat"] = to_value(&seat);
         row["order"] = to_value(&state.standing_order(seat));
+        let marks = state.marks(seat);
+        if !marks.is_empty() {
+            row["marks"] = to_value(&marks);
+        }
     }
     if audience == Audience::Spectator {
         let account = &state.ledger().seats[seat];

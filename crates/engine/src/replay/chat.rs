@@ -8,6 +8,7 @@ use super::contents::{ChatKind, Record, Replay};
 use crate::info::Info;
 use crate::json::Object;
 use crate::ledger::Source;
+use crate::marks::MARKS_KEY;
 use crate::seat::Seat;
 
 /// The keys that say what a record is. They come early, and verifying needs no others.
@@ -63,6 +64,7 @@ impl Replay {
                 serde_json::from_str(&text).map_or(ChatKind::Other, ChatKind::Failure)
             }
             ("input", _) => ChatKind::Input,
+            (MARKS_KEY, _) => ChatKind::Marks,
             ("fork", _) => {
                 self.forked_at = Some(tick);
                 ChatKind::Other

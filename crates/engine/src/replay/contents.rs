@@ -60,6 +60,7 @@ pub enum ChatKind {
     Order { seat: Seat, source: Source, latency_ms: u32 },
     Failure(Box<Failure>),
     Input,
+    Marks,
     Other,
 }
 

@@ -133,7 +133,7 @@ impl<'a> Chooser<'a> {
         if scanned.ends_in_reasoning {
             "the reply ends inside its reasoning, before any order".into()
         } else if scanned.pieces.iter().any(|piece| piece.parsed.is_some()) {
-            format!("the reply holds no order; one has the keys {}", self.keys.names.join(", "))
+            format!("the reply holds no order; one has the keys {}", self.keys.own().join(", "))
         } else {
             "the reply holds no JSON object".into()
         }

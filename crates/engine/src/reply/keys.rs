@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::values::quoted;
+use crate::marks::MARKS_KEY;
 use crate::{Game, Object, Repairs, Value, config};
 
 /// A shorter key is a slip away from too many other words.
@@ -25,6 +26,8 @@ pub enum Kind {
 
 pub struct OrderKeys {
     pub names: Vec<String>,
+    /// How many of the names are the game's. Any other is the engine's key for marks.
+    own: usize,
     kinds: Vec<Kind>,
     /// The key that says what to do, which marks an object as an order all by itself.
     main: Option<usize>,
@@ -55,9 +58,24 @@ impl OrderKeys {
         let listed = schema["properties"].as_object().into_iter().flatten();
         let listed = listed.map(|(name, schema)| (name.clone(), kind(schema)));
         let others = other_keys.iter().map(|&name| (name.to_owned(), Kind::Other));
-        let (names, kinds): (_, Vec<_>) = listed.chain(others).unzip();
+        let (mut names, mut kinds): (Vec<_>, Vec<_>) = listed.chain(others).unzip();
+        let own = names.len();
+        if !names.iter().any(|name| name == MARKS_KEY) {
+            names.push(MARKS_KEY.into());
+            kinds.push(Kind::Text);
+        }
         let first = |kind| kinds.iter().position(|it| *it == kind);
-        OrderKeys { main: first(Kind::Word).or(first(Kind::Setting)), names, kinds }
+        OrderKeys { main: first(Kind::Word).or(first(Kind::Setting)), names, own, kinds }
+    }
+
+    /// The keys that the game reads.
+    pub fn own(&self) -> &[String] {
+        &self.names[..self.own]
+    }
+
+    /// Takes the marks out of an order, unless the game has a key of that name itself.
+    pub fn take_marks(&self, order: &mut Object) -> Option<Value> {
+        order.shift_remove(self.names.get(self.own)?)
     }
 
     pub fn find(&self, written: &str) -> Option<Key> {

@@ -22,6 +22,7 @@ use self::keys::OrderKeys;
 use self::scan::{Piece, scan, unfenced};
 use crate::compatibility::Game;
 use crate::json::Object;
+use crate::marks::{self, MARKS_KEY, Marks};
 use crate::repairs::Repairs;
 use crate::seat::Seat;
 
@@ -32,6 +33,7 @@ pub const MAX_REPLY_BYTES: usize = 256 * 1024;
 #[derive(Clone, Debug)]
 pub struct Reading<Order> {
     pub order: Order,
+    pub marks: Marks,
     pub repairs: Repairs,
     /// Why a league that repairs nothing would refuse the reply, if it would.
     pub strict_refusal: Option<String>,
@@ -46,13 +48,20 @@ pub fn read<G: Game>(game: &G, seat: Seat, reply: &str) -> Result<Reading<G::Ord
     let others = || seat.others().map(|other| game.standing(other).alias).collect();
     let briefing = || game.briefing(seat);
     let scanned = scan(reply);
-    let object = Chooser::new(&keys, &others, &briefing).choose(&scanned, &mut repairs)?;
+    let mut object = Chooser::new(&keys, &others, &briefing).choose(&scanned, &mut repairs)?;
+    let marks = keys.take_marks(&mut object);
     let order = game.read_order(seat, &object, &mut repairs)?;
     let strict_refusal = match lone_object(reply, &scanned.pieces) {
+        // A player takes them out before a league sees the order.
+        Ok(whole) if marks.is_some() => {
+            let mut unmarked = whole.clone();
+            unmarked.shift_remove(MARKS_KEY);
+            game.strict_refusal(seat, &unmarked, &repairs)
+        }
         Ok(whole) => game.strict_refusal(seat, whole, &repairs),
         Err(why) => Some(why.into()),
     };
-    Ok(Reading { order, repairs, strict_refusal })
+    Ok(Reading { order, marks: marks.as_ref().and_then(marks::read), repairs, strict_refusal })
 }
 
 /// The order that a league which repairs nothing would play. The error says why it would refuse.
