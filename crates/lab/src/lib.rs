@@ -21,6 +21,7 @@ mod schedule;
 mod seeds;
 mod stats;
 mod summary;
+pub mod sweep;
 mod tally;
 
 pub use error::Error;

@@ -25,6 +25,10 @@ impl Seeds {
         }
     }
 
+    pub fn contains(self, seed: i64) -> bool {
+        (self.first..=self.last).contains(&seed)
+    }
+
     pub fn iter(self) -> impl Iterator<Item = i64> {
         self.first..=self.last
     }

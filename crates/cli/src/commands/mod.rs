@@ -9,6 +9,7 @@ mod player;
 mod prompt;
 mod replay;
 pub mod report;
+mod sweep;
 
 use cogcade_engine::Catalog;
 use cogcade_server::block_on;
@@ -40,6 +41,8 @@ pub enum Command {
     Eval(eval::Args),
     /// Rank policies by playing them against each other
     League(league::Args),
+    /// Tune a policy's parameters, or find a game's best constant order
+    Sweep(sweep::Args),
     /// Sum up the folder of an evaluation or a league, without playing
     Report(report::Args),
     /// Write orders as chat-format training data, from a policy's play or from replays
@@ -74,6 +77,7 @@ impl Command {
             Command::Play(args) => play::run(&args, catalog),
             Command::Eval(args) => eval::run(&args, catalog),
             Command::League(args) => league::run(&args, catalog),
+            Command::Sweep(args) => sweep::run(&args, catalog),
             Command::Report(args) => report::run(&args, catalog),
             Command::Dataset(args) => dataset::run(&args, catalog),
             Command::Replay(command) => command.run(catalog),

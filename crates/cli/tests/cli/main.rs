@@ -13,3 +13,4 @@ mod replays;
 mod sockets;
 mod streams;
 mod support;
+mod sweep;
