@@ -39,6 +39,7 @@ const CHECKS: &[Check] = checks![
     configs::extreme_config_values_are_refused_or_played,
     learning::features_are_a_function_of_the_view,
     learning::an_action_plays_as_its_order_would,
+    learning::a_baselines_action_is_one_that_the_mask_allows,
     learning::raw_control_makes_replays_that_verify,
     orders::the_briefings_example_is_always_a_strictly_valid_order,
     orders::one_strategy_plays_one_episode_however_it_is_worded,

@@ -16,7 +16,7 @@ use crate::playback::{self, Playback};
 use crate::replay::Replay;
 use crate::resolved::Resolved;
 use crate::seat::BySeat;
-use crate::spaces::Spaces;
+use crate::spaces::{Layout, Spaces};
 use crate::state::GameState;
 use crate::verify::{Verdict, verify};
 
@@ -40,9 +40,12 @@ struct LiveFunctions {
     configure_recorded: fn(&Object) -> Result<Arc<dyn Setup>, String>,
     baseline_order: fn(usize, &Value) -> Result<Value, String>,
     strict_form: fn(Value, &Value) -> Value,
-    view_features: fn(&Value) -> Result<Vec<f32>, String>,
+    view_features: fn(Layout, &Value) -> Result<Vec<f32>, String>,
     action_order: fn(&[u32]) -> Result<Value, String>,
+    seat_order: SeatOrder,
 }
+
+type SeatOrder = fn(Layout, &[u32], Option<&Value>) -> Result<Value, String>;
 
 impl LiveFunctions {
     const fn of<G: Game>() -> LiveFunctions {
@@ -57,8 +60,13 @@ impl LiveFunctions {
                 Ok(to_value(&G::baseline(baseline, &read_view::<G>(view)?)))
             },
             strict_form: G::strict_form,
-            view_features: |view| Ok((learning::<G>()?.view_features)(&read_view::<G>(view)?)),
-            action_order: |action| Ok(to_value(&(learning::<G>()?.action_order)(action))),
+            view_features: |layout, view| {
+                Ok((learning::<G>(layout)?.view_features)(&read_view::<G>(view)?))
+            },
+            action_order: |action| {
+                Ok(to_value(&(learning::<G>(Layout::LATEST)?.action_order)(action)))
+            },
+            seat_order: seat_order::<G>,
         }
     }
 }
@@ -69,8 +77,26 @@ fn read_view<G: Game>(json: &Value) -> Result<G::View, String> {
     checked.map_err(|why| format!("not a view: {why}"))
 }
 
-fn learning<G: Game>() -> Result<Learning<G>, String> {
-    G::LEARNING.ok_or_else(|| format!("{} has no features or actions", G::INFO.short_name))
+fn learning<G: Game>(layout: Layout) -> Result<&'static Learning<G>, String> {
+    Learning::of(layout).ok_or_else(|| format!("{} has no features or actions", G::INFO.short_name))
+}
+
+fn seat_order<G: Game>(
+    layout: Layout,
+    action: &[u32],
+    view: Option<&Value>,
+) -> Result<Value, String> {
+    let learning = learning::<G>(layout)?;
+    let order = (learning.action_order)(action);
+    let Some(orient) = learning.orient else { return Ok(to_value(&order)) };
+    let view = view.ok_or_else(|| {
+        format!(
+            "an action of {} is in the seat's own frame, so its order needs the seat's view; \
+             for a policy that was trained with cogcade 0.1.0, ask for layout 1",
+            G::INFO.short_name
+        )
+    })?;
+    Ok(to_value(&orient(&read_view::<G>(view)?, order)))
 }
 
 impl AnyGame {
@@ -163,10 +189,24 @@ impl AnyGame {
     }
 
     pub fn view_features(self, view: &Value) -> Result<Vec<f32>, String> {
-        (self.live.view_features)(view)
+        self.view_features_in(Layout::LATEST, view)
     }
 
-    /// The order for an action that has been checked against the game's heads.
+    pub fn view_features_in(self, layout: Layout, view: &Value) -> Result<Vec<f32>, String> {
+        (self.live.view_features)(layout, view)
+    }
+
+    /// The order that a checked action means in the seat with this view. Some games need no view.
+    pub fn seat_order(
+        self,
+        layout: Layout,
+        action: &[u32],
+        view: Option<&Value>,
+    ) -> Result<Value, String> {
+        (self.live.seat_order)(layout, action, view)
+    }
+
+    /// The order for a checked action, in a seat whose own frame is the board's.
     pub fn action_order(self, action: &[u32]) -> Result<Value, String> {
         (self.live.action_order)(action)
     }
@@ -180,10 +220,14 @@ pub trait Setup: Send + Sync {
     fn limits(&self) -> &Limits;
     fn hosting(&self) -> Hosting;
     /// The error says that the game is not offered to learners.
-    fn spaces(&self) -> Result<Spaces, String>;
+    fn spaces_in(&self, layout: Layout) -> Result<Spaces, String>;
     /// Every setting, defaults included, as a replay of this seed would record them.
     fn resolved(&self, seed: i64) -> String;
     fn start(&self, seed: i64, entrants: &BySeat<Entrant>, options: Options) -> Box<dyn Episode>;
+
+    fn spaces(&self) -> Result<Spaces, String> {
+        self.spaces_in(Layout::LATEST)
+    }
 }
 
 /// Its episodes share the config.
@@ -204,8 +248,8 @@ impl<G: Game> Setup for Arc<Resolved<G>> {
         Resolved::hosting(self)
     }
 
-    fn spaces(&self) -> Result<Spaces, String> {
-        Ok((learning::<G>()?.spaces)(&self.config))
+    fn spaces_in(&self, layout: Layout) -> Result<Spaces, String> {
+        Ok((learning::<G>(layout)?.spaces)(&self.config))
     }
 
     fn resolved(&self, seed: i64) -> String {

@@ -1,10 +1,13 @@
 //! A live episode: the one state machine behind hosting, local play, evaluation and training.
 
+mod actions;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use arrayvec::ArrayVec;
 use serde_json::Value;
 
+pub use self::actions::Actions;
 use crate::compatibility::Game;
 use crate::ending::EndRule;
 use crate::events::{Event, Events, events_file};
@@ -32,7 +35,7 @@ pub struct Options {
     pub analysis: bool,
     /// The chrome's events.
     pub broadcast: bool,
-    /// Seats that give no orders, because [`Episode::set_control`] steers them tick by tick.
+    /// Seats that give no orders, because [`Actions::set_control`] steers them tick by tick.
     pub raw: BySeat<bool>,
 }
 
@@ -61,7 +64,7 @@ pub struct Accepted {
 /// Drive one by calling [`Episode::advance`], answering for each seat that [`Episode::owes`] an
 /// order, and repeating until it is finished. Baselines and constant orders owe nothing. A panic in
 /// the game's rules finishes the episode as a fault.
-pub trait Episode: Send + Sync {
+pub trait Episode: Actions + Send + Sync {
     fn state(&self) -> &dyn State;
 
     /// An episode that goes on from here by itself, with the orders given so far on an open turn.
@@ -88,9 +91,6 @@ pub trait Episode: Send + Sync {
         latency_ms: u32,
     ) -> Result<Accepted, String>;
 
-    /// Gives an order as a choice for each head, already checked against the game's spaces.
-    fn submit_action(&mut self, seat: Seat, action: &[u32]);
-
     /// Records a failed attempt. The seat still owes an order.
     fn note_failure(&mut self, seat: Seat, attempt: u8, cause: Cause, detail: &str);
 
@@ -99,9 +99,6 @@ pub trait Episode: Send + Sync {
 
     /// Records that models are switched off from the open turn on.
     fn note_budget_guard(&mut self, remaining_s: i64);
-
-    /// Sets a raw seat's input until further notice, as a choice for each raw head.
-    fn set_control(&mut self, seat: Seat, action: &[u32]);
 
     /// Plays one tick. A seat that still owes an order falls back.
     fn step(&mut self);
@@ -299,9 +296,9 @@ impl<G: Game> Live<G> {
         for _ in 0..most {
             let GameState { game, orders, .. } = &mut self.state;
             let mut input = if raw_seats < SEATS { game.pilot(orders) } else { Default::default() };
-            if let Some(learning) = G::LEARNING.filter(|_| raw_seats > 0) {
+            if let Some(raw) = G::LEARNING.and_then(|it| it.raw).filter(|_| raw_seats > 0) {
                 for (seat, action) in self.raw_actions.iter() {
-                    action.iter().for_each(|action| (learning.steer)(&mut input, seat, action));
+                    action.iter().for_each(|action| (raw.steer)(game, &mut input, seat, action));
                 }
             }
             game.step(&input, &mut self.events);
@@ -442,14 +439,6 @@ impl<G: Game> Episode for Live<G> {
         self.accept(seat, latency_ms, |game| reply::read_strictly(game, seat, reply))
     }
 
-    fn submit_action(&mut self, seat: Seat, action: &[u32]) {
-        if let Some(learning) = G::LEARNING.filter(|_| self.owes(seat)) {
-            let order =
-                (learning.legalise)(&self.state.game, seat, (learning.action_order)(action));
-            self.decide(seat, order, Source::Own, 0);
-        }
-    }
-
     fn note_failure(&mut self, seat: Seat, attempt: u8, cause: Cause, detail: &str) {
         if let Some(Turn { wave, number: turn }) = self.open_turn {
             let detail = text::one_line(detail, DETAIL_RUNES);
@@ -466,12 +455,6 @@ impl<G: Game> Episode for Live<G> {
     fn note_budget_guard(&mut self, remaining_s: i64) {
         if let Some(turn) = self.open_turn {
             self.record(|recorder| recorder.budget_guard(turn, remaining_s));
-        }
-    }
-
-    fn set_control(&mut self, seat: Seat, action: &[u32]) {
-        if let Some(latest) = &mut self.raw_actions[seat] {
-            *latest = action.iter().copied().collect();
         }
     }
 

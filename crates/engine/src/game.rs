@@ -25,7 +25,7 @@ use crate::json::{Object, to_json};
 use crate::ledger::{Decision, Decisions, Ledger};
 use crate::repairs::Repairs;
 use crate::seat::{BySeat, Seat};
-use crate::spaces::Spaces;
+use crate::spaces::{Layout, Spaces};
 use crate::spectator::{Audience, Standing, Timeline};
 use crate::turn::{Phase, Turn};
 
@@ -238,16 +238,48 @@ pub trait Presentation: Orders {
 /// against them.
 pub struct Learning<G: Orders> {
     pub spaces: fn(&G::Config) -> Spaces,
-    /// Writes every feature of the seat's view. It runs on every tick of training, so it should not
-    /// allocate.
-    pub features: fn(&G, Seat, &mut [f32]),
+    /// Writes every feature of each seat's view, one seat after another. It runs on every tick of
+    /// training, so it should not allocate.
+    pub features: fn(&G, &[Seat], &mut [f32]),
     /// Bit for bit the same features, from a view.
     pub view_features: fn(&G::View) -> Vec<f32>,
     /// The order that an action names.
     pub action_order: fn(&[u32]) -> G::Order,
-    /// What [`Orders::read_order`] would make of this order now, without the trip through JSON.
+    /// Where actions name places in the seat's own frame, this turns them into the board's.
+    pub orient: Option<Orient<G>>,
+    /// What `orient` and [`Orders::read_order`] would make of this order now, without the trip
+    /// through a view and JSON.
     pub legalise: fn(&G, Seat, G::Order) -> G::Order,
+    /// The action that comes nearest to a seat's order.
+    pub order_action: fn(&G, Seat, &G::Order) -> Vec<u32>,
+    pub mask: Mask<G>,
+    /// For a game in which a learner can take the place of the pilot.
+    pub raw: Option<RawControl<G>>,
+    /// What [`Layout::First`] means, in a game whose layout has changed since.
+    pub first_layout: Option<&'static Learning<G>>,
+}
+
+pub type Orient<G> = fn(&<G as Orders>::View, <G as Orders>::Order) -> <G as Orders>::Order;
+
+/// Given a set flag for each choice of each head, it clears those that the seat cannot play now. It
+/// goes by what the seat may know, and leaves every head a choice.
+pub type Mask<G> = fn(&G, Seat, &mut [bool]);
+
+/// Steering a seat tick by tick. It is used only under a config that has raw heads.
+pub struct RawControl<G: Orders> {
     /// Replaces a seat's part of a tick's input with a raw action, or with doing nothing if the
-    /// action is empty. It is called only in a game that has raw heads.
-    pub steer: fn(&mut G::Input, Seat, &[u32]),
+    /// action is empty.
+    pub steer: fn(&G, &mut G::Input, Seat, &[u32]),
+    /// The raw action that does what this input would have the seat do. The game is a spare copy.
+    pub input_action: fn(G, &G::Input, Seat) -> Vec<u32>,
+    pub mask: Mask<G>,
+}
+
+impl<G: Orders> Learning<G> {
+    /// `None` for a game that is not offered to learners.
+    #[inline]
+    pub(crate) fn of(layout: Layout) -> Option<&'static Learning<G>> {
+        let latest = const { &G::LEARNING }.as_ref()?;
+        Some(latest.first_layout.filter(|_| layout == Layout::First).unwrap_or(latest))
+    }
 }

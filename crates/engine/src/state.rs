@@ -12,7 +12,7 @@ use crate::controls::{Controls, Hand};
 use crate::ending::EndRule;
 use crate::events::Events;
 use crate::form::Form;
-use crate::game::Limits;
+use crate::game::{Learning, Limits};
 use crate::info::Info;
 use crate::json::{Object, to_json, to_value};
 use crate::ledger::{Cause, Decision, Decisions, Entrant, Ledger, Source};
@@ -20,6 +20,7 @@ use crate::marks::{Mark, Marks};
 use crate::replay::Recorder;
 use crate::resolved::Resolved;
 use crate::seat::{BySeat, Seat};
+use crate::spaces::Layout;
 use crate::spectator::{Audience, Standing, Timeline};
 use crate::turn::{Phase, Turn};
 
@@ -48,8 +49,9 @@ pub trait State: Any + Send + Sync {
     /// The view in a `decision` message, which may have more keys. Baselines decide from it.
     fn decision_view(&self, seat: Seat) -> String;
     fn briefing(&self, seat: Seat) -> String;
-    /// Only for a game that has spaces. `out` must be as long as its feature vector.
-    fn features(&self, seat: Seat, out: &mut [f32]);
+    /// Only for a game that has spaces. `out` must hold a feature vector for each seat.
+    fn features_in(&self, layout: Layout, seats: &[Seat], out: &mut [f32]);
+    fn status(&self) -> Status;
     fn standing_order(&self, seat: Seat) -> Option<StandingOrder>;
     /// The marks that came with the standing order, in pixels of the scene.
     fn marks(&self, seat: Seat) -> Vec<Mark>;
@@ -80,6 +82,19 @@ pub trait State: Any + Send + Sync {
     fn is_finished(&self) -> bool {
         self.ending().is_some()
     }
+
+    fn features(&self, seat: Seat, out: &mut [f32]) {
+        self.features_in(Layout::LATEST, &[seat], out);
+    }
+}
+
+/// What a caller that plays tick by tick asks after each, in one call.
+#[derive(Clone, Copy, Debug)]
+pub struct Status {
+    pub phase: Phase,
+    pub ending: Option<EndRule>,
+    pub is_turn: bool,
+    pub active: BySeat<bool>,
 }
 
 /// The order that a seat is following.
@@ -219,8 +234,16 @@ impl<G: Game> State for GameState<G> {
     fn briefing(&self, seat: Seat) -> String {
         self.game.briefing(seat)
     }
-    fn features(&self, seat: Seat, out: &mut [f32]) {
-        (G::LEARNING.expect("the game has spaces").features)(&self.game, seat, out);
+    fn features_in(&self, layout: Layout, seats: &[Seat], out: &mut [f32]) {
+        (Learning::of(layout).expect("the game has spaces").features)(&self.game, seats, out);
+    }
+    fn status(&self) -> Status {
+        Status {
+            phase: self.phase(),
+            ending: self.ending(),
+            is_turn: self.turn().is_some(),
+            active: BySeat::from_fn(|seat| self.is_active(seat)),
+        }
     }
     fn standing_order(&self, seat: Seat) -> Option<StandingOrder> {
         let cause = self.ledger.seats[seat].last_cause;

@@ -53,7 +53,7 @@ impl Env {
             if is_raw {
                 self.episode.set_control(seat, action);
             } else {
-                self.episode.submit_action(seat, action);
+                self.episode.submit_action(seat, cogcade_engine::spaces::Layout::LATEST, action);
             }
         }
         if is_raw {

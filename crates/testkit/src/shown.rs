@@ -38,6 +38,6 @@ pub fn screen(game: &(impl Drawn + ?Sized), audience: Audience) -> Screen {
 pub fn features<G: Orders>(game: &G, config: &G::Config, seat: Seat) -> Vec<f32> {
     let learning = G::LEARNING.unwrap();
     let mut out = vec![f32::NAN; (learning.spaces)(config).feature_count()];
-    (learning.features)(game, seat, &mut out);
+    (learning.features)(game, &[seat], &mut out);
     out
 }

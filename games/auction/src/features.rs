@@ -1,7 +1,7 @@
 //! The view as numbers from -1 to 1, and numbers as orders.
 
 use cogcade::engine::Learning;
-use cogcade::engine::spaces::{Feature, Head, Spaces};
+use cogcade::engine::spaces::{Feature, Head, Spaces, by_seat};
 
 use crate::config::{Config, MOST_MONEY};
 use crate::order::Order;
@@ -13,12 +13,22 @@ const TOP_BID: u32 = 2 * TOP_PRIZE;
 
 pub const LEARNING: Learning<Auction> = Learning {
     spaces,
-    features: |game, seat, out| out.copy_from_slice(&features(&View::new(game, seat))),
+    features: |game, seats, out| {
+        for (seat, out) in by_seat(seats, out) {
+            out.copy_from_slice(&features(&View::new(game, seat)));
+        }
+    },
     view_features: |view| features(view).into(),
     action_order: |action| Order::bid(action[0]),
     legalise: |game, seat, order| Order::bid(order.bid.min(game.purses[seat])),
-    // Only a game with raw heads lets a learner take the place of its pilot.
-    steer: |_, _, _| {},
+    order_action: |_, _, order| vec![order.bid.min(TOP_BID)],
+    mask: |game, seat, bids| {
+        bids.iter_mut().skip(game.purses[seat] as usize + 1).for_each(|bid| *bid = false);
+    },
+    // These are for a game with a board, a pilot that a learner can replace, or an older layout.
+    orient: None,
+    raw: None,
+    first_layout: None,
 };
 
 fn spaces(_: &Config) -> Spaces {

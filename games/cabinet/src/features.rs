@@ -3,10 +3,11 @@
 //! Both are in the seat's own frame, with rivals in the order of [`Bearing::ALL`], so one policy can
 //! play any side. Their shapes are the same for every config.
 
-use cogcade_engine::spaces::{Feature, Head, Spaces, flag, put, zeroed};
-use cogcade_engine::{Learning, Seat};
+use std::borrow::Borrow;
 
-use crate::config::Config;
+use cogcade_engine::spaces::{Feature, Head, Spaces, by_seat, flag, nearest_choice, put, zeroed};
+use cogcade_engine::{Learning, RawControl, Seat};
+
 use crate::geometry::{ARENA, BRICK_COLUMNS, CU, MIDDLE, Point, Side, TRAVEL};
 use crate::order::{self, Bearing, FULL_AGGRESSION, LONGEST_LEAD, Mode, Order, Stance};
 use crate::pilot::SIGHT_TICKS;
@@ -21,8 +22,10 @@ const BARS_LEN: usize = 5;
 const STANDING_LEN: usize = 3;
 const RIVAL_LEN: usize = STANDING_LEN + 2;
 const BALL_LEN: usize = 15;
+const THREAT_LEN: usize = 3;
 
-const LAYOUT: [Feature; 6] = [
+/// The first layout has all but the last.
+const FEATURES: [Feature; 7] = [
     Feature {
         name: "game",
         len: GAME_LEN,
@@ -57,11 +60,21 @@ const LAYOUT: [Feature; 6] = [
                   opposite, minus_along; ticks until then / 240; reaches your line; where / 50; \
                   how far that is from your bar / 100",
     },
+    Feature {
+        name: "threat",
+        len: THREAT_LEN,
+        meaning: "for the ball that arrives first at you soonest, all 0 if none does: 1; ticks \
+                  until then / 48, at most 1; how far that is from your bar / 10, within -1 to 1",
+    },
 ];
 
 const POSTS_CU: [i32; 9] = [-24, -18, -12, -6, 0, 6, 12, 18, 24];
-const LEADS: [u8; 8] = [0, 2, 5, 8, 12, 16, 24, LONGEST_LEAD];
+/// The values of a threat that count as 1. A bar is steered on a far finer scale than the arena's.
+const THREAT_TICKS: u32 = 48;
+const THREAT_MISS: i32 = 10 * CU;
+const FIRST_LAYOUT_LEADS: [u8; 8] = [0, 2, 5, 8, 12, 16, 24, LONGEST_LEAD];
 const AGGRESSION_STEPS: u8 = 5;
+const AGGRESSION_STEP: u8 = FULL_AGGRESSION / AGGRESSION_STEPS;
 /// The top speed of a bar, and of a ball in any config.
 const TOP_SPEED: i32 = FULL_DRIVE * DRIVE_STEP;
 
@@ -87,6 +100,12 @@ fn rival_features(view: &View, rival: &Rival) -> [f32; RIVAL_LEN] {
     [lives, is_last, bricks, along, lead.clamp(-1.0, 1.0)]
 }
 
+/// How far from the seat's bar the ball will reach its line.
+#[inline(always)]
+fn miss(view: &View, ball: &BallView) -> i32 {
+    ball.arrive_along.map_or(0, |it| it.0.saturating_sub(view.you.paddle.along.0))
+}
+
 #[inline(always)]
 fn ball_features(view: &View, ball: &BallView) -> [f32; BALL_LEN] {
     const HALF: i32 = MIDDLE / CU * Real::ONE;
@@ -100,7 +119,6 @@ fn ball_features(view: &View, ball: &BallView) -> [f32; BALL_LEN] {
     let at = me.movement(world(ball.pos) - Point { x: HALF, y: -HALF });
     let velocity = me.movement(world(ball.vel));
     let arrives_at = |places| flag(ball.arrive_at == Some(me.after(places)));
-    let miss = ball.arrive_along.map_or(0, |it| it.0.saturating_sub(view.you.paddle.along.0));
     [
         flag(ball.state == ShownState::Live),
         flag(ball.state == ShownState::Held),
@@ -117,14 +135,13 @@ fn ball_features(view: &View, ball: &BallView) -> [f32; BALL_LEN] {
         flag(ball.arrive_along.is_some()),
         // A forecast can end a step deep in a corner, just outside the arena.
         share(ball.arrive_along.unwrap_or_default().0, MIDDLE).clamp(-1.0, 1.0),
-        share(miss, ARENA),
+        share(miss(view, ball), ARENA),
     ]
 }
 
-/// Writes all that comes before the balls, and gives each ball's part of the buffer, zeroed.
+/// Writes all that comes before the balls, and moves past it.
 #[inline(always)]
-fn write_cabinets<'a>(view: &View, mut buffer: &'a mut [f32]) -> &'a mut [[f32; BALL_LEN]] {
-    let out = &mut buffer;
+fn write_cabinets(view: &View, out: &mut &mut [f32]) {
     let (you, far) = (&view.you, view.you.far_paddle.unwrap_or_default());
     put(
         out,
@@ -158,28 +175,80 @@ fn write_cabinets<'a>(view: &View, mut buffer: &'a mut [f32]) -> &'a mut [[f32; 
             *slot = rival_features(view, rival);
         }
     }
-    let balls = &mut buffer.as_chunks_mut().0[..MOST_BALLS];
-    balls.fill([0.0; BALL_LEN]);
-    balls
+}
+
+/// It writes the threat only if the layout has room for it.
+#[inline(always)]
+fn write<B: Borrow<BallView>>(
+    view: &View,
+    ball_view: impl Fn(usize) -> Option<B>,
+    mut buffer: &mut [f32],
+) {
+    let out = &mut buffer;
+    write_cabinets(view, out);
+    let mut soonest: Option<(u32, i32)> = None;
+    for index in 0..MOST_BALLS {
+        let Some(ball) = ball_view(index) else {
+            put(out, [0.0; BALL_LEN]);
+            continue;
+        };
+        let ball = ball.borrow();
+        put(out, ball_features(view, ball));
+        if let Some(ticks) = ball.arrive_in_ticks
+            && ball.arrive_at == Some(view.you.alias)
+            && soonest.is_none_or(|(least, _)| ticks < least)
+        {
+            soonest = Some((ticks, miss(view, ball)));
+        }
+    }
+    if !out.is_empty() {
+        let threat = soonest.map_or([0.0; THREAT_LEN], |(ticks, miss)| {
+            let ticks = ratio(ticks.min(THREAT_TICKS), THREAT_TICKS);
+            [1.0, ticks, share(miss, THREAT_MISS).clamp(-1.0, 1.0)]
+        });
+        put(out, threat);
+    }
 }
 
 fn head(name: &'static str, choices: usize, meaning: &'static str) -> Head {
     Head { name, choices: choices as u32, meaning }
 }
 
-pub const LEARNING: Learning<Cabinet> =
-    Learning { spaces, features, view_features, action_order, legalise, steer };
+pub const LEARNING: Learning<Cabinet> = Learning { first_layout: Some(&FIRST_LAYOUT), ..LATEST };
 
-fn spaces(_config: &Config) -> Spaces {
+const LATEST: Learning<Cabinet> = Learning {
+    spaces: |_| spaces(&FEATURES, usize::from(LONGEST_LEAD) + 1, "0 to 48"),
+    features,
+    view_features: |view| view_features(&FEATURES, view),
+    action_order: |action| action_order(action, |lead| lead as u8),
+    orient: None,
+    legalise,
+    order_action: |game, seat, order| order_action(game, seat, order, 0..=LONGEST_LEAD),
+    mask,
+    raw: Some(RawControl { steer, input_action, mask: raw_mask }),
+    first_layout: None,
+};
+
+const FIRST_FEATURES: &[Feature] = FEATURES.split_last().unwrap().1;
+
+const FIRST_LAYOUT: Learning<Cabinet> = Learning {
+    spaces: |_| spaces(FIRST_FEATURES, FIRST_LAYOUT_LEADS.len(), "0, 2, 5, 8, 12, 16, 24, 48"),
+    view_features: |view| view_features(FIRST_FEATURES, view),
+    action_order: |action| action_order(action, |lead| FIRST_LAYOUT_LEADS[lead]),
+    order_action: |game, seat, order| order_action(game, seat, order, FIRST_LAYOUT_LEADS),
+    ..LATEST
+};
+
+fn spaces(features: &[Feature], leads: usize, leads_meaning: &'static str) -> Spaces {
     const DRIVE: &str = "0 is full speed toward minus_along, 4 still, 8 full toward plus_along";
     Spaces {
-        features: LAYOUT.into(),
+        features: features.into(),
         heads: vec![
             head("stance", Mode::ALL.len(), "guard, aim, camp, catch, chase"),
             head("target_ball", 1 + MOST_BALLS, "any, B1, B2, B3"),
             head("aim_at", Side::ALL.len(), "none, plus_along, opposite, minus_along"),
             head("post", POSTS_CU.len(), "-24 to 24 in steps of 6"),
-            head("lead_ticks", LEADS.len(), "0, 2, 5, 8, 12, 16, 24, 48"),
+            head("lead_ticks", leads, leads_meaning),
             head("aggression", 1 + usize::from(AGGRESSION_STEPS), "0 to 1 in steps of 0.2"),
         ],
         raw_heads: vec![
@@ -190,23 +259,25 @@ fn spaces(_config: &Config) -> Spaces {
     }
 }
 
-fn features(game: &Cabinet, seat: Seat, out: &mut [f32]) {
-    let (side, forecasts) = (game.seating[seat], game.forecasts());
-    let view = View::without_balls(game, side);
-    for (slot, (id, _)) in write_cabinets(&view, out).iter_mut().zip(game.board.each_ball()) {
-        *slot = ball_features(&view, &BallView::new(&game.board, &forecasts, id, side));
+fn features(game: &Cabinet, seats: &[Seat], out: &mut [f32]) {
+    let (board, forecasts) = (&game.board, game.forecasts());
+    for (seat, out) in by_seat(seats, out) {
+        let side = game.seating[seat];
+        let ball_view = |index: usize| {
+            let id = board.balls.get(index).map(|_| BallId::ALL[index])?;
+            Some(BallView::new(board, &forecasts, id, side))
+        };
+        write(&View::without_balls(game, side), ball_view, out);
     }
 }
 
-fn view_features(view: &View) -> Vec<f32> {
-    let mut features = zeroed(&LAYOUT);
-    for (slot, ball) in write_cabinets(view, &mut features).iter_mut().zip(&view.balls) {
-        *slot = ball_features(view, ball);
-    }
+fn view_features(layout: &[Feature], view: &View) -> Vec<f32> {
+    let mut features = zeroed(layout);
+    write(view, |index| view.balls.get(index), &mut features);
     features
 }
 
-fn action_order(action: &[u32]) -> Order {
+fn action_order(action: &[u32], lead_ticks: fn(usize) -> u8) -> Order {
     let [mode, target, aim_at, post, lead, aggression] =
         std::array::from_fn(|head| action[head] as usize);
     let stance = Stance {
@@ -214,8 +285,8 @@ fn action_order(action: &[u32]) -> Order {
         target: target.checked_sub(1).map(|index| BallId::ALL[index]),
         aim_at: None,
         post: POSTS_CU[post] * CU,
-        lead_ticks: LEADS[lead],
-        aggression: aggression as u8 * (FULL_AGGRESSION / AGGRESSION_STEPS),
+        lead_ticks: lead_ticks(lead),
+        aggression: aggression as u8 * AGGRESSION_STEP,
     };
     Order { bearing: aim_at.checked_sub(1).map(|index| Bearing::ALL[index]), ..stance.into() }
 }
@@ -224,8 +295,51 @@ fn legalise(game: &Cabinet, seat: Seat, order: Order) -> Order {
     order::legalise(order, &game.board, game.seating[seat], |_| {})
 }
 
+fn order_action(
+    game: &Cabinet,
+    seat: Seat,
+    order: &Order,
+    leads: impl IntoIterator<Item = u8>,
+) -> Vec<u32> {
+    let Stance { mode, target, aim_at, post, lead_ticks, aggression } =
+        legalise(game, seat, order.clone()).stance;
+    let is_aimed_at = |it: &Bearing| Some(it.seen_from(game.seating[seat])) == aim_at;
+    vec![
+        mode as u32,
+        target.map_or(0, |ball| ball.index() as u32 + 1),
+        Bearing::ALL.into_iter().find(is_aimed_at).map_or(0, |it| it as u32),
+        nearest_choice(POSTS_CU.map(|it| it * CU), post),
+        nearest_choice(leads, lead_ticks),
+        nearest_choice((0..=AGGRESSION_STEPS).map(|it| it * AGGRESSION_STEP), aggression),
+    ]
+}
+
+/// Only the first three heads have choices that can need a repair.
+fn mask(game: &Cabinet, seat: Seat, allowed: &mut [bool]) {
+    let heads = [Mode::ALL.len(), 1 + MOST_BALLS, Side::ALL.len()].into_iter().enumerate();
+    let choices = heads.flat_map(|(head, choices)| (0..choices as u32).map(move |it| (head, it)));
+    for ((head, choice), is_allowed) in choices.zip(allowed) {
+        let mut action = [0; 6];
+        action[head] = choice;
+        let order = action_order(&action, |_| 0);
+        order::legalise(order, &game.board, game.seating[seat], |_| *is_allowed = false);
+    }
+}
+
+fn raw_mask(game: &Cabinet, _: Seat, allowed: &mut [bool]) {
+    let (far, grip) = allowed[DRIVE_LEVELS as usize..].split_at_mut(DRIVE_LEVELS as usize);
+    far.fill(game.board.physics.has_far_bar);
+    far[FULL_DRIVE as usize] = true;
+    grip[1..].fill(game.board.physics.can_catch);
+}
+
+fn input_action(_: Cabinet, input: &Input, seat: Seat) -> Vec<u32> {
+    let Command { near, far, grip } = Command::from_byte(input.0[seat]);
+    vec![(near + FULL_DRIVE) as u32, (far + FULL_DRIVE) as u32, grip as u32]
+}
+
 #[inline]
-fn steer(input: &mut Input, seat: Seat, action: &[u32]) {
+fn steer(_: &Cabinet, input: &mut Input, seat: Seat, action: &[u32]) {
     let drive = |choice: u32| choice.cast_signed() - FULL_DRIVE;
     let command = match *action {
         [near, far, grip] => {

@@ -1,6 +1,6 @@
 //! The view as numbers, and actions as orders.
 
-use cogcade_engine::spaces::{Feature, Head, Spaces, flag, put, zeroed};
+use cogcade_engine::spaces::{Feature, Head, Spaces, by_seat, flag, nearest_choice, put, zeroed};
 use cogcade_engine::{Learning, SEATS, Seat};
 
 use crate::board::{ALL_WORDS, CellSet, Holdings, Point, sized};
@@ -141,8 +141,12 @@ pub const LEARNING: Learning<Generals> = Learning {
     features,
     view_features,
     action_order,
+    orient: None,
     legalise: |_, _, order| order,
-    steer: |_, _, _| {},
+    order_action,
+    mask: |_, _, _| {},
+    raw: None,
+    first_layout: None,
 };
 
 fn spaces(config: &Config) -> Spaces {
@@ -160,10 +164,10 @@ fn spaces(config: &Config) -> Spaces {
     Spaces { features, heads, raw_heads: Vec::new() }
 }
 
-fn features(game: &Generals, seat: Seat, out: &mut [f32]) {
-    sized!(game.world.board.grid, N => {
+fn features(game: &Generals, seats: &[Seat], out: &mut [f32]) {
+    sized!(game.world.board.grid, N => for (seat, out) in by_seat(seats, out) {
         let sight = game.world.sight::<N>(seat);
-        write(sight, LastPlan::of(&sight, &game.last_orders[seat]), out)
+        write(sight, LastPlan::of(&sight, &game.last_orders[seat]), out);
     });
 }
 
@@ -186,4 +190,12 @@ fn action_order(action: &[u32]) -> Order {
         scouts,
         note: String::new(),
     }
+}
+
+fn order_action(game: &Generals, _: Seat, order: &Order) -> Vec<u32> {
+    let grid = &game.world.board.grid;
+    let [x, y] = order.target.map_or([0, 0], |target| grid.point(grid.clamp(target)));
+    let (has_target, reserve) = (order.target.is_some(), nearest_choice(RESERVES, order.reserve));
+    let (intent, cities) = (order.intent as u32, order.cities as u32);
+    vec![intent, has_target.into(), x as u32, y as u32, reserve, cities, order.scouts]
 }

@@ -1,9 +1,9 @@
 //! The view as numbers, and actions as choices.
 
-use cogcade_engine::spaces::{Feature, Head, Spaces, flag, put, zeroed};
-use cogcade_engine::{Learning, Seat};
+use cogcade_engine::spaces::{Feature, Head, Spaces, by_seat, flag, put, zeroed};
+use cogcade_engine::{Learning, RawControl, Seat};
 
-use crate::arena::grid::{COLUMNS, ROWS, centre_of};
+use crate::arena::grid::{COLUMNS, ROWS, cell_of, centre_of};
 use crate::arena::{HEIGHT, WIDTH, on_map};
 use crate::config::{Config, Role};
 use crate::geometry::{HEADING_LENGTH, Point, point};
@@ -79,8 +79,12 @@ pub const LEARNING: Learning<Knights> = Learning {
     features,
     view_features,
     action_order,
+    orient: None,
     legalise: |_, _, order| order,
-    steer,
+    order_action,
+    mask: |_, _, _| {},
+    raw: Some(RawControl { steer, input_action, mask: |_, _, _| {} }),
+    first_layout: None,
 };
 
 fn spaces(_config: &Config) -> Spaces {
@@ -92,8 +96,8 @@ fn spaces(_config: &Config) -> Spaces {
     Spaces { features: FEATURES.into(), heads: HEADS.into(), raw_heads: raw_heads.into() }
 }
 
-fn features(game: &Knights, seat: Seat, out: &mut [f32]) {
-    encode(&game.view_of(seat), out);
+fn features(game: &Knights, seats: &[Seat], out: &mut [f32]) {
+    by_seat(seats, out).for_each(|(seat, out)| encode(&game.view_of(seat), out));
 }
 
 fn view_features(view: &View) -> Vec<f32> {
@@ -107,7 +111,18 @@ fn action_order(action: &[u32]) -> Order {
     Order::new(Intent::ALL[action[0] as usize], target)
 }
 
-fn steer(input: &mut Input, seat: Seat, action: &[u32]) {
+fn order_action(_: &Knights, _: Seat, order: &Order) -> Vec<u32> {
+    let cell = cell_of(on_map(order.target));
+    vec![order.intent as u32, cell.x as u32, cell.y as u32]
+}
+
+fn input_action(_: Knights, input: &Input, seat: Seat) -> Vec<u32> {
+    let is_held = |button: &u8| input.buttons[seat].held & button != 0;
+    let choice = |buttons: &[u8]| buttons.iter().position(is_held).unwrap_or(0) as u32;
+    RAW_HEADS.iter().map(|(_, buttons, _)| choice(buttons)).collect()
+}
+
+fn steer(_: &Knights, input: &mut Input, seat: Seat, action: &[u32]) {
     let chosen = RAW_HEADS.iter().zip(action).map(|((_, buttons, _), &it)| buttons[it as usize]);
     input.buttons[seat] = Buttons::holding(chosen.sum());
 }
