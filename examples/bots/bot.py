@@ -23,9 +23,19 @@ def knights(view: Json) -> Json:
     return {"intent": "intercept" if view["you"]["role"] == "knight" else "focus", "target": leader}
 
 
+def say(message: Json) -> None:
+    sys.stdout.write(json.dumps(message) + "\n")
+    sys.stdout.flush()
+
+
+# This bot remembers nothing, so one process can play every episode. A bot with a memory clears it
+# whenever decision["episode"] changes.
+say({"type": "hello", "many_episodes": True})
+rules = ""
 for line in sys.stdin:
     decision = json.loads(line)
+    rules = decision.get("system", rules)
     decide = {"cabinet": cabinet, "generals": generals, "knights": knights}.get(decision["game"])
     # Every game's rules end with an example of an order.
-    order = decide(decision["view"]) if decide else decision["system"].strip().splitlines()[-1]
-    print(json.dumps({"type": "action", "id": decision["id"], "action": order}), flush=True)
+    order = decide(decision["view"]) if decide else rules.strip().splitlines()[-1]
+    say({"type": "action", "id": decision["id"], "action": order})

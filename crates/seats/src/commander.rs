@@ -22,6 +22,11 @@ pub trait Commander: Send {
     fn messages(&self, question: &Question<'_>) -> Messages {
         Messages { system: question.briefing.to_owned(), user: question.view.to_owned() }
     }
+
+    /// What a program has written to its standard error since the last call.
+    fn take_log(&mut self) -> String {
+        String::new()
+    }
 }
 
 /// Scripted seats have none.

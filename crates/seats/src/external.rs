@@ -18,10 +18,21 @@ pub trait Link: Send {
     fn send(&mut self, decision: String) -> Result<(), String>;
     /// It must lose nothing if it is cancelled.
     async fn receive(&mut self) -> Result<String, String>;
+
+    /// How many episodes the other end has been seated in, this one included.
+    fn episode(&self) -> u64 {
+        1
+    }
+
+    /// False if the other end has been sent these rules, and has said that it keeps them. It is
+    /// asked just before they would be sent.
+    fn needs_rules(&mut self, _briefing: &str) -> bool {
+        true
+    }
 }
 
 pub struct ExternalSeat<L> {
-    link: L,
+    pub(crate) link: L,
     /// For both attempts together. `None` waits for ever.
     turn_budget: Option<Duration>,
     turn_started: Instant,
@@ -58,7 +69,8 @@ impl<L: Link> Commander for ExternalSeat<L> {
         }
         let started = self.turn_started;
         let time_left = self.turn_budget.map(|budget| budget.saturating_sub(started.elapsed()));
-        self.link.send(decision_message(question, time_left)).map_err(gone)?;
+        let decision = decision_message(question, time_left, &mut self.link);
+        self.link.send(decision).map_err(gone)?;
         let text = match self.turn_budget {
             Some(budget) => {
                 timeout_at(started + budget, self.answer(question)).await.unwrap_or_else(|_| {
@@ -77,7 +89,11 @@ fn first_id(question: &Question) -> u64 {
 }
 
 /// The `decision` message. Its time limit is 0 when there is none.
-fn decision_message(question: &Question, time_left: Option<Duration>) -> String {
+fn decision_message(
+    question: &Question,
+    time_left: Option<Duration>,
+    link: &mut impl Link,
+) -> String {
     #[derive(serde::Serialize)]
     struct WithView<'a> {
         #[serde(flatten)]
@@ -92,14 +108,17 @@ fn decision_message(question: &Question, time_left: Option<Duration>) -> String 
         "protocol": question.game.info().decision_protocol(),
         "game": question.game.info().short_name,
         "id": first_id(question) + u64::from(question.attempt - 1),
+        "episode": link.episode(),
         "slot": question.seat,
         "turn": question.turn.number,
         "attempt": question.attempt,
         "deadline_ms": millis,
         "timeout_ms": millis,
-        "system": question.briefing,
-        "schema": question.game.order_schema(),
     });
+    if link.needs_rules(question.briefing) {
+        rest["system"] = question.briefing.into();
+        rest["schema"] = question.game.order_schema();
+    }
     if let Some(complaint) = question.complaint {
         rest["error"] = complaint.into();
     }

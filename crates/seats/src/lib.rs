@@ -11,6 +11,8 @@ pub mod model;
 mod policy;
 mod process_group;
 mod program;
+mod program_log;
+mod program_seat;
 pub mod prompt;
 mod recording;
 mod runner;

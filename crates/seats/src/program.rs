@@ -1,10 +1,12 @@
 //! A child process that speaks JSON lines.
 
 use std::process::Stdio;
-use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use async_trait::async_trait;
+use cogcade_engine::Value;
 use cogcade_engine::reply::MAX_REPLY_BYTES;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
@@ -14,6 +16,8 @@ use tokio::time::timeout;
 use crate::error::RunError;
 use crate::external::Link;
 use crate::process_group::ProcessGroup;
+use crate::program_log::ProgramLog;
+use crate::program_seat::end_waiting_programs;
 
 const QUEUED_LINES: usize = 16;
 /// How long a program may take to leave once its input has closed.
@@ -22,8 +26,10 @@ const EXIT_TIME: Duration = Duration::from_secs(1);
 /// It has a receiver for each program that may still be running.
 static RUNNING: LazyLock<watch::Sender<()>> = LazyLock::new(|| watch::Sender::new(()));
 
-/// Resolves once every dropped program has left or been killed. `None` if that is so already.
+/// Ends the programs that wait for another episode, and resolves once they and every dropped program
+/// have left or been killed. `None` if that is so already.
 pub fn programs_ended() -> Option<impl Future> {
+    end_waiting_programs();
     (!RUNNING.is_closed()).then_some(async { timeout(2 * EXIT_TIME, RUNNING.closed()).await })
 }
 
@@ -34,16 +40,33 @@ pub struct Program {
     output: mpsc::Receiver<Result<String, String>>,
     /// Why the program's output ended.
     ended: Option<String>,
+    /// `None` if its standard error is ours.
+    log: Option<ProgramLog>,
+    /// Its first line has declared that it plays many episodes.
+    plays_many: Arc<AtomicBool>,
+    episode: u64,
+    /// Those that it was last sent.
+    rules: Option<String>,
 }
 
 impl Program {
     /// Starts a program, without a shell. Its standard error is ours. It needs a Tokio runtime.
     pub fn start(command: &[String]) -> Result<Program, RunError> {
+        Program::spawn(command, None)
+    }
+
+    /// Its standard error is kept, and passed on with a heading before each line.
+    pub(crate) fn start_with_log(command: &[String], heading: String) -> Result<Program, RunError> {
+        Program::spawn(command, Some(heading))
+    }
+
+    fn spawn(command: &[String], log_heading: Option<String>) -> Result<Program, RunError> {
         let (name, arguments) = command
             .split_first()
             .ok_or_else(|| RunError::BadInput("exec: needs a command".into()))?;
         let mut command = Command::new(name);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
+        command.stderr(if log_heading.is_some() { Stdio::piped() } else { Stdio::inherit() });
         // A Python program that forgets to flush would otherwise time out on every turn.
         command.env("PYTHONUNBUFFERED", "1");
         let cannot_start =
@@ -54,12 +77,39 @@ impl Program {
         let (input, to_write) = mpsc::channel(QUEUED_LINES);
         let (read, output) = mpsc::channel(QUEUED_LINES);
         tokio::spawn(write_lines(stdin, to_write));
-        let running = RUNNING.subscribe();
+        let log = child.stderr.take().zip(log_heading);
+        let log = log.map(|(stderr, heading)| ProgramLog::follow(stderr, heading));
+        let (log, plays_many) =
+            (log.transpose().map_err(cannot_start)?, Arc::<AtomicBool>::default());
+        let reader =
+            Reader { stdout: BufReader::new(stdout), lines: read, plays_many: plays_many.clone() };
+        let (running, last_words) = (RUNNING.subscribe(), log.clone());
         tokio::spawn(async move {
-            supervise(child, group, stdout, read).await;
+            supervise(child, group, reader).await;
+            last_words.inspect(ProgramLog::close);
             drop(running);
         });
-        Ok(Program { input, output, ended: None })
+        Ok(Program { input, output, ended: None, log, plays_many, episode: 1, rules: None })
+    }
+
+    pub(crate) fn plays_many_episodes(&self) -> bool {
+        self.plays_many.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn in_next_episode(self) -> Program {
+        // What it wrote after its last answer belongs to the last episode.
+        self.take_log();
+        Program { episode: self.episode + 1, ..self }
+    }
+
+    pub(crate) fn head_log_with(&self, heading: String) {
+        if let Some(log) = &self.log {
+            log.set_heading(heading);
+        }
+    }
+
+    pub(crate) fn take_log(&self) -> String {
+        self.log.as_ref().map(ProgramLog::take).unwrap_or_default()
     }
 
     fn note(&mut self, line: Option<Result<String, String>>) -> Result<String, String> {
@@ -75,15 +125,10 @@ async fn write_lines(mut stdin: ChildStdin, mut lines: mpsc::Receiver<String>) {
     }
 }
 
-async fn supervise(
-    mut child: Child,
-    group: ProcessGroup,
-    stdout: ChildStdout,
-    lines: mpsc::Sender<Result<String, String>>,
-) {
-    let mut stdout = BufReader::new(stdout);
+async fn supervise(mut child: Child, group: ProcessGroup, mut reader: Reader) {
+    let lines = reader.lines.clone();
     let overflowed = tokio::select! {
-        overflowed = read_lines(&mut stdout, &lines) => overflowed,
+        overflowed = reader.run() => overflowed,
         () = lines.closed() => false,
     };
     let why = match timeout(EXIT_TIME, child.wait()).await {
@@ -96,20 +141,37 @@ async fn supervise(
     let _ = lines.send(Err(why)).await;
 }
 
-/// Returns at the end of the output, or with true at a line that is too long.
-async fn read_lines(
-    stdout: &mut BufReader<ChildStdout>,
-    lines: &mpsc::Sender<Result<String, String>>,
-) -> bool {
-    loop {
-        let mut line = Vec::new();
-        match stdout.take(MAX_REPLY_BYTES as u64 + 1).read_until(b'\n', &mut line).await {
-            Ok(0) | Err(_) => return false,
-            Ok(length) if length > MAX_REPLY_BYTES => return true,
-            Ok(_) if line.trim_ascii().is_empty() => {}
-            Ok(_) => drop(lines.send(Ok(String::from_utf8_lossy(&line).into_owned())).await),
+struct Reader {
+    stdout: BufReader<ChildStdout>,
+    lines: mpsc::Sender<Result<String, String>>,
+    plays_many: Arc<AtomicBool>,
+}
+
+impl Reader {
+    /// Returns at the end of the output, or with true at a line that is too long.
+    async fn run(&mut self) -> bool {
+        let mut is_first = true;
+        loop {
+            let mut line = Vec::new();
+            let mut stdout = (&mut self.stdout).take(MAX_REPLY_BYTES as u64 + 1);
+            match stdout.read_until(b'\n', &mut line).await {
+                Ok(0) | Err(_) => return false,
+                Ok(length) if length > MAX_REPLY_BYTES => return true,
+                Ok(_) if line.trim_ascii().is_empty() => {}
+                Ok(_) if std::mem::take(&mut is_first) && declares_many_episodes(&line) => {
+                    self.plays_many.store(true, Ordering::Relaxed);
+                }
+                Ok(_) => {
+                    drop(self.lines.send(Ok(String::from_utf8_lossy(&line).into_owned())).await)
+                }
+            }
         }
     }
+}
+
+fn declares_many_episodes(line: &[u8]) -> bool {
+    let message: Value = serde_json::from_slice(line).unwrap_or_default();
+    message["type"] == "hello" && message["many_episodes"] == true
 }
 
 #[async_trait]
@@ -128,5 +190,17 @@ impl Link for Program {
     async fn receive(&mut self) -> Result<String, String> {
         let line = self.output.recv().await;
         self.note(line)
+    }
+
+    fn episode(&self) -> u64 {
+        self.episode
+    }
+
+    fn needs_rules(&mut self, briefing: &str) -> bool {
+        let are_new = self.rules.as_deref() != Some(briefing);
+        if are_new {
+            self.rules = Some(briefing.to_owned());
+        }
+        are_new || !self.plays_many_episodes()
     }
 }

@@ -13,7 +13,8 @@ use crate::error::RunError;
 use crate::external::ExternalSeat;
 use crate::model::{Client, Model, ModelId, ModelOptions, ModelSeat, NO_PROVIDER_HELP, Providers};
 use crate::policy::Policy;
-use crate::program::{Program, programs_ended};
+use crate::program::programs_ended;
+use crate::program_seat::{Bench, ProgramSeat};
 use crate::recording::Recording;
 use crate::transcript::Exchange;
 use crate::turn::take_turn;
@@ -39,6 +40,7 @@ pub struct Runner {
     /// By the name that a policy gives, if it gives one.
     models: HashMap<Option<String>, Arc<Model>>,
     status: watch::Sender<Status>,
+    bench: Arc<Bench>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -235,8 +237,8 @@ impl Runner {
                 )
             }
             Policy::Program { command, .. } => {
-                let program = Program::start(command)?;
-                Box::new(ExternalSeat::new(program, Some(hosting.turn_budget)))
+                let seat = |program| ExternalSeat::new(program, Some(hosting.turn_budget));
+                Box::new(ProgramSeat::new(&self.bench, command, game.seed, seat)?)
             }
             Policy::Function { decide, .. } => Box::new(decide.clone()),
         }))

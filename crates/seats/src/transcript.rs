@@ -16,6 +16,9 @@ pub struct Exchange {
     pub attempt: u8,
     pub messages: Messages,
     pub reply: Option<Reply>,
+    /// What a program wrote to its standard error meanwhile, or the end of it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
     /// The order, if the reply was accepted.
     pub order: Option<Value>,
     pub repairs: Vec<String>,

@@ -85,6 +85,7 @@ impl<'a> OpenTurn<'a> {
                 attempt,
                 messages,
                 reply: reply.ok(),
+                stderr: commander.take_log(),
                 order: outcome.as_ref().ok().map(|it| it.order.clone()),
                 repairs: outcome.as_ref().map(|it| it.repairs.clone()).unwrap_or_default(),
                 failure: outcome.as_ref().err().map(|it| (it.cause, it.detail.clone())),

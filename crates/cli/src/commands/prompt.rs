@@ -51,6 +51,6 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
     if args.json { print_data(&to_json(&messages)) } else { print(&describe(&messages)) }
 }
 
-pub fn describe(Messages { system, user }: &Messages) -> String {
+fn describe(Messages { system, user }: &Messages) -> String {
     format!("--- system ---\n{system}\n\n--- user ---\n{user}")
 }

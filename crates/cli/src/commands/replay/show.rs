@@ -5,12 +5,11 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use cogcade_engine::playback::RecordedOrder;
-use cogcade_engine::{Playback, PolicyKind, Seat, Source, State, Turn, Value};
+use cogcade_engine::{Playback, PolicyKind, Seat, Source, Standing, State, Turn, Value, to_value};
 use cogcade_seats::{Exchange, read_transcript};
 use serde_json::json;
 
 use crate::args::TurnArgs;
-use crate::commands::prompt;
 use crate::exit::{Exit, Outcome};
 use crate::scoreboard;
 use crate::terminal::{print, print_data, table};
@@ -24,6 +23,9 @@ pub struct Args {
     /// Show only this seat
     #[arg(long, value_name = "S")]
     seat: Option<Seat>,
+    /// With --turn, print the rules that the seat was sent too
+    #[arg(long, requires = "turn")]
+    rules: bool,
     /// Print JSON: one object, or with --turn one for each seat
     #[arg(long)]
     json: bool,
@@ -36,11 +38,12 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
         playback.orders().into_iter().filter(|order| is_wanted(order.seat)).collect();
     let transcript = || read_transcript(&args.file).map_err(Exit::Unusable);
     let Some(number) = args.moment.turn else {
+        let standings = args.seat.map(|seat| standings(&mut *playback, seat, &orders));
         playback.seek(u32::MAX);
         return if args.json {
-            print_data(&whole_json(&*playback, &orders))
+            print_data(&whole_json(&*playback, &orders, standings))
         } else {
-            print(&whole(&*playback, &orders, &transcript()?))
+            print(&whole(&*playback, &orders, &standings.unwrap_or_default(), &transcript()?))
         };
     };
     playback.seek(playback.outline().turn_tick(args.moment.wave, number).map_err(Exit::Unusable)?);
@@ -55,6 +58,7 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
             playback: &*playback,
             turn,
             seat,
+            shows_rules: args.rules,
             exchanges: transcript.iter().filter(is_this).collect(),
             order: orders.iter().find(|it| (it.tick, it.seat) == (state.tick(), seat)),
         };
@@ -84,22 +88,56 @@ fn source(state: &dyn State, order: &RecordedOrder) -> String {
     }
 }
 
-fn whole(playback: &dyn Playback, orders: &[RecordedOrder], transcript: &[Exchange]) -> String {
+/// How a seat stood when it was asked for an order.
+#[derive(serde::Serialize)]
+struct Position {
+    score: f64,
+    #[serde(flatten)]
+    standing: Standing,
+}
+
+impl Position {
+    fn of(state: &dyn State, seat: Seat) -> Position {
+        Position { score: state.scores()[seat], standing: state.standing(seat) }
+    }
+
+    fn describe(&self) -> String {
+        let stats = self.standing.stats.iter().map(|(name, count)| format!(", {name} {count}"));
+        format!("score {:.3}{}", self.score, String::from_iter(stats))
+    }
+}
+
+fn standings(playback: &mut dyn Playback, seat: Seat, orders: &[RecordedOrder]) -> Vec<Position> {
+    let before = |order: &RecordedOrder| {
+        playback.seek(order.tick);
+        Position::of(playback.state(), seat)
+    };
+    orders.iter().map(before).collect()
+}
+
+/// `standings` has one for each order, or none.
+fn whole(
+    playback: &dyn Playback,
+    orders: &[RecordedOrder],
+    standings: &[Position],
+    transcript: &[Exchange],
+) -> String {
     let (state, outline) = (playback.state(), playback.outline());
     let repaired = transcript.iter().filter(|it| it.seed == state.seed() && !it.repairs.is_empty());
     let repaired: HashSet<_> = repaired.map(|it| (it.wave, it.turn, it.seat.index())).collect();
-    let rows = orders.iter().map(|it| {
+    let rows = orders.iter().enumerate().map(|(index, it)| {
         let is_repaired = repaired.contains(&(it.wave, it.turn, it.seat.index()));
         vec![
             turn_name(it.wave, it.turn),
             it.tick.to_string(),
-            it.seat.to_string(),
+            standings.get(index).map_or_else(|| it.seat.to_string(), Position::describe),
             source(state, it) + if is_repaired { ", REPAIRED" } else { "" },
             it.given.summary.clone(),
             it.given.note.clone(),
         ]
     });
-    let orders = table(&["turn", "tick", "seat", "source", "order", "note"], rows);
+    let whose = if standings.is_empty() { "seat" } else { "standing" };
+    let orders = table(&["turn", "tick", whose, "source", "order", "note"], rows);
     let beats = outline.beats.iter().filter_map(|it| Some((it.tick, it.caption.clone()?)));
     let fork = outline.forked_at.map(|tick| (tick, "The fork begins".into()));
     let mut moments: Vec<_> = fork.into_iter().chain(beats).collect();
@@ -108,9 +146,13 @@ fn whole(playback: &dyn Playback, orders: &[RecordedOrder], transcript: &[Exchan
     [orders, table(&["tick", "key moment"], moments), scoreboard::episode(state)].join("\n\n")
 }
 
-fn whole_json(playback: &dyn Playback, orders: &[RecordedOrder]) -> String {
+fn whole_json(
+    playback: &dyn Playback,
+    orders: &[RecordedOrder],
+    standings: Option<Vec<Position>>,
+) -> String {
     let (state, outline) = (playback.state(), playback.outline());
-    let summary = json!({
+    let mut summary = json!({
         "game": state.info().name,
         "ok": outline.verdict.problem.is_none(),
         "config": outline.config,
@@ -118,6 +160,9 @@ fn whole_json(playback: &dyn Playback, orders: &[RecordedOrder]) -> String {
         "orders": orders,
         "failures": outline.failures,
     });
+    if let Some(standings) = standings {
+        summary["standings"] = to_value(&standings);
+    }
     summary.to_string()
 }
 
@@ -126,6 +171,7 @@ struct Moment<'a> {
     playback: &'a dyn Playback,
     turn: Turn,
     seat: Seat,
+    shows_rules: bool,
     exchanges: Vec<&'a Exchange>,
     order: Option<&'a RecordedOrder>,
 }
@@ -141,11 +187,13 @@ impl Moment<'_> {
     }
 
     fn json(&self) -> Value {
-        let state = self.playback.state();
+        let (state, mut played) = (self.playback.state(), self.playback.duplicate());
+        played.play(1);
         json!({
             "wave": self.turn.wave, "turn": self.turn.number, "tick": state.tick(), "seat": self.seat,
             "view": parsed(&state.view(self.seat)), "exchanges": self.exchanges,
             "failures": self.failures(), "order": self.order,
+            "standing": Position::of(state, self.seat), "marks": played.state().marks(self.seat),
         })
     }
 
@@ -158,9 +206,14 @@ impl Moment<'_> {
         let alias = state.standing(seat).alias;
         let turn = turn_name(self.turn.wave, self.turn.number);
         let mut parts = vec![format!(
-            "=== seat {seat} ({alias}, {policy}), turn {turn}, tick {} ===",
-            state.tick()
+            "=== seat {seat} ({alias}, {policy}), turn {turn}, tick {} ===\n{}",
+            state.tick(),
+            Position::of(state, seat).describe()
         )];
+        if self.shows_rules {
+            let sent = self.exchanges.first().map(|it| it.messages.system.clone());
+            parts.push(format!("--- system ---\n{}", sent.unwrap_or_else(|| state.briefing(seat))));
+        }
         if self.exchanges.is_empty() {
             parts.push(format!("--- view, rebuilt from the replay ---\n{}", state.view(seat)));
             let failed = self.failures().into_iter();
@@ -180,10 +233,10 @@ impl Moment<'_> {
 }
 
 fn describe_exchange(
-    Exchange { attempt, messages, reply, repairs, failure, .. }: &Exchange,
+    Exchange { attempt, messages, reply, stderr, repairs, failure, .. }: &Exchange,
 ) -> Vec<String> {
     let asked = match attempt {
-        1 => prompt::describe(messages),
+        1 => format!("--- user ---\n{}", messages.user),
         _ => format!("--- user, attempt {attempt} ---\n{}", messages.user),
     };
     let reply =
@@ -193,5 +246,7 @@ fn describe_exchange(
         None if repairs.is_empty() => "--- no repairs ---".into(),
         None => format!("--- repairs ---\n{}", repairs.join("\n")),
     };
-    [Some(asked), reply, Some(verdict)].into_iter().flatten().collect()
+    let log =
+        (!stderr.is_empty()).then(|| format!("--- standard error ---\n{}", stderr.trim_end()));
+    [Some(asked), log, reply, Some(verdict)].into_iter().flatten().collect()
 }
