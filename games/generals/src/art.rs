@@ -11,6 +11,9 @@ pub const TINT_LEVELS: usize = 5;
 pub const MOUNTAIN_SHAPES: usize = 3;
 /// How far down a city or crown its number is centred.
 pub const PLINTH_MIDDLE: i32 = 50;
+/// Where a coordinate is centred: from its cell's side, and from its top.
+pub const RULER_INSET: i32 = 14;
+pub const RULER_DROP: i32 = 11;
 /// North, west, east and south.
 pub const HEADINGS: [Point; 4] = [(0.0, -1.0), (-1.0, 0.0), (1.0, 0.0), (0.0, 1.0)];
 
@@ -199,6 +202,28 @@ pub fn march(seat: Seat, side: usize) -> Image {
     let corners = [(7.0, 0.0), (-6.0, 8.5), (-3.0, 0.0), (-6.0, -8.5)];
     inked(&mut canvas, &corners, colour(seat).mix(Colour::WHITE, 0.7));
     canvas.image()
+}
+
+/// A move that is still to come, along one of the [`HEADINGS`].
+pub fn path(seat: Seat, side: usize) -> Image {
+    let mut canvas = Canvas::new(24, 24);
+    canvas.origin((12.0, 12.0), HEADINGS[side]);
+    for (weight, paint) in [(5.0, INK), (2.4, colour(seat).mix(Colour::WHITE, 0.55))] {
+        canvas.line(&[(-2.5, -5.5), (3.0, 0.0), (-2.5, 5.5)], weight, paint);
+    }
+    canvas.image()
+}
+
+/// A column's or a row's number, on a tab that sets it apart from the armies.
+pub fn ruler(number: usize) -> Image {
+    const HEIGHT: f32 = 10.0;
+    const SIZE: Point = (26.0, 18.0);
+    let text = number.to_string();
+    let width = Canvas::text_width(&text, HEIGHT);
+    let left = (SIZE.0 - width) / 2.0;
+    let mut canvas = Canvas::new(SIZE.0 as u16, SIZE.1 as u16);
+    canvas.rounded((left - 4.0, 0.0), (width + 8.0, SIZE.1), 4.0, INK.alpha(0.8));
+    canvas.text(&text, (left, (SIZE.1 - HEIGHT) / 2.0), HEIGHT, 1.7, SNOW[1]).image()
 }
 
 /// The sizes in which armies are written.

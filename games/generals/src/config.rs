@@ -1,5 +1,6 @@
 //! The settings of an episode.
 
+use std::ops::Not;
 use std::sync::LazyLock;
 
 use cogcade_engine::config::{self, Common, Origin};
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::board::MAX_SIDE;
-use crate::rules::{ARMY_CAP, Terms};
+use crate::rules::{ARMY_CAP, NewRules, Terms};
 
 /// The share of the platform's time-out that an episode may budget for, in tenths.
 const BUDGET_TENTHS: u64 = 6;
@@ -76,6 +77,26 @@ pub struct Config {
     #[serde(skip_serializing)]
     #[schemars(length(max = 4))]
     slots: Vec<i64>,
+    /// Version 2: each captain breaks ties as seen from his own corner, and the first mover is drawn.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schemars(extend("default" = false))]
+    fair_ties: bool,
+    /// Version 2: each crown is drawn by itself within its quarter, so that none mirrors another.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schemars(extend("default" = false))]
+    hidden_crowns: bool,
+    /// Version 2: `defend` guards the crown, and a reserve never idles the other stacks.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schemars(extend("default" = false))]
+    crown_guard: bool,
+    /// Version 2: each cell earns its owner a point a turn, and places go by points.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schemars(extend("default" = false))]
+    land_points: bool,
+    /// Version 2: an order may list the seat's own moves, which are played one a turn.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schemars(extend("default" = false))]
+    own_moves: bool,
 }
 
 impl Default for Config {
@@ -102,6 +123,11 @@ impl Default for Config {
             show_player_labels: false,
             fully_observable: false,
             slots: Vec::new(),
+            fair_ties: false,
+            hidden_crowns: false,
+            crown_guard: false,
+            land_points: false,
+            own_moves: false,
         }
     }
 }
@@ -145,6 +171,13 @@ impl Config {
             city_army: self.city_army,
             scout_army: self.scout_army,
             mission_steps: self.mission_max_steps,
+            rules: NewRules {
+                fair_ties: self.fair_ties,
+                hidden_crowns: self.hidden_crowns,
+                crown_guard: self.crown_guard,
+                land_points: self.land_points,
+                own_moves: self.own_moves,
+            },
         }
     }
 

@@ -1,5 +1,6 @@
 //! The twelve kinds of event. Each goes to the chrome and to the events file alike.
 
+use cogcade_engine::events::Flag;
 use cogcade_engine::seat::seat_or_none;
 use cogcade_engine::{EndRule, Event, Events, Failure, Phase, Seat, Value, object};
 use serde_json::json;
@@ -55,30 +56,33 @@ fn tell(world: &World, happening: Happening, events: &mut Events) {
             let defender = target.owner.map_or("A neutral city", alias);
             let caption =
                 format!("{defender} holds with {} against {}'s {sent}", target.army, alias(seat));
-            emit(events, Event::new(turn, "stackclash", fields).caption(caption));
+            let event = Event::new(turn, "stackclash", fields).caption(caption);
+            emit(events, between(event, seat, target.owner));
         }
         Happening::Captured { seat, victim, land, army } => {
             let fields = json!({
                 "seat": seat, "victim": victim, "cell": world.realms[victim].home,
                 "landGained": land, "armyGained": army,
             });
-            let caption = format!("{} captures {}'s crown", alias(seat), alias(victim));
-            emit(events, mid_turn(turn, "generalcaptured", fields).beat(caption));
+            let caption =
+                format!("{} takes {}'s crown, and puts it out", alias(seat), alias(victim));
+            let event = mid_turn(turn, "generalcaptured", fields).beat(caption).flag(Flag::Out);
+            emit(events, between(event, seat, Some(victim)).public());
             let fields = json!({ "seat": victim, "turn": turn, "by": seat });
-            emit(
-                events,
-                Event::new(turn, "eliminated", fields).caption(format!("{} is out", alias(victim))),
-            );
+            emit(events, Event::new(turn, "eliminated", fields));
         }
         Happening::Growth => {
             let fields = json!({ "turn": turn, "land": held.map(|it| it.land), "army": held.map(|it| it.army) });
-            emit(events, Event::new(turn, "growth", fields).caption("All land grows").notable());
+            let event = Event::new(turn, "growth", fields).caption("All land grows");
+            emit(events, event.notable().public());
         }
         Happening::Spotted { seat, cell } => {
             if let Some(victim) = world.board[cell].owner {
                 let fields = json!({ "seat": seat, "victim": victim, "cell": cell });
                 let caption = format!("{} spots {}'s crown", alias(seat), alias(victim));
-                emit(events, Event::new(turn, "generalspotted", fields).beat(caption));
+                let event = Event::new(turn, "generalspotted", fields).beat(caption);
+                let (finder, found) = (seat.index(), victim.index());
+                emit(events, event.flag(Flag::Warning).by(finder).against(found).told_to(finder));
             }
         }
     }
@@ -102,10 +106,18 @@ fn tell_taken(world: &World, seat: Seat, cell: Cell, target: Tile, events: &mut 
             Some(loser) => format!("{} takes a city from {}", alias(seat), alias(loser)),
             None => format!("{} takes a city", alias(seat)),
         };
-        let event = mid_turn(turn, "citytaken", fields);
+        let event = between(mid_turn(turn, "citytaken", fields), seat, target.owner);
         let is_beat = world.cities_taken <= CITY_BEATS;
         emit(events, if is_beat { event.beat(caption) } else { event.caption(caption).notable() });
     }
+}
+
+/// A fight, which only its two sides are told of.
+fn between(event: Event, attacker: Seat, defender: Option<Seat>) -> Event {
+    let (attacker, defender) = (attacker.index(), defender.map(Seat::index));
+    defender
+        .into_iter()
+        .fold(event.by(attacker).against(defender).told_to(attacker), Event::told_to)
 }
 
 /// A move is dated by the turn it is made in, and first seen on the next.
@@ -119,9 +131,7 @@ fn phase(turn: u32, phase: Phase) -> Event {
 
 pub fn fallback(failure: &Failure, events: &mut Events) {
     if events.wanted() {
-        let Failure { turn, seat, attempt, cause, .. } = *failure;
-        let caption = format!("{} gave no plan on attempt {attempt}: {cause}", alias(seat));
-        emit(events, Event::new(turn, "fallback", json!(failure)).caption(caption));
+        emit(events, Event::new(failure.turn, "fallback", json!(failure)));
     }
 }
 
@@ -160,5 +170,6 @@ pub fn close_game(world: &World, events: &mut Events) {
         None => format!("A draw {how}"),
     };
     emit(events, phase(world.turn, Phase::GameOver));
-    emit(events, Event::new(world.turn, "end", fields).beat(caption));
+    let event = Event::new(world.turn, "end", fields).beat(caption).flag(Flag::End);
+    emit(events, event.by(winner.map(Seat::index)).public());
 }

@@ -188,6 +188,7 @@ fn action_order(action: &[u32]) -> Order {
         reserve: RESERVES[reserve as usize],
         cities: CityPolicy::ALL[cities as usize],
         scouts,
+        moves: Vec::new(),
         note: String::new(),
     }
 }

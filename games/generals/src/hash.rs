@@ -4,6 +4,7 @@ use cogcade_engine::seat::seat_or_none;
 use cogcade_engine::{BySeat, Seat};
 
 use crate::board::{Cell, Kind, Point, Tile};
+use crate::order::Step;
 use crate::rules::{Realm, World};
 
 const BASIS: u32 = 2_166_136_261;
@@ -126,13 +127,9 @@ pub struct LeftoverTargets {
 
 impl LeftoverTargets {
     /// To be called just before a seat's plan is replaced.
-    pub fn replace_plan(&mut self, world: &World, seat: Seat) {
+    pub fn replace_plan(&mut self, world: &World, seat: Seat, is_from_model: bool) {
         self.previous[seat] = hashed_target(world, seat, Some(self));
-        self.from_model[seat] = false;
-    }
-
-    pub fn credit_to_model(&mut self, seat: Seat) {
-        self.from_model[seat] = true;
+        self.from_model[seat] = is_from_model;
     }
 }
 
@@ -172,5 +169,19 @@ pub fn of(world: &World, leftovers: Option<&LeftoverTargets>) -> u32 {
         let has_target = plan.target.is_some().into();
         hasher.words([plan.intent as u32, has_target, x as u32, y as u32, garrison, plan.scouts]);
     }
+    if world.terms.rules.any() {
+        hash_version_2(world, &mut hasher);
+    }
     hasher.finish()
+}
+
+#[cold]
+fn hash_version_2(world: &World, hasher: &mut Hasher) {
+    hasher.words([world.rota as u32]);
+    for Realm { tally, own_moves, .. } in world.realms.values() {
+        hasher.words([tally.points, own_moves.waiting.len() as u32]);
+        for &Step { from, to, half } in &own_moves.waiting {
+            hasher.words([u32::from_le_bytes([from[0], from[1], to[0], to[1]]), half.into()]);
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! gen-generals-io: four seats fight for a fogged grid, and the last crown standing wins.
 //!
-//! A seat never moves an army itself. Every few turns it gives an order, and on each turn a
-//! deterministic captain makes at most one move of it.
+//! Every few turns a seat gives an order, and on each turn a deterministic captain makes at most one
+//! move of it. In version 2 the order may also list moves of the seat's own.
 
 mod art;
 mod baselines;
@@ -14,6 +14,7 @@ mod features;
 mod hash;
 mod order;
 mod original;
+mod people;
 mod pilot;
 mod results;
 mod rules;
@@ -70,9 +71,20 @@ pub const INFO: &Info = &Info {
             description: "Twelve well-guarded cities and slow growth, so that cities decide more.",
             config: game_config!(r#""cityCount":12,"cityArmy":50,"growthPeriod":30"#),
         },
+        Variant {
+            id: "skirmish",
+            name: "Skirmish",
+            description: "Crowns are hidden, land earns points on every turn, and a seat may make \
+                its own moves. No one order wins, so choose it to compare policies.",
+            config: game_config!(
+                r#""boardH":12,"mountainPct":18,"cityArmy":25,"fairTies":true,"hiddenCrowns":true,"crownGuard":true,"landPoints":true,"ownMoves":true"#
+            ),
+        },
     ],
     baselines: &baselines::BASELINES,
     ticks_per_second: 12,
+    watch_speed: 0.25,
+    lead_title: "Land",
     lead_series: &team::KEYS,
     lulls: Lulls { margin: 0, shortest: 30 },
     timing: Timing {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::board::Holdings;
-use crate::rules::{ARMY_CAP, Generals, World};
+use crate::rules::{ARMY_CAP, CONQUEST, Generals, Realm, World};
 use crate::team::alias;
 
 /// An unfinished game reads as one that has run its time.
@@ -19,7 +19,10 @@ pub fn ending(world: &World) -> (Reason, EndRule) {
 pub fn ranks(world: &World) -> BySeat<usize> {
     let merits = BySeat::from_fn(|seat| {
         let Holdings { land, army, cities } = world.board.holdings[seat];
-        (world.realms[seat].fall.map_or(u32::MAX, |fall| fall.turn), land, army, cities)
+        let Realm { fall, tally, .. } = world.realms[seat];
+        let has_conquered = fall.is_none() && world.ending == Some(CONQUEST);
+        // Without `landPoints` nobody has any, so those who lasted longest lead.
+        (has_conquered, tally.points, fall.map_or(u32::MAX, |fall| fall.turn), land, army, cities)
     });
     merits.map(|merit| merits.values().filter(|other| *other > merit).count())
 }
@@ -67,6 +70,9 @@ pub struct Results {
     end_rule: EndRule,
     /// The number of seats strictly ahead.
     rank: BySeat<usize>,
+    /// Only under `landPoints`: the land held, summed over the turns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<BySeat<u32>>,
     land: BySeat<u32>,
     army: BySeat<u32>,
     cities: BySeat<u32>,
@@ -112,6 +118,7 @@ impl Results {
             reason,
             end_rule,
             rank: ranks(world),
+            points: world.terms.rules.land_points.then(|| tallies.map(|tally| tally.points)),
             land: held.map(|held| held.land),
             army: held.map(|held| held.army),
             cities: held.map(|held| held.cities),

@@ -1,15 +1,16 @@
 //! What each audience is shown.
 
-use cogcade_engine::{Audience, Ledger, Object, Presentation, Seat, Standing, Timeline};
+use cogcade_engine::form::Form;
+use cogcade_engine::{Audience, BySeat, Ledger, Object, Presentation, Seat, Standing, Timeline};
 use cogcade_sprite::{Scene, SpriteRef};
 
 use crate::art::{self, CELL_PIXELS, Numerals};
 use crate::board::{Cell, Grid, Kind, Tile};
-use crate::chrome;
-use crate::order::{Intent, Order};
+use crate::order::{Intent, MAX_MOVES, Order};
 use crate::pilot::Move;
 use crate::rules::{Generals, Sight, Sighting, World};
 use crate::team::team;
+use crate::{chrome, people, results};
 
 /// The armies at which an owned cell's tint deepens.
 const TINT_STEPS: [u32; 4] = [2, 6, 21, 61];
@@ -20,6 +21,9 @@ const FIRST_MARKER_OBJECT: u16 = 100;
 const FIRST_CELL_OBJECT: u16 = 200;
 /// Room for each of a cell's layers, and for the digits of the largest army.
 const OBJECTS_PER_CELL: u16 = 16;
+/// These lie beyond the cells of the largest board.
+const FIRST_RULER_OBJECT: u16 = 17_000;
+const FIRST_PATH_OBJECT: u16 = 17_100;
 
 /// What is drawn on a cell, from the bottom up.
 #[derive(Clone, Copy)]
@@ -29,6 +33,7 @@ enum Layer {
     Piece,
     Fog,
     Target,
+    Ruler,
     March,
     Digits,
 }
@@ -46,6 +51,8 @@ enum Family {
     Target,
     March,
     Digit,
+    Ruler,
+    Path,
 }
 
 impl Family {
@@ -83,6 +90,7 @@ impl Painter<'_> {
             let top = row as i32 * i32::from(CELL_PIXELS);
             self.scene.place(FIRST_BAND_OBJECT + row as u16, band, 0, top, i16::MIN);
         }
+        self.rulers();
         for cell in self.grid.cells() {
             let Some(seen) = look(cell) else {
                 let fog = self.scene.sprite(Family::Fog.id(0), "fog-unknown", art::fog);
@@ -109,6 +117,20 @@ impl Painter<'_> {
                     self.put(cell, Layer::Fog, haze);
                 }
             }
+        }
+    }
+
+    /// Numbers the top row and the left column, inside their cells, so that a point of the picture
+    /// still gives its cell by one division.
+    fn rulers(&mut self) {
+        let (near, far) = (art::RULER_INSET, i32::from(CELL_PIXELS) - art::RULER_INSET);
+        let columns = (0..self.grid.width).map(|x| (x, [x, 0], far));
+        let rows = (0..self.grid.height).map(|y| (y, [0, y], near));
+        for (object, (number, point, inset)) in (FIRST_RULER_OBJECT..).zip(columns.chain(rows)) {
+            let label = format_args!("ruler-{number}");
+            let sprite = self.scene.sprite(Family::Ruler.id(number), label, || art::ruler(number));
+            let [x, y] = self.corner(self.grid.cell(point));
+            self.scene.centre(object, sprite, x + inset, y + art::RULER_DROP, Layer::Ruler as i16);
         }
     }
 
@@ -171,7 +193,7 @@ impl Painter<'_> {
         }
     }
 
-    /// Marks the cell that a seat is attacking, and the move that it has just made.
+    /// Marks the cell that a seat is attacking, the move that it has just made, and those it has listed.
     fn intentions(&mut self, world: &World, seat: Seat) {
         let (realm, key) = (&world.realms[seat], team(seat).key);
         if !realm.is_alive() || world.ending.is_some() {
@@ -185,14 +207,28 @@ impl Painter<'_> {
             self.scene.place(object, sprite, x, y, Layer::Target as i16);
         }
         if let Some(Move { from, to, .. }) = realm.last_move {
-            let side = self.grid.sides(from).iter().position(|&it| it == Some(to)).unwrap_or(0);
-            let id = Family::March.id(seat.index() * art::HEADINGS.len() + side);
-            let sprite =
-                self.scene.sprite(id, format_args!("march-{key}"), || art::march(seat, side));
-            let (from, to) = (self.corner(from), self.corner(to));
-            let [x, y] = [0, 1].map(|axis| (from[axis] + to[axis] + i32::from(CELL_PIXELS)) / 2);
-            self.scene.centre(object + 1, sprite, x, y, Layer::March as i16);
+            self.arrow(object + 1, seat, [from, to], false);
         }
+        // The next plan replaces whatever has not been played by then.
+        let every = world.terms.directive_every;
+        let due =
+            realm.own_moves.waiting.iter().take(((every - world.turn % every) % every) as usize);
+        let first_object = FIRST_PATH_OBJECT + (seat.index() * MAX_MOVES) as u16;
+        for (object, cells) in (first_object..).zip(due.filter_map(|it| it.cells(self.grid))) {
+            self.arrow(object, seat, cells, true);
+        }
+    }
+
+    fn arrow(&mut self, object: u16, seat: Seat, [from, to]: [Cell; 2], is_to_come: bool) {
+        let side = self.grid.sides(from).iter().position(|&it| it == Some(to)).unwrap_or(0);
+        let (family, name) =
+            if is_to_come { (Family::Path, "path") } else { (Family::March, "march") };
+        let id = family.id(seat.index() * art::HEADINGS.len() + side);
+        let paint = || if is_to_come { art::path(seat, side) } else { art::march(seat, side) };
+        let sprite = self.scene.sprite(id, format_args!("{name}-{}", team(seat).key), paint);
+        let (from, to) = (self.corner(from), self.corner(to));
+        let [x, y] = [0, 1].map(|axis| (from[axis] + to[axis] + i32::from(CELL_PIXELS)) / 2);
+        self.scene.centre(object, sprite, x, y, Layer::March as i16);
     }
 }
 
@@ -231,6 +267,9 @@ impl Presentation for Generals {
 
     fn standing(&self, seat: Seat) -> Standing {
         let (team, held) = (team(seat), self.world.board.holdings[seat]);
+        let points = self.world.realms[seat].tally.points;
+        let points = self.world.terms.rules.land_points.then_some(("points", points));
+        let counts = [("land", held.land), ("army", held.army), ("cities", held.cities)];
         Standing {
             place: seat.index(),
             alias: team.alias.into(),
@@ -238,12 +277,28 @@ impl Presentation for Generals {
             role: "",
             colour: team.colour,
             alive: self.world.realms[seat].is_alive(),
-            stats: vec![
-                ("land", held.land.into()),
-                ("army", held.army.into()),
-                ("cities", held.cities.into()),
-            ],
+            stats: points.into_iter().chain(counts).map(|(name, it)| (name, it.into())).collect(),
         }
+    }
+
+    fn goal(&self) -> String {
+        people::goal(&self.world.terms)
+    }
+
+    fn outcome(&self) -> Option<String> {
+        Some(people::outcome(&self.world))
+    }
+
+    fn fate(&self, seat: Seat) -> Option<String> {
+        people::fate(&self.world, seat)
+    }
+
+    fn placements(&self) -> BySeat<u32> {
+        results::ranks(&self.world).map(|&rank| rank as u32 + 1)
+    }
+
+    fn form(&self, _: Seat) -> Form {
+        people::form(&self.world.terms)
     }
 
     fn describe(order: &Order) -> (String, String) {

@@ -1,6 +1,7 @@
 //! The scripted commanders. Each is given a seat's [`Sight`] and nothing else.
 
 mod champion;
+mod marshal;
 mod rush;
 
 use cogcade_engine::Seat;
@@ -31,7 +32,7 @@ pub const BASELINES: [Baseline; 4] = [
     Baseline {
         name: "champion",
         aliases: &[],
-        description: "Guesses what the fog hides, plays out its options, and picks the best.",
+        description: "Guesses what the fog hides, weighs its options by search, and picks the best.",
     },
 ];
 
@@ -40,6 +41,10 @@ pub const CHAMPION: usize = 3;
 /// The order of `BASELINES[baseline]`.
 #[inline]
 pub fn order(baseline: usize, world: &World, seat: Seat) -> Order {
+    let rules = world.terms.rules;
+    if baseline == CHAMPION && (rules.own_moves || rules.hidden_crowns) {
+        return sized!(world.board.grid, N => marshal::marshal::<N>(world.sight(seat)));
+    }
     let plan = sized!(world.board.grid, N => {
         let policies: [fn(Sight<N>) -> Plan; BASELINES.len()] = [sprawl, crown, rush::rush, champion::champion];
         policies[baseline](world.sight(seat))
@@ -53,13 +58,13 @@ fn sprawl<const N: usize>(sight: Sight<N>) -> Plan {
     } else if (sight.holdings(sight.seat).land as usize) < sight.grid().area() / 4 {
         (Intent::Expand, None)
     } else {
-        (Intent::Attack, sight.grid().closest(sight.home(), sight.visible_rivals()))
+        (Intent::Attack, sight.closest(sight.home(), sight.visible_rivals()))
     };
     Plan { intent, target, reserve: 0, cities: CityPolicy::Cheap, scouts: 1 }
 }
 
 fn crown<const N: usize>(sight: Sight<N>) -> Plan {
-    let (intent, target) = match sight.grid().closest(sight.home(), sight.rival_crowns()) {
+    let (intent, target) = match sight.closest(sight.home(), sight.rival_crowns()) {
         _ if sight.is_threatened() => (Intent::Defend, None),
         Some(crown) => (Intent::Raid, Some(crown)),
         None => (Intent::Expand, None),

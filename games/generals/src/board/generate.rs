@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use cogcade_engine::{BySeat, Seat};
+use cogcade_engine::{BySeat, SEATS, Seat};
 
 use super::grid::chebyshev;
-use super::{Board, Cell, CellSet, Grid, Kind, Point, Tile, sized};
+use super::{Board, Cell, CellSet, Frame, Grid, Kind, Point, Tile, sized};
 use crate::config::Config;
 use crate::rules::Rng;
 
@@ -18,6 +18,10 @@ const MOUNTAIN_GAPS: [usize; 3] = [2, 1, 0];
 const CITY_GAPS: [(usize, usize); 3] = [(3, 2), (2, 1), (1, 1)];
 /// The cost of tunnelling through a mountain, where any other cell costs 1.
 const TUNNEL_COST: u32 = 1000;
+/// The rows and columns of a quarter that are too close to a rival for a hidden crown.
+const BORDERLAND: usize = 2;
+/// A hidden crown has this many plains beside it, where the terrain allows.
+const GATES: usize = 3;
 /// The seat whose quarter is drawn.
 const FIRST: Seat = Seat::ALL[0];
 
@@ -51,7 +55,16 @@ pub fn generate(config: &Config, seed: i64) -> (Board, BySeat<Cell>) {
             && cities.iter().all(|&other| chebyshev(point, other) >= from_city)
     });
     sized!(draft.grid, N => draft.connect::<N>(crowns[FIRST]));
+    let crowns = if config.terms().rules.hidden_crowns { draft.hide(crowns) } else { crowns };
     (Board::new(draft.grid, &draft.tiles), crowns)
+}
+
+/// Where a seat's hidden crown can stand: its quarter, less the two rows and columns nearest to the
+/// middle of the board.
+pub fn crown_sites(grid: &Grid, seat: Seat) -> impl Iterator<Item = Cell> {
+    let [width, height] = [grid.width, grid.height].map(|side| (side / 2 - BORDERLAND).max(2));
+    let points = (0..height).flat_map(move |y| (0..width).map(move |x| [x, y]));
+    points.map(move |point| Frame::of(seat).cell(grid, grid.cell(point)))
 }
 
 struct Draft {
@@ -91,6 +104,33 @@ impl Draft {
                 placed.push(point);
             }
         }
+    }
+
+    /// Moves each crown to a site of its own, on the same terrain.
+    fn hide(&mut self, mirrored: BySeat<Cell>) -> BySeat<Cell> {
+        self.place_mirrored(mirrored[FIRST], Tile::default());
+        let is_plain = |cell: &Cell| self.kind(*cell) == Kind::Plain;
+        let gates =
+            |cell: Cell| self.grid.sides(cell).into_iter().flatten().filter(is_plain).count();
+        let plains: Vec<_> = crown_sites(&self.grid, FIRST).filter(is_plain).collect();
+        let with_gates =
+            |least| plains.iter().copied().filter(|&it| gates(it) >= least).collect::<Vec<_>>();
+        let roomy = (1..=GATES).rev().map(with_gates).find(|sites| sites.len() >= SEATS);
+        let all_sites = roomy.unwrap_or(plains);
+        // Only a tiny or crowded board runs out of sites, and then some crowns do mirror others.
+        let mut sites = Vec::new();
+        BySeat::from_fn(|seat| {
+            if sites.is_empty() {
+                sites.clone_from(&all_sites);
+            }
+            let site = match sites.len() {
+                0 => mirrored[FIRST],
+                count => sites.swap_remove(self.rng.below(count)),
+            };
+            let crown = Frame::of(seat).cell(&self.grid, site);
+            self.tiles[crown.index()] = Tile { kind: Kind::Crown, owner: Some(seat), army: 1 };
+            crown
+        })
     }
 
     /// Levels mountains until every other cell can be reached from `start`.

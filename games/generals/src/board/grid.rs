@@ -100,12 +100,6 @@ impl Grid {
         a[0].abs_diff(b[0]) + a[1].abs_diff(b[1])
     }
 
-    /// The member that is the fewest steps away over open ground; of equals, the first.
-    #[inline]
-    pub fn closest<const N: usize>(&self, from: Cell, cells: CellSet<N>) -> Option<Cell> {
-        cells.least_by(|cell| self.manhattan(from, cell) as u32)
-    }
-
     /// The images of one of `seat`'s cells in each seat's quarter.
     pub fn mirrors(&self, cell: Cell, seat: Seat) -> BySeat<Cell> {
         let [x, y] = self.point(cell);

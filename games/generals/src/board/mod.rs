@@ -1,5 +1,6 @@
 //! The board: what stands on each cell, and the same facts as sets.
 
+mod frame;
 mod generate;
 mod grid;
 mod set;
@@ -9,7 +10,8 @@ use std::ops::Index;
 use cogcade_engine::{BySeat, Seat};
 use serde::Serialize;
 
-pub use generate::generate;
+pub use frame::Frame;
+pub use generate::{crown_sites, generate};
 pub use grid::{Cell, Grid, Point};
 pub(crate) use set::sized;
 pub use set::{ALL_WORDS, CellSet};
@@ -21,7 +23,7 @@ pub const STACK: u32 = 2;
 /// Few cells hold this many, so the largest army is looked for among those first.
 const HOST: u32 = 8;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     #[default]

@@ -1,6 +1,7 @@
 //! Orders, and the turns on which they are given.
 
 mod read;
+mod step;
 
 use cogcade_engine::text::NOTE_RUNES;
 use cogcade_engine::{
@@ -9,10 +10,11 @@ use cogcade_engine::{
 pub use read::{clamp, clean_note, named};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use step::{MAX_MOVES, Step};
 
 use crate::art::CELL_PIXELS;
 use crate::board::{Cell, Grid};
-use crate::rules::{Generals, NewPlan, Sight};
+use crate::rules::{Generals, Input};
 use crate::view::View;
 use crate::{baselines, briefing, events};
 
@@ -65,6 +67,10 @@ pub struct Order {
     /// Scouting turns in every four.
     #[schemars(range(max = MAX_SCOUTS))]
     pub scouts: u32,
+    /// Only under `ownMoves`: moves to play first, one a turn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = MAX_MOVES), extend("x-path" = CELL_PIXELS))]
+    pub moves: Vec<Step>,
     /// A remark for spectators.
     #[schemars(length(max = NOTE_RUNES))]
     pub note: String,
@@ -106,7 +112,7 @@ impl Plan {
     pub fn order(self, grid: &Grid) -> Order {
         let Plan { intent, target, reserve, cities, scouts } = self;
         let target = target.map(|cell| grid.point(cell).map(|units| units as i64));
-        Order { intent, target, reserve, cities, scouts, note: String::new() }
+        Order { intent, target, reserve, cities, scouts, moves: Vec::new(), note: String::new() }
     }
 }
 
@@ -126,7 +132,12 @@ impl Order {
         if self.reserve > 0 {
             words += &format!(", reserve {}", self.reserve);
         }
-        format!("{words}, cities {}, scouts {}", name_of(self.cities), self.scouts)
+        words += &format!(", cities {}, scouts {}", name_of(self.cities), self.scouts);
+        match self.moves.len() {
+            0 => words,
+            1 => format!("1 move, then {words}"),
+            count => format!("{count} moves, then {words}"),
+        }
     }
 }
 
@@ -168,8 +179,7 @@ impl Orders for Generals {
         reply: &Object,
         repairs: &mut Repairs,
     ) -> Result<Order, String> {
-        let sight: Sight = self.world.sight(seat);
-        Ok(read::read(reply, sight.plan().order(sight.grid()), sight.grid(), repairs))
+        read::read(reply, self.world.sight(seat), repairs)
     }
 
     fn baseline(baseline: usize, view: &View) -> Order {
@@ -185,15 +195,17 @@ impl Orders for Generals {
     #[inline]
     fn adopt(&mut self, decisions: &Decisions<Order>, events: &mut Events) {
         decisions.failures.iter().for_each(|failure| events::fallback(failure, events));
-        self.pending.clear();
+        self.pending = Input::default();
         for (seat, Decision { order, source, .. }) in decisions.iter() {
-            self.last_orders[seat].source = *source;
-            self.pending.push(NewPlan { seat, order: order.clone(), is_own: false });
+            let last_order = &mut self.last_orders[seat];
+            last_order.source = *source;
+            last_order.note.clone_from(&order.note);
+            self.pending.add_order(seat, order, &self.world.board.grid);
         }
     }
 
     #[inline]
-    fn pilot(&mut self, _: &BySeat<Option<Decision<Order>>>) -> Vec<NewPlan> {
+    fn pilot(&mut self, _: &BySeat<Option<Decision<Order>>>) -> Input {
         std::mem::take(&mut self.pending)
     }
 }

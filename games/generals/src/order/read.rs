@@ -1,18 +1,20 @@
 //! Making an order of whatever a model replied.
 
-use cogcade_engine::reply::{coordinates, free_text, is_point, quoted};
+use cogcade_engine::reply::{coordinates, free_text, is_point, quoted, same_letters};
 use cogcade_engine::text::{self, NOTE_RUNES};
 use cogcade_engine::{Object, Repairs, Value, to_json};
 use serde::de::value::{Error as NameError, StrDeserializer};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Serialize};
 
-use super::{CityPolicy, MAX_RESERVE, MAX_SCOUTS, Order};
+use super::{CityPolicy, MAX_MOVES, MAX_RESERVE, MAX_SCOUTS, Order, Step};
 use crate::board::Grid;
+use crate::rules::Sight;
 
 /// The last order, changed in the keys that a reply has. A value is rejected, rather than just
 /// repaired, where the original game counts it in `directivesRejected`.
-pub fn read(reply: &Object, mut order: Order, grid: &Grid, repairs: &mut Repairs) -> Order {
+pub fn read(reply: &Object, sight: Sight, repairs: &mut Repairs) -> Result<Order, String> {
+    let (grid, mut order) = (sight.grid(), sight.plan().order(sight.grid()));
     let mut reader = Reader { reply, repairs };
     if reply.contains_key("intent") {
         let intent = reader.word("intent", "is not an intent, so the last one stands");
@@ -27,8 +29,16 @@ pub fn read(reply: &Object, mut order: Order, grid: &Grid, repairs: &mut Repairs
         let cities = reader.word("cities", "is not never, cheap or always, so it is cheap");
         order.cities = cities.unwrap_or(CityPolicy::Cheap);
     }
+    if sight.terms().rules.own_moves {
+        order.moves = reader.moves(grid);
+    } else if reply.contains_key("moves") {
+        if reply.len() == 1 {
+            return Err("the reply holds only moves, which this config does not take".into());
+        }
+        repairs.add("the key \"moves\" is unknown without ownMoves, so it was ignored");
+    }
     order.note = free_text(reply, "note", clean_note, repairs);
-    order
+    Ok(order)
 }
 
 struct Reader<'a> {
@@ -92,6 +102,61 @@ impl Reader<'_> {
         }
         Some(target)
     }
+
+    /// Each kind of fault in the list is one repair, however many moves have it.
+    fn moves(&mut self, grid: &Grid) -> Vec<Step> {
+        let listed = match self.reply.get("moves") {
+            None | Some(Value::Null) => return Vec::new(),
+            Some(Value::Array(listed)) => &listed[..],
+            Some(lone) if step(lone, grid).is_some() => {
+                self.repairs.add(self.line("moves", "was read as a list of one move"));
+                std::slice::from_ref(lone)
+            }
+            Some(_) => {
+                self.reject("moves", "is not a list, so there are no moves");
+                return Vec::new();
+            }
+        };
+        if listed.len() > MAX_MOVES {
+            self.repairs.reject(format!("moves: only the first {MAX_MOVES} were kept"));
+        }
+        let read: Vec<_> = listed.iter().take(MAX_MOVES).map(|it| (it, step(it, grid))).collect();
+        if let Some((given, _)) = read.iter().find(|(_, step)| step.is_none()) {
+            self.repairs.reject(format!(
+                "moves: {} is not a move between two neighbouring cells; all such were dropped",
+                quoted(given)
+            ));
+        }
+        let mut kept = read.iter().filter_map(|&(given, step)| Some((given, step?)));
+        if let Some((given, step)) = kept.find(|&(given, step)| !is_step(given, step)) {
+            self.repairs.add(format!("moves: {} was read as {}", quoted(given), to_json(&step)));
+        }
+        read.into_iter().filter_map(|(_, step)| step).collect()
+    }
+}
+
+/// A move that is written as an object, or as a pair of points.
+fn step(value: &Value, grid: &Grid) -> Option<Step> {
+    let [from, to, half] = match value {
+        Value::Object(parts) => ["from", "to", "half"]
+            .map(|name| parts.iter().find(|(key, _)| same_letters(key, name)).map(|it| it.1)),
+        Value::Array(pair) if pair.len() == 2 => [pair.first(), pair.last(), None],
+        _ => return None,
+    };
+    let half = match half {
+        None | Some(Value::Null) => false,
+        Some(Value::String(word)) => word.trim().to_ascii_lowercase().parse().ok()?,
+        Some(other) => other.as_bool()?,
+    };
+    Some(Step { half, ..Step::checked(grid, point(from?)?, point(to?)?)? })
+}
+
+/// True if the value is plainly this move, so that nothing was interpreted.
+fn is_step(value: &Value, step: Step) -> bool {
+    let keys = 2 + usize::from(value["half"].is_boolean());
+    value.as_object().is_some_and(|parts| parts.len() == keys)
+        && is_point(&value["from"], step.from.map(f64::from))
+        && is_point(&value["to"], step.to.map(f64::from))
 }
 
 /// The variant of this name, whatever its case and padding.

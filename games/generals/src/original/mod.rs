@@ -19,7 +19,7 @@ use crate::config::Config;
 use crate::hash::LeftoverTargets;
 use crate::order::{self, Order};
 use crate::results::{self, Results};
-use crate::rules::{Generals, NewPlan, World};
+use crate::rules::{Generals, Input, World};
 use crate::team::alias;
 use crate::{events, game_config};
 
@@ -117,24 +117,33 @@ impl Compatibility for Generals {
     }
 
     /// Each plan is an order, and the original writes it beside that order's record.
-    fn write_input(_: &Vec<NewPlan>, _: &Vec<NewPlan>, _: &mut Recorder) {}
+    /// That leaves the raw moves.
+    #[inline]
+    fn write_input(input: &Input, _: &Input, recorder: &mut Recorder) {
+        if input.raw.values().any(Option::is_some) {
+            records::write_raw(input.raw, recorder);
+        }
+    }
 
     fn recorded_order(&self, record: &Object) -> Option<Order> {
-        records::read_chat(record)
+        records::read_chat(record, self.world.terms.rules)
     }
 
     #[inline]
-    fn expire_input(plans: &mut Vec<NewPlan>) {
-        plans.clear();
+    fn expire_input(input: &mut Input) {
+        *input = Input::default();
     }
 
-    fn read_record(&self, plans: &mut Vec<NewPlan>, record: &Record) -> Result<(), String> {
+    fn read_record(&self, input: &mut Input, record: &Record) -> Result<(), String> {
         match *record {
-            Record::Plan(ref text) => plans.extend(records::read_plan(text)?),
+            Record::Plan(ref text) => records::read_plan(text, &self.world, input)?,
+            Record::Chat(_, ref text, ChatKind::Input) if self.world.terms.rules.own_moves => {
+                input.raw = records::read_raw(text)?;
+            }
             Record::Chat(_, _, ChatKind::Order { seat, source: Source::Own, .. })
                 if self.leftovers.is_some() =>
             {
-                if let Some(plan) = plans.iter_mut().rfind(|plan| plan.seat == seat) {
+                if let Some(plan) = &mut input.plans[seat] {
                     plan.is_own = true;
                 }
             }

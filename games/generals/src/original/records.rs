@@ -3,14 +3,14 @@
 
 use cogcade_engine::replay::Recorder;
 use cogcade_engine::text::{self, NOTE_RUNES};
-use cogcade_engine::{Decision, Entrant, Object, PolicyKind, Seat, Source, Value, to_json};
+use cogcade_engine::{BySeat, Decision, Entrant, Object, PolicyKind, Seat, Source, Value, to_json};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serde_json::value::RawValue;
 
 use crate::INFO;
-use crate::order::{self, CityPolicy, Intent, MAX_RESERVE, MAX_SCOUTS, Order};
-use crate::rules::NewPlan;
+use crate::order::{self, CityPolicy, Intent, MAX_MOVES, MAX_RESERVE, MAX_SCOUTS, Order, Step};
+use crate::rules::{Input, NewRules, RawMove, World};
 use crate::team::alias;
 
 #[derive(Serialize)]
@@ -35,6 +35,15 @@ struct PlanChat<'a> {
     reserve: u32,
     cities: CityPolicy,
     scouts: u32,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    moves: &'a [Step],
+}
+
+/// The raw moves of one turn, which only version 2 has.
+#[derive(Serialize, Deserialize)]
+struct RawInput<'a> {
+    k: &'a str,
+    moves: BySeat<Option<RawMove>>,
 }
 
 /// Either record as it is read. It stands alone, and a value of the wrong type reads as a default.
@@ -47,6 +56,7 @@ struct Recorded<'a> {
     reserve: Field<'a>,
     cities: Field<'a>,
     scouts: Field<'a>,
+    moves: Field<'a>,
     note: Field<'a>,
 }
 
@@ -64,15 +74,18 @@ impl<'a> Field<'a> {
 }
 
 impl Recorded<'_> {
-    fn order(&self) -> Order {
+    /// All but the note, which the rules do not read.
+    fn order(&self, rules: NewRules) -> Order {
         let target = self.target.read::<Vec<Field>>();
+        let moves = rules.own_moves.then(|| self.moves.read::<Vec<Step>>()).flatten();
         Order {
             intent: self.intent.read().and_then(order::named).unwrap_or_default(),
             target: target.and_then(|items| items.first_chunk().map(|xy| xy.map(Field::integer))),
             reserve: order::clamp(self.reserve.integer(), MAX_RESERVE),
             cities: self.cities.read().and_then(order::named).unwrap_or_default(),
             scouts: order::clamp(self.scouts.integer(), MAX_SCOUTS),
-            note: self.note.read().map(recorded_note).unwrap_or_default(),
+            moves: moves.filter(|moves| moves.len() <= MAX_MOVES).unwrap_or_default(),
+            note: String::new(),
         }
     }
 }
@@ -108,19 +121,35 @@ pub fn write(turn: u32, seat: Seat, decision: &Decision<Order>, recorder: &mut R
         reserve: order.reserve,
         cities: order.cities,
         scouts: order.scouts,
+        moves: &order.moves,
     };
     recorder.plan(&PlanInput { turn, seat, order });
     recorder.record(seat, &chat);
 }
 
-pub fn read_chat(record: &Object) -> Option<Order> {
-    serde_json::from_str(&to_json(record)).ok().as_ref().map(Recorded::order)
+pub fn write_raw(moves: BySeat<Option<RawMove>>, recorder: &mut Recorder) {
+    recorder.record(Seat::ALL[0], &RawInput { k: "input", moves });
+}
+
+pub fn read_raw(text: &str) -> Result<BySeat<Option<RawMove>>, String> {
+    let input: RawInput =
+        serde_json::from_str(text).map_err(|error| format!("a raw move is malformed: {error}"))?;
+    Ok(input.moves)
+}
+
+pub fn read_chat(record: &Object, rules: NewRules) -> Option<Order> {
+    let text = to_json(record);
+    let recorded: Recorded = serde_json::from_str(&text).ok()?;
+    let note = recorded.note.read().map(recorded_note).unwrap_or_default();
+    Some(Order { note, ..recorded.order(rules) })
 }
 
 /// The original passes over a plan input for a seat that does not exist.
-pub fn read_plan(text: &str) -> Result<Option<NewPlan>, String> {
+pub fn read_plan(text: &str, world: &World, input: &mut Input) -> Result<(), String> {
     let plan: Recorded = serde_json::from_str(text)
         .map_err(|error| format!("a plan input is malformed: {error}"))?;
-    let seat = usize::try_from(plan.seat.integer()).ok().and_then(Seat::new);
-    Ok(seat.map(|seat| NewPlan { seat, order: plan.order(), is_own: false }))
+    if let Some(seat) = usize::try_from(plan.seat.integer()).ok().and_then(Seat::new) {
+        input.add_order(seat, &plan.order(world.terms.rules), &world.board.grid);
+    }
+    Ok(())
 }

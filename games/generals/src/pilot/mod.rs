@@ -1,15 +1,17 @@
 //! The captain, who turns a seat's plan into at most one move a turn. Replays hold only plans, so
 //! every choice here, odd ones included, is part of the rules.
 
+mod guard;
 mod route;
 
 use std::num::NonZeroU32;
 
+pub use guard::GUARD_REACH;
 pub use route::Flood;
 use route::{Route, stacks_nearest_the_fog};
 
 use crate::board::{Cell, CellSet, STACK};
-use crate::order::{CityPolicy, Intent};
+use crate::order::{CityPolicy, Intent, Step};
 use crate::rules::Sight;
 
 /// A plan's `scouts` counts scouting turns out of this many.
@@ -86,6 +88,37 @@ impl<'a, const N: usize> Captain<'a, N> {
         chosen
     }
 
+    /// A move that the seat chose itself, if it can be played now. `reserve` stays on the crown.
+    pub fn own_move(&self, step: Step, reserve: u32) -> Option<Move> {
+        let sight = &self.sight;
+        let [from, to] = step.cells(sight.grid())?;
+        let army = sight.own_army(from);
+        let kept = STACK - 1 + if from == sight.home() { reserve } else { 0 };
+        let amount = army.saturating_sub(kept).min(if step.half { army / 2 } else { army });
+        let amount = NonZeroU32::new(amount).filter(|_| !sight.mountains().contains(to))?;
+        Some(Move { from, to, amount })
+    }
+
+    /// The stacks that a mission may start from.
+    #[inline(always)]
+    fn stacks(&self) -> CellSet<N> {
+        let (sight, home) = (&self.sight, self.sight.home());
+        if sight.terms().rules.crown_guard && self.spare(home) == 0 {
+            return sight.stacks() - CellSet::of(home);
+        }
+        sight.stacks()
+    }
+
+    /// Under `crownGuard` the crown counts for only what it can spare.
+    #[inline(always)]
+    fn largest(&self, stacks: CellSet<N>) -> Option<Cell> {
+        let (sight, largest) = (&self.sight, self.sight.largest(stacks)?);
+        if sight.terms().rules.crown_guard && largest == sight.home() {
+            return Some(self.crown_or_larger(stacks));
+        }
+        Some(largest)
+    }
+
     /// What would leave the mission's cell. A party from the crown is never cut down to a scout's.
     #[inline(always)]
     fn amount(&self, mission: &Mission) -> u32 {
@@ -114,12 +147,16 @@ impl<'a, const N: usize> Captain<'a, N> {
     #[inline(never)]
     fn new_mission(&self) -> Option<Mission> {
         let (sight, plan) = (&self.sight, self.sight.plan());
+        if self.is_on_guard() {
+            return self.send_largest_to(sight.home());
+        }
+        let stacks = self.stacks();
         if sight.turn() % SCOUT_CYCLE < plan.scouts
-            && let Some(scout) = sight.largest(stacks_nearest_the_fog(sight))
+            && let Some(scout) = self.largest(stacks_nearest_the_fog(sight, stacks))
         {
             return self.march(Errand::Scout, scout, sight.unknown());
         }
-        let main = sight.largest(sight.stacks())?;
+        let main = self.largest(stacks)?;
         if let Some(siege) = self.take_city(main) {
             return Some(siege);
         }
@@ -132,8 +169,8 @@ impl<'a, const N: usize> Captain<'a, N> {
             Intent::Raid if !sight.rival_crowns().is_empty() => {
                 self.march(Errand::Raid, main, sight.rival_crowns())
             }
-            Intent::Raid | Intent::Scout => stacks_nearest_the_fog(sight)
-                .first()
+            Intent::Raid | Intent::Scout => sight
+                .first(stacks_nearest_the_fog(sight, stacks))
                 .and_then(|scout| self.march(Errand::Scout, scout, sight.unknown())),
         };
         by_intent.or_else(|| self.expand(main))
@@ -150,11 +187,11 @@ impl<'a, const N: usize> Captain<'a, N> {
         let mut flood = Flood::new(&self.sight, from);
         let dangers = self.dangers(errand, from);
         if dangers.is_empty() {
-            let goal = flood.nearest_within(goals, usize::MAX).first()?;
+            let goal = self.sight.first(flood.nearest_within(goals, usize::MAX))?;
             return Some(self.mission(errand, from, goal, flood.route_to(goal)));
         }
         // Dangers move, so a route around them is good for one step.
-        let goal = flood.nearest_with_tolls(goals, dangers).first()?;
+        let goal = self.sight.first(flood.nearest_with_tolls(goals, dangers))?;
         Some(self.mission(errand, from, goal, flood.route_to(goal).first_step()))
     }
 
@@ -198,8 +235,9 @@ impl<'a, const N: usize> Captain<'a, N> {
             return None;
         }
         let mut flood = Flood::new(sight, main);
-        let city =
-            flood.nearest_within(cities, CITY_REACH).first().filter(|&it| is_affordable(it))?;
+        let city = sight
+            .first(flood.nearest_within(cities, CITY_REACH))
+            .filter(|&it| is_affordable(it))?;
         Some(self.mission(Errand::Ordinary, main, city, flood.route_to(city)))
     }
 
@@ -211,12 +249,12 @@ impl<'a, const N: usize> Captain<'a, N> {
         let mut flood = Flood::new(sight, main);
         let nearest = flood.nearest_within(free, usize::MAX);
         let snug = nearest & sight.grid().flanked(sight.owned()).on_two_sides();
-        let goal = snug.or_else(nearest).first()?;
+        let goal = sight.first(snug.or_else(nearest))?;
         Some(self.mission(Errand::Ordinary, main, goal, flood.route_to(goal)))
     }
 
     fn send_largest_to(&self, goal: Cell) -> Option<Mission> {
-        let source = self.sight.largest(self.sight.stacks() - CellSet::of(goal))?;
+        let source = self.largest(self.stacks() - CellSet::of(goal))?;
         Some(self.insist(source, goal))
     }
 

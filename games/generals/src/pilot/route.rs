@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::board::{Cell, CellSet, Grid};
+use crate::board::{Cell, CellSet, Frame, Grid};
 use crate::rules::Sight;
 
 /// What a raid pays on top for a cell beside a rival that could stop it.
@@ -38,6 +38,7 @@ impl Route {
 /// A search outwards from one cell. A known cell costs 1 to enter and an unknown one 2.
 pub struct Flood<'a, const N: usize> {
     grid: &'a Grid,
+    frame: Frame,
     source: Cell,
     known: CellSet<N>,
     /// Cells that can be entered and have not been touched.
@@ -47,7 +48,7 @@ pub struct Flood<'a, const N: usize> {
     /// Unknown cells, which join the next ring.
     late: CellSet<N>,
     /// The side from which each cell was first touched, as two bits: north, west, east or south.
-    /// That is the order of their indices, so a tie goes to the lowest.
+    /// That is the order of their indices, so a tie goes to the lowest. They are the frame's sides.
     side_bits: [CellSet<N>; 2],
 }
 
@@ -57,7 +58,16 @@ impl<'a, const N: usize> Flood<'a, N> {
         let (grid, ring) = (sight.grid(), CellSet::of(source));
         let open = grid.all.fit() - sight.mountains() - ring;
         let (late, side_bits) = (CellSet::EMPTY, [CellSet::EMPTY; 2]);
-        Flood { grid, source, known: sight.known(), open, ring, late, side_bits }
+        Flood {
+            grid,
+            frame: sight.frame(),
+            source,
+            known: sight.known(),
+            open,
+            ring,
+            late,
+            side_bits,
+        }
     }
 
     #[inline(always)]
@@ -67,7 +77,7 @@ impl<'a, const N: usize> Flood<'a, N> {
 
     #[inline(always)]
     fn widen(&mut self) {
-        let sides = self.grid.flanked(self.ring);
+        let sides = self.frame.sides(self.grid.flanked(self.ring));
         let touched = sides.on_any_side() & self.open;
         self.open = self.open - touched;
         let not_north = touched - sides.north;
@@ -120,15 +130,15 @@ impl<'a, const N: usize> Flood<'a, N> {
     /// The route to a cell that has been reached.
     #[inline(always)]
     pub fn route_to(&self, goal: Cell) -> Route {
-        let width = self.grid.width as isize;
+        let [east, south] = self.frame.strides(self.grid);
         let (mut route, mut cell) = (Route::default(), goal);
         while cell != self.source {
             route.push_front(cell);
             let [low, high] = self.side_bits.each_ref().map(|bits| bits.contains(cell));
             let offset = select_unpredictable(
                 high,
-                select_unpredictable(low, width, 1),
-                select_unpredictable(low, -1, -width),
+                select_unpredictable(low, south, east),
+                select_unpredictable(low, -east, -south),
             );
             cell = Cell::new(cell.index().wrapping_add_signed(offset));
         }
@@ -138,8 +148,8 @@ impl<'a, const N: usize> Flood<'a, N> {
 
 /// The stacks with the shortest way to an unknown cell. One search back from the fog serves them all.
 #[inline(always)]
-pub fn stacks_nearest_the_fog<const N: usize>(sight: &Sight<N>) -> CellSet<N> {
-    let (stacks, mut ring) = (sight.stacks(), sight.unknown());
+pub fn stacks_nearest_the_fog<const N: usize>(sight: &Sight<N>, stacks: CellSet<N>) -> CellSet<N> {
+    let mut ring = sight.unknown();
     let mut open = sight.known() - sight.mountains();
     while !ring.is_empty() && (ring & stacks).is_empty() {
         ring = sight.grid().flanked(ring).on_any_side() & open;

@@ -2,8 +2,8 @@
 
 use cogcade_engine::{BySeat, Seat};
 
-use super::{Fall, Terms, World};
-use crate::board::{ALL_WORDS, Board, Cell, CellSet, Grid, Holdings, Kind};
+use super::{Fall, OwnMoves, Terms, World};
+use crate::board::{ALL_WORDS, Board, Cell, CellSet, Frame, Grid, Holdings, Kind, crown_sites};
 use crate::hash::KnownDigest;
 use crate::order::Plan;
 
@@ -90,12 +90,14 @@ pub struct Sight<'a, const N: usize = ALL_WORDS> {
     world: &'a World,
     memory: &'a Memory,
     pub seat: Seat,
+    frame: Frame,
 }
 
 impl World {
     #[inline(always)]
     pub fn sight<const N: usize>(&self, seat: Seat) -> Sight<'_, N> {
-        Sight { world: self, memory: &self.realms[seat].memory, seat }
+        let frame = if self.terms.rules.fair_ties { Frame::of(seat) } else { Frame::PLAIN };
+        Sight { world: self, memory: &self.realms[seat].memory, seat, frame }
     }
 }
 
@@ -127,6 +129,11 @@ impl<'a, const N: usize> Sight<'a, N> {
     }
 
     #[inline(always)]
+    pub fn points(&self, seat: Seat) -> u32 {
+        self.world.realms[seat].tally.points
+    }
+
+    #[inline(always)]
     pub fn fall(&self, seat: Seat) -> Option<Fall> {
         self.world.realms[seat].fall
     }
@@ -141,7 +148,7 @@ impl<'a, const N: usize> Sight<'a, N> {
         self.world.realms[self.seat].home
     }
 
-    /// Where every crown stands or stood: the mirror images of the seat's own.
+    /// The mirror images of the seat's crown. Unless crowns are hidden, the others stand there.
     #[inline(always)]
     pub fn homes(&self) -> BySeat<Cell> {
         self.grid().mirrors(self.home(), self.seat)
@@ -150,6 +157,16 @@ impl<'a, const N: usize> Sight<'a, N> {
     #[inline(always)]
     pub fn plan(&self) -> &'a Plan {
         &self.world.realms[self.seat].plan
+    }
+
+    pub fn own_moves(&self) -> &'a OwnMoves {
+        &self.world.realms[self.seat].own_moves
+    }
+
+    /// The frame in which the seat breaks ties.
+    #[inline(always)]
+    pub fn frame(&self) -> Frame {
+        self.frame
     }
 }
 
@@ -239,11 +256,29 @@ impl<const N: usize> Sight<'_, N> {
         tile.army * u32::from(tile.owner == Some(self.seat))
     }
 
+    #[inline(always)]
+    pub fn first(&self, cells: CellSet<N>) -> Option<Cell> {
+        self.frame.first(self.grid(), cells)
+    }
+
+    /// The member that is the fewest steps away over open ground; of equals, the first.
+    #[inline]
+    pub fn closest(&self, from: Cell, cells: CellSet<N>) -> Option<Cell> {
+        self.frame.least_by(self.grid(), cells, |cell| self.grid().manhattan(from, cell) as u32)
+    }
+
+    /// The cells on which a living rival's hidden crown may stand: just one, once it has been seen.
+    pub fn crown_sites(&self, rival: Seat) -> CellSet<N> {
+        let unseen = crown_sites(self.grid(), rival).collect::<CellSet<N>>() & self.unknown();
+        (self.crowns() & self.held_by(rival)).or_else(unseen)
+    }
+
     /// The seat's largest army among these cells; of equals, the first.
     #[inline(always)]
     pub fn largest(&self, cells: CellSet<N>) -> Option<Cell> {
         let (board, cells) = (&self.world.board, cells & self.owned());
-        (cells & board.hosts.fit()).or_else(cells).least_by(|cell| !board[cell].army)
+        let likeliest = (cells & board.hosts.fit()).or_else(cells);
+        self.frame.least_by(self.grid(), likeliest, |cell| !board[cell].army)
     }
 
     /// The seat's largest stack, or its crown if it has none.

@@ -1,19 +1,22 @@
 //! An episode's state, and how it steps.
 
 mod fog;
+mod input;
 mod rng;
+mod terms;
 mod world;
 
 use cogcade_engine::{BySeat, EndRule, Events, Info, Limits, Rules, Seat, Source};
 
 pub use fog::{Sight, Sighting};
+pub use input::{Input, NewPlan, RawMove};
 pub use rng::Rng;
-pub use world::{ARMY_CAP, Fall, Realm, Terms, World};
+pub use terms::{NewRules, Terms};
+pub use world::{ARMY_CAP, CONQUEST, Fall, OwnMoves, Realm, World};
 
 use crate::board::Holdings;
 use crate::config::Config;
 use crate::hash::{self, LeftoverTargets};
-use crate::order::Order;
 use crate::{INFO, events, results};
 
 /// A game of gen-generals-io.
@@ -23,18 +26,9 @@ pub struct Generals {
     pub(crate) world: World,
     pub(crate) last_orders: BySeat<LastOrder>,
     /// The orders that have been adopted, until the pilot hands them to the rules.
-    pub(crate) pending: Vec<NewPlan>,
+    pub(crate) pending: Input,
     /// Present only while a replay is read the way that the original's live game hashed it.
     pub(crate) leftovers: Option<LeftoverTargets>,
-}
-
-/// An entry of a turn's input. The captains are part of the rules, so the input is only their plans.
-#[derive(Clone, Debug)]
-pub struct NewPlan {
-    pub seat: Seat,
-    pub order: Order,
-    /// It was the seat's own answer. Only [`LeftoverTargets`] needs to know.
-    pub is_own: bool,
 }
 
 /// What is kept about a seat's orders for its view and for spectators. The rules read none of it.
@@ -49,17 +43,33 @@ pub struct LastOrder {
 }
 
 impl Generals {
-    /// Makes an order the seat's plan. The fallen give no orders.
-    pub(crate) fn install(&mut self, seat: Seat, order: &Order) {
+    /// The fallen give no orders.
+    #[inline]
+    fn install(&mut self, seat: Seat, NewPlan { plan, is_own }: NewPlan) {
         if self.world.realms[seat].is_alive() {
             if let Some(leftovers) = &mut self.leftovers {
-                leftovers.replace_plan(&self.world, seat);
+                leftovers.replace_plan(&self.world, seat, is_own);
             }
-            self.world.install(seat, order.plan(&self.world.board.grid));
+            self.world.install(seat, plan);
             let last_order = &mut self.last_orders[seat];
             last_order.ordered_on = Some(self.world.turn);
-            last_order.note.clone_from(&order.note);
             last_order.held_before = self.world.board.holdings[seat];
+        }
+    }
+
+    /// All of a step that comes before its moves.
+    #[inline]
+    pub(crate) fn take_input(&mut self, input: &Input) {
+        for (seat, &plan) in input.plans.iter() {
+            plan.into_iter().for_each(|plan| self.install(seat, plan));
+        }
+        if self.world.terms.rules.own_moves {
+            for &(seat, step) in &input.listed {
+                self.world.realms[seat].own_moves.waiting.push_back(step);
+            }
+            for (seat, realm) in self.world.realms.iter_mut() {
+                realm.own_moves.raw = input.raw[seat];
+            }
         }
     }
 }
@@ -67,7 +77,7 @@ impl Generals {
 impl Rules for Generals {
     const INFO: &'static Info = INFO;
     type Config = Config;
-    type Input = Vec<NewPlan>;
+    type Input = Input;
 
     fn new(config: &Config, seed: i64) -> Generals {
         let last_orders = BySeat::from_fn(|_| LastOrder {
@@ -80,7 +90,7 @@ impl Rules for Generals {
             config: config.clone(),
             world: World::generate(config, seed),
             last_orders,
-            pending: Vec::new(),
+            pending: Input::default(),
             leftovers: None,
         }
     }
@@ -88,6 +98,10 @@ impl Rules for Generals {
     fn limits(config: &Config) -> Limits {
         let terms = config.terms();
         Limits { turns: terms.most_plans(), ticks: terms.max_turns, scores: 0.0..=1.0 }
+    }
+
+    fn version(config: &Config) -> u32 {
+        if config.terms().rules.any() { 2 } else { 1 }
     }
 
     #[inline]
@@ -101,13 +115,8 @@ impl Rules for Generals {
     }
 
     #[inline]
-    fn step(&mut self, plans: &Vec<NewPlan>, events: &mut Events) {
-        for &NewPlan { seat, ref order, is_own } in plans {
-            self.install(seat, order);
-            if let Some(leftovers) = self.leftovers.as_mut().filter(|_| is_own) {
-                leftovers.credit_to_model(seat);
-            }
-        }
+    fn step(&mut self, input: &Input, events: &mut Events) {
+        self.take_input(input);
         if events.wanted() {
             events::open_turn(self, events);
         }

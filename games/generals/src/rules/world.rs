@@ -1,33 +1,19 @@
 //! The simulation proper: everything that a turn reads or changes.
 
-use cogcade_engine::{BySeat, EndRule, Events, Seat};
+use std::collections::VecDeque;
+
+use cogcade_engine::{BySeat, EndRule, Events, SEATS, Seat};
 
 use super::fog::Memory;
+use super::{RawMove, Rng, Terms};
 use crate::board::{Board, Cell, CellSet, Kind, STACK, generate, sized};
 use crate::config::Config;
 use crate::events::{Happening, report};
-use crate::order::Plan;
+use crate::order::{Plan, Step};
 use crate::pilot::{Captain, Mission, Move};
 
 /// Growth stops here, and a larger army on one cell is a fault.
 pub const ARMY_CAP: u32 = 100_000;
-
-/// The part of the config that every seat is told.
-#[derive(Clone, Copy, Debug)]
-pub struct Terms {
-    pub max_turns: u32,
-    pub growth_period: u32,
-    pub directive_every: u32,
-    pub city_army: u32,
-    pub scout_army: u32,
-    pub mission_steps: u32,
-}
-
-impl Terms {
-    pub fn most_plans(&self) -> u32 {
-        self.max_turns.div_ceil(self.directive_every)
-    }
-}
 
 pub const CONQUEST: EndRule = EndRule::Named("conquest");
 
@@ -46,6 +32,8 @@ pub struct Tally {
     pub moves: u32,
     pub void_moves: u32,
     pub passes: u32,
+    /// Under `landPoints`.
+    pub points: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +46,19 @@ pub struct Realm {
     /// What its captain chose on the latest turn.
     pub last_move: Option<Move>,
     pub memory: Memory,
+    pub own_moves: OwnMoves,
+}
+
+/// The moves that a seat makes itself.
+#[derive(Clone, Debug, Default)]
+pub struct OwnMoves {
+    /// What is left of its plan's list.
+    pub waiting: VecDeque<Step>,
+    /// How many of that list were played, and how many could not be.
+    pub played: u32,
+    pub skipped: u32,
+    /// For the coming turn only.
+    pub raw: Option<RawMove>,
 }
 
 impl Realm {
@@ -75,6 +76,8 @@ pub struct World {
     pub realms: BySeat<Realm>,
     pub missions: BySeat<Option<Mission>>,
     pub ending: Option<EndRule>,
+    /// Seats take turns to move first. Under `fairTies` the rota is mirrored by this drawn number.
+    pub rota: usize,
     /// How many times a city has changed hands by attack.
     pub cities_taken: u32,
     /// The neutral cities that have lost defenders, and some that are no longer neutral.
@@ -86,7 +89,11 @@ pub struct World {
 impl World {
     pub fn generate(config: &Config, seed: i64) -> World {
         let (board, homes) = generate(config, seed);
-        World::new(config.terms(), board, homes, 0)
+        let mut world = World::new(config.terms(), board, homes, 0);
+        if world.terms.rules.fair_ties {
+            world.rota = Rng::new(!seed).below(SEATS);
+        }
+        world
     }
 
     /// A world in which every seat lives, and knows what it sees and no more.
@@ -98,6 +105,7 @@ impl World {
             plan: Plan::FIRST,
             last_move: None,
             memory: Memory::new(&board.grid, home),
+            own_moves: OwnMoves::default(),
         });
         let is_weakened =
             |&cell: &Cell| board[cell].owner.is_none() && board[cell].army < terms.city_army;
@@ -110,6 +118,7 @@ impl World {
             realms,
             missions: BySeat::default(),
             ending: None,
+            rota: 0,
             cities_taken: 0,
             weakened,
             overfull,
@@ -126,11 +135,14 @@ impl World {
         memory.visible = visible;
     }
 
-    /// Replaces a seat's plan, which always ends its mission.
+    /// Replaces a seat's plan, which always ends its mission and its list of moves.
     #[inline]
     pub fn install(&mut self, seat: Seat, plan: Plan) {
         self.realms[seat].plan = plan;
         self.missions[seat] = None;
+        if self.terms.rules.own_moves {
+            self.realms[seat].own_moves = OwnMoves::default();
+        }
     }
 
     /// Plays one turn under the installed plans.
@@ -142,8 +154,8 @@ impl World {
     #[inline(never)]
     fn play_sized<const N: usize>(&mut self, events: &mut Events) {
         self.choose_moves::<N>();
-        for rank in 0..Seat::ALL.len() {
-            let seat = Seat::ALL[(self.turn as usize + rank) % Seat::ALL.len()];
+        for rank in 0..SEATS {
+            let seat = Seat::ALL[((self.turn as usize + rank) ^ self.rota) % SEATS];
             if let Some(chosen) = self.realms[seat].last_move {
                 self.make_move(seat, chosen, events);
             }
@@ -154,6 +166,11 @@ impl World {
             self.board.grow(ARMY_CAP);
             report(self, Happening::Growth, events);
         }
+        if self.terms.rules.land_points {
+            for (seat, realm) in self.realms.iter_mut() {
+                realm.tally.points += self.board.holdings[seat].land;
+            }
+        }
         self.look::<N>(events);
         self.ending = self.ending_by_rule();
     }
@@ -161,14 +178,46 @@ impl World {
     #[inline(always)]
     fn choose_moves<const N: usize>(&mut self) {
         let mut missions = self.missions;
+        let may_overrule = self.terms.rules.own_moves | self.terms.rules.crown_guard;
         for (seat, mission) in missions.iter_mut() {
             let is_alive = self.realms[seat].is_alive();
-            let chosen =
-                if is_alive { Captain::new(self.sight::<N>(seat)).choose(mission) } else { None };
+            let chosen = if !is_alive {
+                None
+            } else if may_overrule && let Some(chosen) = self.overruling_move::<N>(seat) {
+                *mission = None;
+                chosen
+            } else {
+                Captain::new(self.sight::<N>(seat)).choose(mission)
+            };
             self.realms[seat].last_move = chosen;
             self.realms[seat].tally.passes += u32::from(is_alive && chosen.is_none());
         }
         self.missions = missions;
+    }
+
+    /// The move or pass that comes before any mission: a raw one, the guard's, or the next listed.
+    #[cold]
+    #[inline(never)]
+    fn overruling_move<const N: usize>(&mut self, seat: Seat) -> Option<Option<Move>> {
+        let mut own = std::mem::take(&mut self.realms[seat].own_moves);
+        let (captain, reserve) =
+            (Captain::new(self.sight::<N>(seat)), self.realms[seat].plan.reserve);
+        let chosen = match own.raw.take() {
+            Some(RawMove::Pass) => Some(None),
+            Some(RawMove::Step(step)) => Some(captain.own_move(step, 0)),
+            None => captain.rescue().or_else(|| {
+                while let Some(step) = own.waiting.pop_front() {
+                    if let Some(listed) = captain.own_move(step, reserve) {
+                        own.played += 1;
+                        return Some(Some(listed));
+                    }
+                    own.skipped += 1;
+                }
+                None
+            }),
+        };
+        self.realms[seat].own_moves = own;
+        chosen
     }
 
     /// A captain only steps onto cells that it sees, so never onto a mountain or off the board.

@@ -13,7 +13,6 @@ mod secrets;
 pub mod vectors;
 
 use crate::features::LEARNING;
-use crate::rules::NewPlan;
 use cogcade_engine::config::Origin;
 use cogcade_engine::replay::Record;
 use cogcade_engine::{
@@ -24,7 +23,7 @@ use cogcade_testkit::scripted;
 use crate::board::{Board, Cell, Grid, Kind, Tile};
 use crate::config::Config;
 use crate::order::Order;
-use crate::rules::{Rng, World};
+use crate::rules::{Input, Rng, World};
 use crate::{Generals, INFO};
 
 const RED: Seat = Seat::ALL[0];
@@ -35,11 +34,20 @@ fn new_game(json: Value) -> Generals {
     cogcade_testkit::new_game(json, Origin::Live)
 }
 
-/// The input that a plan record gives.
-fn plan_input(game: &Generals, record: &str) -> Vec<NewPlan> {
-    let mut input = Vec::new();
-    game.read_record(&mut input, &Record::Plan(record.into())).unwrap();
+/// The input that some plan records give.
+fn plan_input<'a>(game: &Generals, records: impl IntoIterator<Item = &'a str>) -> Input {
+    let mut input = Input::default();
+    for record in records {
+        game.read_record(&mut input, &Record::Plan(record.into())).unwrap();
+    }
     input
+}
+
+/// Makes an order the seat's plan, and plays no turn.
+fn install(game: &mut Generals, seat: Seat, order: &Order) {
+    let mut input = Input::default();
+    input.add_order(seat, order, &game.world.board.grid);
+    game.take_input(&input);
 }
 
 fn variant(id: &str) -> Value {
@@ -92,9 +100,9 @@ fn positions() -> impl Iterator<Item = Generals> {
             if game.turn().is_some() {
                 Seat::ALL
                     .into_iter()
-                    .for_each(|seat| game.install(seat, &random_order(&config, &mut rng)));
+                    .for_each(|seat| install(&mut game, seat, &random_order(&config, &mut rng)));
             }
-            game.step(&Vec::new(), &mut Events::default());
+            game.step(&Input::default(), &mut Events::default());
         }
         game
     })

@@ -65,7 +65,8 @@ fn replies_are_read_alike_but_for_the_originals_misreadings() {
     for case in VECTORS.lines("orders.jsonl") {
         let mut game = new_game(json!({}));
         if let Some(previous) = case["previous"].as_object() {
-            game.install(RED, &game.recorded_order(previous).unwrap());
+            let order = game.recorded_order(previous).unwrap();
+            super::install(&mut game, RED, &order);
         }
         let (name, grid) = (case["case"].as_str().unwrap(), &game.world.board.grid);
         let difference = DIFFERENCES.iter().find(|it| it.0 == name);

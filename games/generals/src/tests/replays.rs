@@ -14,7 +14,7 @@ use crate::rules::Rng;
 fn a_plan_input_inherits_nothing_and_tolerates_wrong_types() {
     let mut game = new_game(json!({}));
     let mut plan_after = |input: &str| {
-        game.step(&plan_input(&game, input), &mut Events::default());
+        game.step(&plan_input(&game, [input]), &mut Events::default());
         game.world.realms[RED].plan
     };
     let blank = Plan { cities: CityPolicy::Cheap, ..Plan::only(Intent::Expand) };

@@ -96,9 +96,8 @@ fn a_seat_sees_its_own_corner_and_the_public_only_fog() {
         ["fog-unknown", "crown-red", "crown-blue"].map(|label| own.labelled(label).count());
     assert_eq!(counts, [151, 1, 0]);
     assert_eq!(public.labelled("fog-unknown").count(), 160);
-    assert!(
-        public.labels().all(|label| label == "fog-unknown" || label.starts_with("board-band-"))
-    );
+    let harmless = ["fog-unknown", "board-band-", "ruler-"];
+    assert!(public.labels().all(|label| harmless.iter().any(|it| label.starts_with(it))));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use cogcade_engine::{Audience, Compatibility, Events, Orders, Seat, to_json};
 use cogcade_testkit::{features, frame};
 
-use super::{positions, random_order};
+use super::{install, positions, random_order};
 use crate::board::{Board, Cell, Kind};
 use crate::rules::{Rng, Sight, World};
 use crate::{Generals, INFO};
@@ -34,11 +34,13 @@ fn reshuffled(game: &Generals, seat: Seat, rng: &mut Rng) -> Generals {
     let mut other = game.clone();
     other.world = World::new(world.terms, board, world.realms.map(|it| it.home), world.turn);
     other.world.missions[seat] = world.missions[seat];
+    other.world.rota = rng.below(4);
     other.world.ending = world.ending;
     other.world.realms[seat] = world.realms[seat].clone();
     for rival in seat.others() {
-        other.install(rival, &random_order(&game.config, rng));
+        install(&mut other, rival, &random_order(&game.config, rng));
         other.world.realms[rival].fall = world.realms[rival].fall;
+        other.world.realms[rival].tally.points = world.realms[rival].tally.points;
         other.last_orders[rival].note = "a secret".into();
     }
     other
@@ -55,7 +57,7 @@ fn all_that_reaches(game: &Generals, seat: Seat) -> impl PartialEq + use<> {
     };
     let move_under = |order| {
         let mut game = game.clone();
-        game.install(seat, order);
+        install(&mut game, seat, order);
         next_move(game)
     };
     let moves: Vec<_> = orders.iter().map(move_under).chain([next_move(game.clone())]).collect();

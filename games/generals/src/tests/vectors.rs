@@ -120,10 +120,8 @@ fn moves_missions_and_memory_follow_the_traces() {
         let mut game = new_game(header(&replay));
         for line in VECTORS.lines(&format!("{name}.trace.jsonl.gz")) {
             if line["turn"] != 0 {
-                let mut input = Vec::new();
-                while let Some(plan) = plans.next_if(|plan| parse(plan)["turn"] == game.tick()) {
-                    input.extend(plan_input(&game, plan));
-                }
+                let due = || plans.next_if(|plan| parse(plan)["turn"] == game.tick());
+                let input = plan_input(&game, std::iter::from_fn(due));
                 game.step(&input, events);
                 let moves =
                     game.world.realms.map(|it| it.last_move.map(|it| traced_move(&game.world, it)));

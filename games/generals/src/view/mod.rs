@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::board::{Cell, CellSet, Holdings, Kind, Point};
 use crate::order::{CityPolicy, Intent};
 use crate::pilot::Flood;
-use crate::rules::{LastOrder, Sight, Sighting};
+use crate::rules::{LastOrder, NewRules, OwnMoves, Sight, Sighting};
 use crate::team::{Alias, alias, team};
 
 const MOST_ARMIES: usize = 40;
@@ -69,6 +69,19 @@ pub struct View {
     #[serde(skip_deserializing)]
     how_it_went: String,
     pub your_last_plan: Option<LastPlan>,
+    /// This and the next are only in version 2.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    your_last_note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<StatedRules>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct StatedRules {
+    #[serde(flatten)]
+    new: NewRules,
+    directive_every: u32,
+    city_army: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -126,6 +139,8 @@ struct City {
 #[derive(Serialize, Deserialize)]
 struct Standing {
     who: Alias,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<u32>,
     land: u32,
     army: u32,
     cities: u32,
@@ -195,8 +210,14 @@ impl View {
             cities_omitted,
             standing: BySeat::from_fn(|seat| standing(sight, seat)),
             fog: fog(sight),
-            how_it_went: how_it_went(sight, last_order.held_before),
+            how_it_went: how_it_went(sight, last_order),
             your_last_plan: LastPlan::of(&sight, last_order),
+            your_last_note: terms.rules.any().then(|| last_order.note.clone()),
+            rules: terms.rules.any().then_some(StatedRules {
+                new: terms.rules,
+                directive_every: terms.directive_every,
+                city_army: terms.city_army,
+            }),
         }
     }
 }
@@ -283,6 +304,7 @@ fn standing(sight: Sight, seat: Seat) -> Standing {
     let (Holdings { land, army, cities }, fall) = (sight.holdings(seat), sight.fall(seat));
     Standing {
         who: Alias(seat),
+        points: sight.terms().rules.land_points.then(|| sight.points(seat)),
         land,
         army,
         cities,
@@ -299,14 +321,29 @@ fn fog(sight: Sight) -> Fog {
     Fog { unknown_cells: sight.unknown().len(), frontier: frontier.collect() }
 }
 
-fn how_it_went(sight: Sight, before: Holdings) -> String {
-    let now = sight.holdings(sight.seat);
+fn how_it_went(sight: Sight, last_order: &LastOrder) -> String {
+    let (now, before) = (sight.holdings(sight.seat), last_order.held_before);
     let change = |count: fn(Holdings) -> u32| i64::from(count(now)) - i64::from(count(before));
-    format!(
+    let mut told = format!(
         "Since the last plan: land {:+}, cities {:+}, army {:+}. Your crown holds {}.",
         change(|held| held.land),
         change(|held| held.cities),
         change(|held| held.army),
         sight.own_army(sight.home()),
-    )
+    );
+    if !sight.terms().rules.any() {
+        return told;
+    }
+    let OwnMoves { waiting, played, skipped, .. } = sight.own_moves();
+    if played + skipped > 0 || !waiting.is_empty() {
+        let left = waiting.len();
+        told += &format!(" Your moves: {played} played, {skipped} impossible, {left} not reached.");
+    }
+    for seat in Seat::ALL {
+        if let Some(fall) = sight.fall(seat).filter(|it| Some(it.turn) >= last_order.ordered_on) {
+            let (victim, captor) = (alias(seat), alias(fall.by));
+            told += &format!(" {victim} is out: {captor} took its crown on turn {}.", fall.turn);
+        }
+    }
+    told
 }

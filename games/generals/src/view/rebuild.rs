@@ -2,7 +2,7 @@
 
 use cogcade_engine::Seat;
 
-use super::{Map, UNKNOWN, VISIBLE, View, symbol};
+use super::{Map, StatedRules, UNKNOWN, VISIBLE, View, symbol};
 use crate::board::{Board, CellSet, Grid, Holdings, Kind, MAX_SIDE, Point, Tile};
 use crate::config::Config;
 use crate::rules::{ARMY_CAP, Fall, Terms, World};
@@ -100,6 +100,7 @@ impl View {
         for (seat, it) in self.standing.iter() {
             world.board.holdings[seat] =
                 Holdings { land: it.land, army: it.army, cities: it.cities };
+            world.realms[seat].tally.points = it.points.unwrap_or(0);
             world.realms[seat].fall =
                 it.out_turn.zip(it.out_to).map(|(turn, by)| Fall { turn, by: by.0 });
         }
@@ -108,12 +109,15 @@ impl View {
 
     /// Those that a view does not state are estimated from it, or else taken to be the usual ones.
     fn terms(&self, tiles: &[Tile]) -> Terms {
-        let usual = Config::default().terms();
+        let (max_turns, growth_period) = (self.of, self.growth_every);
+        let usual = Terms { max_turns, growth_period, ..Config::default().terms() };
+        if let Some(StatedRules { new: rules, directive_every, city_army }) = self.rules {
+            let (directive_every, city_army) = (directive_every.max(1), city_army.min(ARMY_CAP));
+            return Terms { directive_every, city_army, rules, ..usual };
+        }
         let garrisons = tiles.iter().filter(|it| it.kind == Kind::City && it.owner.is_none());
         let by_total = self.of.div_ceil(self.of_directives.max(1));
         Terms {
-            max_turns: self.of,
-            growth_period: self.growth_every,
             directive_every: self.turn.checked_div(self.directive_turn).unwrap_or(by_total).max(1),
             city_army: garrisons.map(|it| it.army.min(ARMY_CAP)).fold(usual.city_army, u32::max),
             ..usual

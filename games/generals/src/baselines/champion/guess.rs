@@ -99,7 +99,7 @@ impl<'a, const N: usize> Draft<'a, N> {
             let placed = ((shown & sight.strongholds()) | estates[rival]).len();
             for _ in placed..held.cities as usize + 1 {
                 let likeliest = (self.free_cities & sight.held_by(rival)).or_else(self.free_cities);
-                if let Some(city) = sight.grid().closest(homes[rival], likeliest) {
+                if let Some(city) = sight.closest(homes[rival], likeliest) {
                     self.free_cities.set(city, false);
                     estates[rival].set(city, true);
                 }
