@@ -5,11 +5,14 @@ mod config;
 mod features;
 mod order_vectors;
 mod orders;
+mod own_moves;
+mod people;
 mod pilot;
 mod replays;
 mod rules;
 mod scene;
 mod secrets;
+mod skirmish;
 pub mod vectors;
 
 use crate::features::LEARNING;
@@ -20,9 +23,9 @@ use cogcade_engine::{
 };
 use cogcade_testkit::scripted;
 
-use crate::board::{Board, Cell, Grid, Kind, Tile};
+use crate::board::{Board, Cell, Grid, Kind, Point, Tile};
 use crate::config::Config;
-use crate::order::Order;
+use crate::order::{Intent, Order, Plan};
 use crate::rules::{Input, Rng, World};
 use crate::{Generals, INFO};
 
@@ -79,6 +82,26 @@ fn staged(cells: &[([usize; 2], Kind, Option<Seat>, u32)]) -> World {
     World::new(Config::default().terms(), Board::new(grid, &tiles), homes, 1)
 }
 
+/// Red's move under a plan: from, to and amount.
+fn red_move(world: &mut World, plan: Plan) -> Option<(Point, Point, u32)> {
+    world.install(RED, plan);
+    next_red_move(world)
+}
+
+fn next_red_move(world: &mut World) -> Option<(Point, Point, u32)> {
+    world.play_turn(&mut Events::default());
+    let grid = &world.board.grid;
+    world.realms[RED].last_move.map(|it| (grid.point(it.from), grid.point(it.to), it.amount.get()))
+}
+
+/// A staged world under the rules of `skirmish`.
+fn staged_skirmish(cells: &[([usize; 2], Kind, Option<Seat>, u32)]) -> World {
+    let mut world = staged(cells);
+    world.terms.rules = new_game(variant("skirmish")).world.terms.rules;
+    RED.others().for_each(|rival| world.install(rival, Plan::only(Intent::Defend)));
+    world
+}
+
 fn random_order(config: &Config, rng: &mut Rng) -> Order {
     let heads = (LEARNING.spaces)(config).heads;
     let mut action: Vec<_> =
@@ -88,13 +111,15 @@ fn random_order(config: &Config, rng: &mut Rng) -> Order {
     (LEARNING.action_order)(&action)
 }
 
-/// Games of random orders on boards of each size, stopped at several points.
+/// Games of random orders on boards of each size and in both versions, stopped at several points.
 fn positions() -> impl Iterator<Item = Generals> {
     let sizes = [[16, 10], [12, 8], [6, 6], [20, 14], [32, 6], [8, 16]];
     (0..36).map(move |seed| {
         let [width, height] = sizes[seed % sizes.len()];
-        let mut game =
-            new_game(serde_json::json!({ "seed": seed, "boardW": width, "boardH": height }));
+        let mut config = variant(if seed % 5 == 2 { "skirmish" } else { "ffa" });
+        (config["seed"], config["boardW"], config["boardH"]) =
+            (seed.into(), width.into(), height.into());
+        let mut game = new_game(config);
         let (config, mut rng) = (game.config.clone(), Rng::new(seed as i64));
         while game.ending().is_none() && (game.tick() as usize) < seed * 5 {
             if game.turn().is_some() {

@@ -2,20 +2,11 @@
 
 use cogcade_engine::Events;
 
-use super::{BLUE, RED, positions, staged};
+use super::{BLUE, RED, positions, red_move, staged};
+use crate::board::Cell;
 use crate::board::Kind::{City, Crown, Mountain, Plain};
-use crate::board::{Cell, Point};
 use crate::order::{CityPolicy, Intent, Plan};
 use crate::pilot::Errand;
-use crate::rules::World;
-
-/// Red's move under a plan: from, to and amount.
-fn red_move(world: &mut World, plan: Plan) -> Option<(Point, Point, u32)> {
-    world.install(RED, plan);
-    world.play_turn(&mut Events::default());
-    let grid = &world.board.grid;
-    world.realms[RED].last_move.map(|it| (grid.point(it.from), grid.point(it.to), it.amount.get()))
-}
 
 #[test]
 fn only_a_party_from_the_field_is_limited() {
