@@ -139,10 +139,7 @@ export class Projector {
   #play(engine, showing) {
     const show = this.#show;
     const advance = () => show.receive(engine.nextFrame());
-    show.tuneIn((command) => {
-      engine.command(command);
-      advance();
-    });
+    show.tuneIn((command) => show.receive(engine.command(command)));
     advance();
     show.followLink();
     show.render();

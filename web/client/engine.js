@@ -40,7 +40,7 @@ export class Engine {
 
   /** @param {string} text */
   command(text) {
-    this.#call("command", new TextEncoder().encode(text));
+    return this.#call("command", new TextEncoder().encode(text));
   }
 
   nextFrame() {

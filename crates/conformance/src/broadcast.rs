@@ -120,7 +120,7 @@ pub fn a_late_viewer_sees_what_an_early_one_does(subject: &Subject) {
             assert_chrome(&parse(early.chrome().unwrap()), &case);
         });
         let mut late = Screen::default();
-        late.apply(&broadcast.snapshot().unwrap().concat()).unwrap();
+        late.apply(&broadcast.snapshot(&[]).unwrap().concat()).unwrap();
         assert!(late.objects().eq(early.objects()) && late.objects().count() > 0, "{case}");
     }
 }

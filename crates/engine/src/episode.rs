@@ -100,6 +100,9 @@ pub trait Episode: Actions + Send + Sync {
     /// Records that models are switched off from the open turn on.
     fn note_budget_guard(&mut self, remaining_s: i64);
 
+    /// Makes a seat raw from the next tick on, or hands it back to its pilot.
+    fn set_raw(&mut self, seat: Seat, is_raw: bool);
+
     /// Plays one tick. A seat that still owes an order falls back.
     fn step(&mut self);
 
@@ -456,6 +459,10 @@ impl<G: Game> Episode for Live<G> {
         if let Some(turn) = self.open_turn {
             self.record(|recorder| recorder.budget_guard(turn, remaining_s));
         }
+    }
+
+    fn set_raw(&mut self, seat: Seat, is_raw: bool) {
+        self.raw_actions[seat] = is_raw.then(ArrayVec::new);
     }
 
     fn step(&mut self) {

@@ -54,6 +54,11 @@ mod catalog;
 #[cfg(feature = "live")]
 mod trial;
 
+#[cfg(feature = "live")]
+pub mod person;
+#[cfg(feature = "live")]
+pub mod table;
+
 pub use any_game::{AnyGame, Setup};
 pub use catalog::Catalog;
 pub use compatibility::{Compatibility, Game};

@@ -22,8 +22,6 @@ pub struct Timeline {
     pub offset: u32,
     /// The longest that play can last, in ticks; for one wave, in a game that has them.
     pub play_ticks: u32,
-    /// Ticks for which the last picture stays on the timeline.
-    pub tail_ticks: u32,
     /// Ticks of play left on the game's clock.
     pub ticks_left: u32,
     /// Seconds until play starts, rounded up; 0 outside the countdown.

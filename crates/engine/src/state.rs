@@ -55,6 +55,10 @@ pub trait State: Any + Send + Sync {
     fn standing_order(&self, seat: Seat) -> Option<StandingOrder>;
     /// The marks that came with the standing order, in pixels of the scene.
     fn marks(&self, seat: Seat) -> Vec<Mark>;
+    /// Whether the standing order is from the last turn. That of a raw seat is not.
+    fn gave_order(&self, seat: Seat) -> bool;
+    #[cfg(feature = "live")]
+    fn order_schema(&self) -> Value;
 
     fn draw(&self, audience: Audience, scene: &mut Scene);
     fn timeline(&self) -> Timeline;
@@ -127,6 +131,7 @@ pub(crate) struct GameState<G: Game> {
     pub orders: BySeat<Option<Decision<G::Order>>>,
     pub marks: BySeat<Marks>,
     pub last_turn: Option<Turn>,
+    gave_order: BySeat<bool>,
     /// Why the host ended the episode, if it did.
     pub halted: Option<EndRule>,
 }
@@ -140,6 +145,7 @@ impl<G: Game> GameState<G> {
             orders: BySeat::default(),
             marks: BySeat::default(),
             last_turn: None,
+            gave_order: BySeat::default(),
             halted: None,
         }
     }
@@ -168,6 +174,7 @@ impl<G: Game> GameState<G> {
 
     /// Keeps each order that was given; a seat without one goes on with its last.
     pub fn keep_orders(&mut self, orders: &mut BySeat<Option<Decision<G::Order>>>) {
+        self.gave_order = orders.map(Option::is_some);
         for (seat, order) in orders.iter_mut().filter(|(_, order)| order.is_some()) {
             self.orders[seat] = order.take();
         }
@@ -252,6 +259,13 @@ impl<G: Game> State for GameState<G> {
     fn marks(&self, seat: Seat) -> Vec<Mark> {
         let marks = self.marks[seat].as_deref().unwrap_or_default();
         marks.iter().map(|mark| mark.moved(G::pixel_of)).collect()
+    }
+    fn gave_order(&self, seat: Seat) -> bool {
+        self.gave_order[seat]
+    }
+    #[cfg(feature = "live")]
+    fn order_schema(&self) -> Value {
+        crate::config::schema_of::<G::Order>()
     }
     fn draw(&self, audience: Audience, scene: &mut Scene) {
         self.game.draw(audience, scene);

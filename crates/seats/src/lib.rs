@@ -30,4 +30,4 @@ pub use recording::{Recording, is_replay_path, read_transcript, transcript_path}
 pub use runner::{Match, Played, Runner, wait_for_programs};
 pub use seed::draw_seed;
 pub use transcript::Exchange;
-pub use turn::{Attempts, take_turn};
+pub use turn::{Attempts, take_turn, take_turn_telling};

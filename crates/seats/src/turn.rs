@@ -19,13 +19,24 @@ pub async fn take_turn(
     episode: &mut dyn Episode,
     commanders: &mut Commanders,
 ) -> Result<Vec<Exchange>, RunError> {
+    take_turn_telling(game, episode, commanders, |_, _| {}).await
+}
+
+/// The same, and tells of each seat as soon as it has its order.
+pub async fn take_turn_telling(
+    game: AnyGame,
+    episode: &mut dyn Episode,
+    commanders: &mut Commanders,
+    on_settled: impl Fn(Seat, &[Exchange]) + Sync,
+) -> Result<Vec<Exchange>, RunError> {
     let Some(turn) = episode.state().turn() else { return Ok(Vec::new()) };
     let seated = commanders.iter_mut().filter_map(|(seat, it)| Some((seat, it.as_deref_mut()?)));
     let owing: Vec<_> = seated.filter(|(seat, _)| episode.owes(*seat)).collect();
     let open = OpenTurn { game, turn, episode: Mutex::new(episode) };
     let mut calls = Vec::new();
     for (seat, commander) in owing {
-        calls.push(open.settle(seat, commander));
+        let (settled, on_settled) = (open.settle(seat, commander), &on_settled);
+        calls.push(async move { settled.await.inspect(|exchanges| on_settled(seat, exchanges)) });
     }
     // One seat's error does not cancel the others' calls, which are paid for and can be cached.
     let settled: Result<Vec<_>, _> = join_all(calls).await.into_iter().collect();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use cogcade_engine::hosting::Pacing;
 use cogcade_engine::{AnyGame, Episode, PolicyKind, Seat, Source, text};
-use cogcade_seats::{Commanders, Exchange, RunError, take_turn};
+use cogcade_seats::{Commanders, Exchange, RunError, take_turn_telling};
 use futures_util::FutureExt;
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
@@ -59,6 +59,7 @@ impl EpisodeLoop<'_> {
             never = look_after_viewers(hub) => never,
         }
         let events = episode.take_events();
+        hub.viewers().await_seats(Default::default());
         let last_frame = AssertUnwindSafe(|| {
             hub.seats().announce_results(episode.state());
             hub.viewers().note_tick(episode.state(), events);
@@ -71,14 +72,18 @@ impl EpisodeLoop<'_> {
     }
 
     async fn play(&mut self, episode: &mut dyn Episode) -> Result<(), RunError> {
-        let tick_time = Duration::from_secs(1) / self.game.info().ticks_per_second;
+        let mut tick_time = Duration::from_secs(1) / self.game.info().ticks_per_second;
         let mut next_tick = Instant::now();
         self.hub.viewers().note_tick(episode.state(), Vec::new());
         while !episode.state().is_finished() {
+            if self.budget.is_none() {
+                tick_time = self.hub.steer(episode).await;
+            }
             let deciding = Seat::ALL.map(|seat| episode.owes(seat));
             if deciding.contains(&true) {
-                self.hub.viewers().show(episode.state());
+                self.hub.open_turn(episode);
                 self.take_turn(episode).await?;
+                self.hub.viewers().await_seats(Default::default());
             }
             episode.step();
             let events = episode.take_events();
@@ -110,8 +115,8 @@ impl EpisodeLoop<'_> {
             budget.before_turn(episode).await;
         }
         let (began, calls_before) = (Instant::now(), self.budget.as_ref().map_or(0, Budget::calls));
-        let exchanges = take_turn(self.game, episode, &mut self.commanders).await?;
-        self.hub.seats().slots.iter_mut().for_each(|(_, slot)| slot.decision = None);
+        let settle = |seat, exchanges: &[Exchange]| self.hub.settle(seat, exchanges);
+        let exchanges = take_turn_telling(self.game, episode, &mut self.commanders, settle).await?;
         for Exchange { seat, attempt, failure, .. } in &exchanges {
             if let Some((cause, detail)) = failure {
                 tracing::info!(

@@ -21,7 +21,7 @@ mod web;
 pub use error::ServeError;
 pub use host::{HostSettings, host};
 pub use hub::Hub;
-pub use local::{PageOptions, view, watch};
+pub use local::{PageOptions, view, view_with, watch};
 pub use serve::serve;
 
 /// One thread is fastest here: a hosted tick is a few small messages, each awaited by the next.

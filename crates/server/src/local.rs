@@ -7,7 +7,7 @@ use bytes::Bytes;
 use cogcade_engine::hosting::Pacing;
 use cogcade_engine::{BySeat, Options, Playback};
 use cogcade_seats::{ExternalSeat, Match, Played, Policy, RunError, Runner};
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 use crate::episode_loop::{EpisodeLoop, look_after_viewers};
 use crate::error::ServeError;
@@ -15,7 +15,8 @@ use crate::hub::{Hub, SeatLink};
 use crate::web::{self, LoadedReplay};
 
 /// Long enough for a page to be reloaded.
-const RELOAD_TIME: Duration = Duration::from_secs(2);
+const RELOAD_TIME: Duration = Duration::from_secs(5);
+const LOOK_EVERY: Duration = Duration::from_millis(250);
 
 /// Where to listen, and whom to tell.
 pub struct PageOptions<'a> {
@@ -45,18 +46,30 @@ pub async fn view(
     file: Bytes,
     pages: PageOptions<'_>,
 ) -> Result<(), ServeError> {
+    view_with(playback, file, Vec::new(), pages).await
+}
+
+/// The same, with JSON documents for the page to show beside the board: `replies` or `review`.
+pub async fn view_with(
+    playback: Box<dyn Playback>,
+    file: Bytes,
+    documents: Vec<(&'static str, String)>,
+    pages: PageOptions<'_>,
+) -> Result<(), ServeError> {
     let stopped = web::stop_signal();
-    let address =
-        web::listen(pages.host, pages.port, web::replay(LoadedReplay::new(playback, file)))
-            .await
-            .map_err(ServeError::Failed)?;
-    pages.page(address, "replay");
+    let wanted: Vec<_> = documents.iter().map(|(name, _)| format!("{name}=1")).collect();
+    let plain = LoadedReplay::new(playback, file);
+    let loaded = documents.into_iter().fold(plain, |it, (name, json)| it.with(name, json));
+    let address = web::listen(pages.host, pages.port, web::replay(loaded)).await;
+    let page = format!("replay?{}", wanted.join("&"));
+    pages.page(address.map_err(ServeError::Failed)?, page.trim_end_matches('?'));
     stopped.await;
     Ok(())
 }
 
 /// Plays an episode in real time, once its people or its first viewer have come. `on_end` gets the
-/// finished episode, and the end card is then served for as long as anybody looks at it.
+/// finished episode, and the end card is then served for as long as anybody looks at it. A signal
+/// ends an episode that has begun as a host's deadline would, so that what was played is kept.
 pub async fn watch<T>(
     runner: &Runner,
     game: Match<'_>,
@@ -84,6 +97,7 @@ pub async fn watch<T>(
     let entrants: BySeat<_> = game.policies.map(|policy| policy.entrant(entry.info()));
     let options = Options { replay: true, broadcast: true, ..Options::default() };
     let mut episode = game.setup.start(game.seed, &entrants, options);
+    hub.allow_steering(episode.state());
     let (pacing, budget, transcript) = (Pacing::RealTime, None, Vec::new());
     let mut episode_loop =
         EpisodeLoop { game: entry, hub: &hub, commanders, pacing, budget, transcript };
@@ -98,18 +112,34 @@ pub async fn watch<T>(
         episode_loop.run(&mut *episode).await.map_or(Ok(()), Err)
     };
     tokio::pin!(stopped);
-    tokio::select! {
-        played = play => played?,
-        () = &mut stopped => return Err(RunError::Interrupted.into()),
+    let was_stopped = tokio::select! {
+        played = play => played.map(|()| false)?,
+        () = &mut stopped => true,
+    };
+    if was_stopped {
+        if episode.state().last_turn().is_none() {
+            return Err(RunError::Interrupted.into());
+        }
+        tracing::warn!("stopped at tick {}; the game ends there", episode.state().tick());
+        episode.stop_for_deadline();
+        hub.viewers().show(episode.state());
     }
 
     hub.keep_replay(Bytes::copy_from_slice(episode.replay().unwrap_or_default()));
     let outcome = on_end(Played { episode, transcript: episode_loop.transcript });
+    if was_stopped {
+        // The last frame has yet to leave.
+        sleep(LOOK_EVERY).await;
+        return Ok(outcome);
+    }
     let everyone_has_left = async {
-        while {
-            sleep(RELOAD_TIME).await;
-            hub.viewers().has_viewers()
-        } {}
+        let mut last_seen = Instant::now();
+        while last_seen.elapsed() < RELOAD_TIME {
+            sleep(LOOK_EVERY).await;
+            if hub.viewers().has_viewers() {
+                last_seen = Instant::now();
+            }
+        }
     };
     tokio::select! {
         () = everyone_has_left => {}

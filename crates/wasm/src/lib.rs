@@ -6,6 +6,9 @@
 
 #![allow(unsafe_code, reason = "an export needs `no_mangle`")]
 
+#[cfg(feature = "live")]
+mod live;
+
 use std::cell::RefCell;
 
 use cogcade_engine::broadcast::Viewer;
@@ -80,12 +83,12 @@ pub extern "C" fn open_replay() -> bool {
     })
 }
 
-/// Takes a playback command.
+/// Takes a playback command, and answers with a frame that shows what it did.
 #[unsafe(no_mangle)]
 pub extern "C" fn command() -> bool {
     with_viewer(|viewer, text| {
         viewer.command(&String::from_utf8_lossy(text));
-        Vec::new()
+        viewer.still_frame().concat()
     })
 }
 

@@ -258,11 +258,7 @@ impl Presentation for Generals {
     }
 
     fn timeline(&self, plain: Timeline) -> Timeline {
-        Timeline {
-            offset: self.config.start_wait_ticks,
-            tail_ticks: self.config.game_over_ticks,
-            ..plain
-        }
+        Timeline { offset: self.config.start_wait_ticks, ..plain }
     }
 
     fn standing(&self, seat: Seat) -> Standing {

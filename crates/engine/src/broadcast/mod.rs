@@ -1,6 +1,7 @@
 //! The spectator stream: a board as Sprite v1, and the chrome that rides with it.
 
 mod chrome;
+mod scoreboard;
 mod stream;
 mod viewer;
 

@@ -2,13 +2,13 @@
 
 use cogcade_sprite::Frame;
 
-use super::chrome::Transport;
+use super::chrome::{Extras, Transport};
 use super::stream::Broadcast;
 use crate::events::Event;
 use crate::playback::Playback;
 use crate::spectator::Audience;
 
-const SPEEDS: [f32; 7] = [0.5, 1.0, 2.0, 3.0, 4.0, 8.0, 16.0];
+const SPEEDS: [f32; 8] = [0.25, 0.5, 1.0, 2.0, 3.0, 4.0, 8.0, 16.0];
 const LULL_SPEED_UP: f32 = 8.0;
 const FASTEST: f32 = 64.0;
 const HOLD_SECONDS: u32 = 10;
@@ -33,7 +33,7 @@ impl Viewer {
         let (state, outline) = (playback.state(), playback.outline());
         let timeline = state.timeline();
         let transport = Transport {
-            last_tick: outline.verdict.ticks + timeline.offset + timeline.tail_ticks,
+            last_tick: outline.verdict.ticks + timeline.offset,
             looping: true,
             skips_lulls: true,
             has_controls: true,
@@ -60,9 +60,27 @@ impl Viewer {
     pub fn frame(&mut self) -> Frame {
         let events =
             if self.outline_sent && self.transport.playing { self.roll() } else { Vec::new() };
+        self.frame_of(&events)
+    }
+
+    /// A frame that does not move on, to show at once what a command did.
+    pub fn still_frame(&mut self) -> Frame {
+        self.frame_of(&[])
+    }
+
+    fn frame_of(&mut self, events: &[Event]) -> Frame {
         let outline = (!self.outline_sent).then(|| self.playback.outline());
         self.outline_sent = true;
-        self.broadcast.frame_with(self.playback.state(), self.transport, &events, outline)
+        let state = self.playback.state();
+        // A turn's tick shows that turn's orders, as `replay show` does.
+        let ahead = state.turn().map(|_| {
+            let mut ahead = self.playback.duplicate();
+            ahead.seek(state.tick() + 1);
+            ahead
+        });
+        let ahead = ahead.as_ref().map(|it| it.state());
+        let extras = Extras { events, outline, ahead, ..Extras::default() };
+        self.broadcast.frame_with(state, self.transport, extras)
     }
 
     /// Obeys the text of a chat message. Unknown commands are ignored.
@@ -72,6 +90,8 @@ impl Viewer {
             tick.trim().parse().into_iter().for_each(|tick| self.pause_at(tick));
         } else if let Some(seat) = text.strip_prefix("v:") {
             self.transport.followed = seat.trim().parse().ok();
+        } else if let Some(seat) = text.strip_prefix("a:") {
+            self.broadcast.turn_to(Audience::Spectator, seat.trim().parse().ok());
         } else {
             text.chars().for_each(|key| self.press(key));
         }
@@ -83,7 +103,7 @@ impl Viewer {
 
     fn press(&mut self, key: char) {
         let Transport { tick, speed, playing, .. } = self.transport;
-        let tick = i64::from(tick);
+        let (tick, jump) = (i64::from(tick), i64::from(JUMP_SECONDS * self.ticks_per_second));
         match key {
             ' ' if playing => self.press('P'),
             ' ' | 'p' => {
@@ -95,6 +115,7 @@ impl Viewer {
             'P' => self.pause_at(tick),
             '1'..='4' | '8' => self.transport.speed = f32::from(key as u8 - b'0'),
             '5' => self.transport.speed = 0.5,
+            '7' => self.transport.speed = 0.25,
             '6' => self.transport.speed = 16.0,
             '+' | '=' => {
                 self.transport.speed = SPEEDS.into_iter().find(|it| *it > speed).unwrap_or(speed)
@@ -104,12 +125,22 @@ impl Viewer {
             }
             ',' | '<' => self.pause_at(0),
             'b' => self.pause_at(tick - 1),
-            '.' | '>' => self.pause_at(tick + i64::from(JUMP_SECONDS * self.ticks_per_second)),
+            'n' => self.pause_at(tick + 1),
+            'B' => self.pause_at(tick - jump),
+            '.' | '>' => self.pause_at(tick + jump),
+            '[' => self.pause_at(self.beat_ticks().filter(|&it| it < tick).max().unwrap_or(0)),
+            ']' => {
+                self.pause_at(self.beat_ticks().filter(|&it| it > tick).min().unwrap_or(i64::MAX))
+            }
             'e' => self.pause_at(i64::MAX),
             'r' => self.transport.looping ^= true,
             'f' => self.transport.skips_lulls ^= true,
             _ => {}
         }
+    }
+
+    fn beat_ticks(&self) -> impl Iterator<Item = i64> {
+        self.playback.outline().beats.iter().map(|beat| i64::from(beat.tick + self.offset))
     }
 
     fn pause_at(&mut self, tick: i64) {

@@ -2,23 +2,30 @@
 
 mod event_log;
 mod outbox;
+mod people;
 mod seat_link;
 mod seats;
 mod viewers;
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use bytes::Bytes;
 use cogcade_engine::{BySeat, Entrant, Options, Seat, Setup, State};
-pub use outbox::{Outgoing, Packet};
-pub(crate) use outbox::{channel, packets};
+pub use outbox::{ConnectionId, Outgoing, Packet};
+pub(crate) use outbox::{Outbox, channel, packets};
 pub use seat_link::SeatConnection;
 pub(crate) use seat_link::SeatLink;
 pub(crate) use seats::Seats;
 use subtle::ConstantTimeEq;
 use tokio::sync::Notify;
+use tokio::time::timeout;
 pub(crate) use viewers::Viewers;
 pub use viewers::{MAX_VIEWERS, ViewerKind};
+
+/// A seat's holder who has been silent for this long is pinged when somebody else asks for the seat.
+const SUSPECT_SILENCE: Duration = Duration::from_secs(5);
+const TIME_TO_PONG: Duration = Duration::from_secs(2);
 
 /// Why a connection is turned away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +86,25 @@ impl Hub {
         let (outbox, outgoing) = channel();
         self.seats().connect(seat, outbox, &*self.preview)?;
         self.changed.notify_waiters();
-        Ok((SeatConnection::new(self.clone(), seat), outgoing))
+        Ok((SeatConnection::new(self.clone(), seat, outgoing.id), outgoing))
+    }
+
+    /// Frees the seat if its connection has dropped without closing. Only a newcomer with the seat's
+    /// token sets this off, so a player that reads nothing while it thinks is otherwise left alone.
+    pub async fn free_if_dead(&self, seat: Seat) {
+        let silent_holder = || {
+            let slot = &self.seats().slots[seat];
+            let silent = slot.connection.as_ref()?;
+            (silent.last_heard.elapsed() >= SUSPECT_SILENCE).then(|| silent.outbox.clone())
+        };
+        let Some(holder) = silent_holder() else { return };
+        holder.send(Packet::Ping);
+        let has_answered = || silent_holder().is_none_or(|it| it.id != holder.id).then_some(());
+        if timeout(TIME_TO_PONG, self.wait_for(has_answered)).await.is_err() {
+            tracing::info!("seat {seat} no longer answers, and passes to a new connection");
+            self.seats().slots[seat].disconnect();
+            self.viewers().dismiss(holder.id);
+        }
     }
 
     /// Adds a viewer, who stays until the [`Outgoing`] is dropped.

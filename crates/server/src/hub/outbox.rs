@@ -18,6 +18,7 @@ const PACKET_OVERHEAD: usize = 64;
 pub enum Packet {
     Binary(Bytes),
     Text(String),
+    Ping,
 }
 
 impl Packet {
@@ -26,6 +27,7 @@ impl Packet {
             + match self {
                 Packet::Binary(bytes) => bytes.len(),
                 Packet::Text(text) => text.len(),
+                Packet::Ping => 0,
             }
     }
 }
@@ -35,22 +37,30 @@ pub(crate) fn packets(frame: Frame) -> Vec<Packet> {
     frame.into_parts().into_iter().map(|part| Packet::Binary(part.into())).collect()
 }
 
+/// Tells one connection from all others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ConnectionId(usize);
+
 /// The sending end. It never waits. The connection closes when every clone is dropped.
 #[derive(Clone)]
 pub(crate) struct Outbox {
+    pub id: ConnectionId,
     sender: mpsc::UnboundedSender<Packet>,
     backlog: Arc<AtomicUsize>,
 }
 
 /// The end that a socket drains.
 pub struct Outgoing {
+    pub id: ConnectionId,
     receiver: mpsc::UnboundedReceiver<Packet>,
     backlog: Arc<AtomicUsize>,
 }
 
 pub(crate) fn channel() -> (Outbox, Outgoing) {
+    static CONNECTIONS: AtomicUsize = AtomicUsize::new(0);
+    let id = ConnectionId(CONNECTIONS.fetch_add(1, Ordering::Relaxed));
     let ((sender, receiver), backlog) = (mpsc::unbounded_channel(), Arc::new(AtomicUsize::new(0)));
-    (Outbox { sender, backlog: backlog.clone() }, Outgoing { receiver, backlog })
+    (Outbox { id, sender, backlog: backlog.clone() }, Outgoing { id, receiver, backlog })
 }
 
 impl Outbox {

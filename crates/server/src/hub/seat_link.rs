@@ -6,22 +6,40 @@ use async_trait::async_trait;
 use cogcade_engine::Seat;
 use cogcade_seats::Link;
 use cogcade_sprite::client::{Request, requests};
+use tokio::time::Instant;
 
-use super::{Hub, ViewerKind};
+use super::{ConnectionId, Hub, ViewerKind};
 use crate::registration::Registration;
 
 /// Holds a seat for a connection, and passes on what it says.
 pub struct SeatConnection {
     hub: Arc<Hub>,
     seat: Seat,
+    id: ConnectionId,
 }
 
 impl SeatConnection {
-    pub(super) fn new(hub: Arc<Hub>, seat: Seat) -> SeatConnection {
-        SeatConnection { hub, seat }
+    pub(super) fn new(hub: Arc<Hub>, seat: Seat, id: ConnectionId) -> SeatConnection {
+        SeatConnection { hub, seat, id }
+    }
+
+    /// Notes that the other end is there. False if it has lost the seat to another connection.
+    fn is_heard(&self) -> bool {
+        let slot = &mut self.hub.seats().slots[self.seat];
+        let own = slot.connection.as_mut().filter(|it| it.outbox.id == self.id);
+        own.map(|connection| connection.last_heard = Instant::now()).is_some()
+    }
+
+    pub fn pong(&self) {
+        if self.is_heard() {
+            self.hub.changed.notify_waiters();
+        }
     }
 
     pub fn binary(&self, message: &[u8]) {
+        if !self.is_heard() {
+            return;
+        }
         let mut ready = false;
         for request in requests(message) {
             match request {
@@ -41,9 +59,18 @@ impl SeatConnection {
     }
 
     pub fn text(&self, message: &str) {
+        if !self.is_heard() {
+            return;
+        }
         match Registration::parse(self.hub.preview.info(), message) {
             Some(registration) => self.register(registration),
-            None => self.hub.seats().slots[self.seat].keep_answer(message),
+            None => {
+                let slot = &mut self.hub.seats().slots[self.seat];
+                if !slot.person.as_mut().is_some_and(|person| person.hear(message)) {
+                    slot.keep_answer(message);
+                }
+                slot.send_news();
+            }
         }
         self.hub.changed.notify_waiters();
     }
@@ -63,12 +90,17 @@ impl SeatConnection {
                 self.hub.viewers().admit(ViewerKind::Seat(self.seat), connection.outbox.clone());
             connection.is_viewer = admitted.is_ok();
         }
+        slot.person.iter_mut().for_each(|person| person.let_go());
+        slot.send_news();
     }
 }
 
 impl Drop for SeatConnection {
     fn drop(&mut self) {
-        self.hub.seats().slots[self.seat].connection = None;
+        let slot = &mut self.hub.seats().slots[self.seat];
+        if slot.is_held_by(self.id) {
+            slot.disconnect();
+        }
         self.hub.changed.notify_waiters();
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
+use cogcade_engine::person::Person;
 use cogcade_engine::{Audience, BySeat, Seat, State};
 use cogcade_sprite::Scene;
 use tokio::time::Instant;
 
 use super::Refusal;
-use super::outbox::{Outbox, Packet, packets};
+use super::outbox::{ConnectionId, Outbox, Packet, packets};
 use crate::registration::Registration;
 
 /// Further answers to one decision are dropped until some have been read.
@@ -28,12 +29,17 @@ pub(crate) struct Slot {
     pub registration: Option<Registration>,
     /// The latest decision, while it is open.
     pub decision: Option<String>,
+    /// What a person needs besides it.
+    pub form: Option<String>,
+    /// Only in a local game.
+    pub person: Option<Person>,
     pub answers: VecDeque<String>,
     scene: Scene,
 }
 
 pub(crate) struct Connection {
     pub outbox: Outbox,
+    pub last_heard: Instant,
     /// It has answered the last frame.
     pub ready: bool,
     /// It gets its frames as a viewer does.
@@ -47,6 +53,22 @@ impl Slot {
         self.connection.as_ref().is_some_and(|it| it.outbox.send(Packet::Text(text)))
     }
 
+    /// Tells a person's page how its controls stand, if they have changed.
+    pub fn send_news(&mut self) {
+        if let Some(news) = self.person.as_mut().and_then(Person::take_news) {
+            self.send_text(news);
+        }
+    }
+
+    pub fn is_held_by(&self, id: ConnectionId) -> bool {
+        self.connection.as_ref().is_some_and(|it| it.outbox.id == id)
+    }
+
+    pub fn disconnect(&mut self) {
+        self.connection = None;
+        self.person.iter_mut().for_each(Person::let_go);
+    }
+
     pub fn keep_answer(&mut self, answer: &str) {
         if self.decision.is_some() && self.answers.len() < QUEUED_ANSWERS {
             self.answers.push_back(answer.to_owned());
@@ -55,27 +77,30 @@ impl Slot {
 }
 
 impl Seats {
+    pub fn check_vacant(&self, seat: Seat) -> Result<(), Refusal> {
+        match self.slots[seat].connection {
+            _ if self.closed => Err(Refusal::EpisodeOver),
+            Some(_) => Err(Refusal::SeatTaken),
+            None => Ok(()),
+        }
+    }
+
     pub fn connect(
         &mut self,
         seat: Seat,
         outbox: Outbox,
         preview: &dyn State,
     ) -> Result<(), Refusal> {
-        let slot = &mut self.slots[seat];
-        if self.closed {
-            return Err(Refusal::EpisodeOver);
-        }
-        if slot.connection.is_some() {
-            return Err(Refusal::SeatTaken);
-        }
+        self.check_vacant(seat)?;
+        let (slot, last_heard) = (&mut self.slots[seat], Instant::now());
         slot.connection =
-            Some(Connection { outbox, ready: true, is_viewer: false, in_step: false });
+            Some(Connection { outbox, last_heard, ready: true, is_viewer: false, in_step: false });
         slot.first_connected.get_or_insert_with(|| {
             tracing::info!("seat {seat} has connected");
             Instant::now()
         });
         let welcome = preview.seat_messages(seat).map(|(welcome, _)| welcome.to_string());
-        for text in welcome.into_iter().chain(slot.decision.clone()) {
+        for text in welcome.into_iter().chain(slot.form.clone()).chain(slot.decision.clone()) {
             slot.send_text(text);
         }
         Ok(())

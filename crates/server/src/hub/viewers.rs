@@ -4,14 +4,16 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use cogcade_engine::broadcast::{Broadcast, Transport, waiting_frame};
-use cogcade_engine::{Audience, Event, Info, Phase, Seat, State};
+use cogcade_engine::{Audience, BySeat, Event, Info, Phase, Seat, State};
 use tokio::time::Instant;
 
 use super::Refusal;
 use super::event_log::EventLog;
-use super::outbox::{Outbox, Packet, packets};
+use super::outbox::{ConnectionId, Outbox, Packet, packets};
 
 pub const MAX_VIEWERS: usize = 512;
+/// A shorter wait for a seat is not worth a frame.
+const NOTICEABLE_WAIT: Duration = Duration::from_millis(400);
 
 /// What a connection has come to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,15 +31,20 @@ pub enum ViewerKind {
 struct Viewer {
     kind: ViewerKind,
     outbox: Outbox,
-    /// The audience whose every frame this viewer has had since its last whole one.
-    following: Option<Audience>,
+    /// The seat whose picture it has asked for, should it be a spectator.
+    eyes: Option<Seat>,
+    /// The channel whose every frame this viewer has had since its last whole one.
+    following: Option<Outlook>,
     /// How many events had happened by its last frame.
     heard: usize,
 }
 
-/// Frames for one audience, made once however many watch.
+/// An audience, and the seat through whose eyes it looks.
+type Outlook = (Audience, Option<Seat>);
+
+/// Frames for one outlook, made once however many watch.
 struct Channel {
-    audience: Audience,
+    outlook: Outlook,
     broadcast: Broadcast,
     /// The number of the moment that it last drew.
     moment: u64,
@@ -51,6 +58,12 @@ pub(crate) struct Viewers {
     channels: Vec<Channel>,
     /// A seat decides for itself, so anything shown to all could reach it.
     pub guarded: bool,
+    /// Tell everybody which seats the episode waits for, and not only how many.
+    pub names_awaited: bool,
+    awaited: BySeat<bool>,
+    awaited_since: Instant,
+    /// As the latest frame has it.
+    shown_awaited: BySeat<bool>,
     /// What is on show, and since when. `None` until policies are frozen.
     shown: Option<(Box<dyn State>, Instant)>,
     moment: u64,
@@ -66,6 +79,10 @@ impl Viewers {
             viewers,
             channels,
             guarded: true,
+            names_awaited: false,
+            awaited: BySeat::default(),
+            awaited_since: Instant::now(),
+            shown_awaited: BySeat::default(),
             shown: None,
             moment: 0,
             first_tick: None,
@@ -87,7 +104,13 @@ impl Viewers {
         if self.shown.is_none() && kind != ViewerKind::Rewards {
             outbox.send_all(&packets(waiting_frame(self.info)));
         }
-        self.viewers.push(Viewer { kind, outbox, following: None, heard: self.log.shown });
+        self.viewers.push(Viewer {
+            kind,
+            outbox,
+            eyes: None,
+            following: None,
+            heard: self.log.shown,
+        });
         self.send_frame(self.viewers.len() - 1);
         Ok(())
     }
@@ -115,13 +138,41 @@ impl Viewers {
         }
         self.viewers.retain(|viewer| !viewer.outbox.is_closed());
         self.shown = Some((state.snapshot(), Instant::now()));
+        self.shown_awaited = BySeat::default();
+        self.begin_moment();
+    }
+
+    pub fn await_seats(&mut self, seats: BySeat<bool>) {
+        if self.awaited == BySeat::default() && seats != self.awaited {
+            self.awaited_since = Instant::now();
+        }
+        self.awaited = seats;
+    }
+
+    pub fn stop_awaiting(&mut self, seat: Seat) {
+        self.awaited[seat] = false;
+    }
+
+    /// Changes a spectator's picture to a seat's, or back, from its next frame on.
+    pub fn lend_eyes(&mut self, id: ConnectionId, eyes: Option<Seat>) {
+        if let Some(viewer) = self.viewers.iter_mut().find(|it| it.outbox.id == id) {
+            (viewer.eyes, viewer.following) = (eyes, None);
+        }
+    }
+
+    fn begin_moment(&mut self) {
         self.moment += 1;
         self.log.begin_frame();
         (0..self.viewers.len()).for_each(|viewer| self.send_frame(viewer));
     }
 
-    /// Sends the present frame to viewers who were too slow for it, and can take it now.
+    /// Sends the present frame to viewers who were too slow for it, and can take it now. Tells
+    /// everybody whom the episode is waiting for.
     pub fn catch_up(&mut self) {
+        if self.awaited != self.shown_awaited && self.awaited_since.elapsed() >= NOTICEABLE_WAIT {
+            self.shown_awaited = self.awaited;
+            self.begin_moment();
+        }
         for viewer in 0..self.viewers.len() {
             if self.viewers[viewer].following.is_none() {
                 self.send_frame(viewer);
@@ -132,6 +183,10 @@ impl Viewers {
     /// Lets go of the seats' sockets, so that they can close.
     pub fn dismiss_seats(&mut self) {
         self.viewers.retain(|viewer| !matches!(viewer.kind, ViewerKind::Seat(_)));
+    }
+
+    pub fn dismiss(&mut self, id: ConnectionId) {
+        self.viewers.retain(|viewer| viewer.outbox.id != id);
     }
 
     pub fn dismiss_everyone(&mut self) {
@@ -146,16 +201,18 @@ impl Viewers {
             ViewerKind::Anyone if self.guarded && !state.is_finished() => Audience::Public,
             _ => Audience::Spectator,
         };
+        let outlook = (audience, viewer.eyes.filter(|_| audience == Audience::Spectator));
         let followed = viewer.following.take();
         // Only a reader that has fallen behind must drain its queue first.
         if !viewer.outbox.has_room(followed.is_some() || self.moment == 1 || viewer.is_seat()) {
             return;
         }
-        let known = self.channels.iter().position(|channel| channel.audience == audience);
+        let known = self.channels.iter().position(|channel| channel.outlook == outlook);
         let index = known.unwrap_or_else(|| {
-            let broadcast = Broadcast::new(audience);
+            let mut broadcast = Broadcast::new(audience);
+            broadcast.turn_to(audience, outlook.1);
             self.channels.push(Channel {
-                audience,
+                outlook,
                 broadcast,
                 moment: 0,
                 changes: Vec::new(),
@@ -165,21 +222,27 @@ impl Viewers {
         });
         let channel = &mut self.channels[index];
         if channel.moment != self.moment {
-            let transport = Transport::live(&**state, self.first_tick);
+            let transport = Transport {
+                awaited: self.shown_awaited,
+                names_awaited: self.names_awaited,
+                ..Transport::live(&**state, self.first_tick)
+            };
             let events = self.log.since(self.log.shown_before);
             channel.changes = packets(channel.broadcast.frame(&**state, transport, events));
             (channel.moment, channel.whole) = (self.moment, None);
         }
         let heard = std::mem::replace(&mut viewer.heard, self.log.shown);
-        let is_sent = if followed == Some(audience) {
+        let is_sent = if followed == Some(outlook) {
             viewer.outbox.send_all(&channel.changes)
         } else {
             let Channel { broadcast, whole, .. } = channel;
-            let whole = whole.get_or_insert_with(|| broadcast.snapshot().map_or(vec![], packets));
+            let whole = whole.get_or_insert_with(|| {
+                broadcast.snapshot(&self.log.story()).map_or(vec![], packets)
+            });
             let recap = broadcast.recap(self.log.since(heard)).map_or(vec![], packets);
             viewer.outbox.send_all(whole) && viewer.outbox.send_all(&recap)
         };
-        viewer.following = is_sent.then_some(audience);
+        viewer.following = is_sent.then_some(outlook);
     }
 
     fn send_rewards(&self, state: &dyn State) {

@@ -4,18 +4,17 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::ws::Message;
-use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::{State, WebSocketUpgrade};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use cogcade_engine::Seat;
+use cogcade_sprite::client::{Request, requests};
 
 use super::socket::{SEAT_MESSAGE_BYTES, VIEWER_MESSAGE_BYTES, limited, pump};
-use super::{Parameters, json, pages, refuse_players, replay_data};
+use super::{Parameters, Upgrade, json, pages, refuse_players, replay_data};
 use crate::hub::{Hub, Refusal, ViewerKind};
 
 type At = State<Arc<Hub>>;
-type Upgrade = Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
 
 pub(crate) fn live(hub: Arc<Hub>) -> Router {
     Router::new()
@@ -40,30 +39,31 @@ async fn player(hub: At, query: Parameters, upgrade: Upgrade) -> Result<Response
     let seat = seat(&hub, &query)?;
     let upgrade = match upgrade {
         Ok(upgrade) => limited(upgrade, SEAT_MESSAGE_BYTES),
-        Err(not_a_socket) => return Ok(not_a_socket.into_response()),
+        // A browser is not told why a socket was refused, so its page asks again like this.
+        Err(not_a_socket) => {
+            return hub.seats().check_vacant(seat).map(|()| not_a_socket.into_response());
+        }
     };
+    hub.free_if_dead(seat).await;
     let (connection, outgoing) = hub.sit(seat)?;
     Ok(upgrade.on_upgrade(move |socket| {
         pump(socket, outgoing, move |message| match message {
             Message::Binary(bytes) => connection.binary(&bytes),
             Message::Text(text) => connection.text(&text),
-            _ => {}
+            Message::Ping(_) | Message::Pong(_) => connection.pong(),
+            Message::Close(_) => {}
         })
     }))
 }
 
-async fn global(
-    hub: At,
-    query: Parameters,
-    upgrade: WebSocketUpgrade,
-) -> Result<Response, Refusal> {
+async fn global(hub: At, query: Parameters, upgrade: Upgrade) -> Result<Response, Refusal> {
     refuse_players(&query)?;
     let kind = match query.get("spectator").or(query.get("token")) {
         Some(token) if hub.is_spectator_token(token) => ViewerKind::Trusted,
         Some(_) => return Err(Refusal::BadCredentials),
         None => ViewerKind::Anyone,
     };
-    stream(&hub, kind, upgrade)
+    upgrade.map_or_else(|it| Ok(it.into_response()), |upgrade| stream(&hub, kind, upgrade))
 }
 
 async fn reward(hub: At, upgrade: Upgrade) -> Result<Response, Refusal> {
@@ -71,7 +71,24 @@ async fn reward(hub: At, upgrade: Upgrade) -> Result<Response, Refusal> {
         .map_or_else(|_| Ok(json(r#"{"reward":0.0}"#)), |it| stream(&hub, ViewerKind::Rewards, it))
 }
 
-fn stream(hub: &Hub, kind: ViewerKind, upgrade: WebSocketUpgrade) -> Result<Response, Refusal> {
+fn stream(
+    hub: &Arc<Hub>,
+    kind: ViewerKind,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, Refusal> {
     let outgoing = hub.admit(kind)?;
-    Ok(limited(upgrade, VIEWER_MESSAGE_BYTES).on_upgrade(|socket| pump(socket, outgoing, drop)))
+    let (hub, id) = (hub.clone(), outgoing.id);
+    // Of the playback commands, a live episode takes only the one that chooses whose picture it is.
+    let on_message = move |message: Message| {
+        let bytes = message.into_data();
+        let eyes = requests(&bytes).filter_map(|request| match request {
+            Request::Chat(text) => text.strip_prefix("a:").map(|seat| seat.trim().parse().ok()),
+            _ => None,
+        });
+        if let Some(eyes) = eyes.last() {
+            hub.viewers().lend_eyes(id, eyes);
+        }
+    };
+    Ok(limited(upgrade, VIEWER_MESSAGE_BYTES)
+        .on_upgrade(|socket| pump(socket, outgoing, on_message)))
 }

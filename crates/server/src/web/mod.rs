@@ -10,7 +10,8 @@ use std::collections::HashMap;
 use std::net::SocketAddr;
 
 use axum::Router;
-use axum::extract::Query;
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::extract::{Query, WebSocketUpgrade};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
@@ -59,6 +60,7 @@ pub(crate) async fn stop_signal() {
 }
 
 type Parameters = Query<HashMap<String, String>>;
+type Upgrade = Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
 
 /// A player that has mixed up its addresses should hear of it.
 fn refuse_players(query: &Parameters) -> Result<(), Refusal> {

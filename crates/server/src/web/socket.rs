@@ -56,6 +56,7 @@ async fn write(
         sink.feed(match packet {
             Packet::Binary(bytes) => Message::Binary(bytes),
             Packet::Text(text) => Message::Text(text.into()),
+            Packet::Ping => Message::Ping(Default::default()),
         })
         .await?;
         if outgoing.is_empty() {
