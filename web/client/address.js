@@ -24,9 +24,27 @@ export function socketAddress() {
   return url.href.replace(/^http/, "ws");
 }
 
-export function linkedTick() {
-  const tick = parameter("t") ?? "";
-  return /^\d+$/.test(tick) ? Number(tick) : undefined;
+/**
+ * The address of another of the server's sockets.
+ * @param {string} route
+ * @param {Record<string, number>} query
+ */
+export function routeAddress(route, query = {}) {
+  const url = new URL(route, socketAddress());
+  for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
+  return url.href;
+}
+
+/**
+ * The tick that the address names, as the game counts. `t` counts as the broadcast does, from
+ * `offset`, so a smaller number there can only mean the game's tick.
+ * @param {number} offset
+ */
+export function linkedTick(offset) {
+  const [own, broadcast] = ["tick", "t"].map((name) => /^\d+$/.exec(parameter(name) ?? "")?.[0]);
+  if (own) return Number(own);
+  if (!broadcast) return undefined;
+  return Number(broadcast) - (Number(broadcast) < offset ? 0 : offset);
 }
 
 /**
@@ -35,7 +53,8 @@ export function linkedTick() {
  */
 export function linkTo(tick) {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  fragment.set("t", String(tick));
+  fragment.delete("t");
+  fragment.set("tick", String(tick));
   history.replaceState(null, "", `#${fragment}`);
   return location.href;
 }

@@ -2,10 +2,12 @@
 
 import { parameter } from "./address.js";
 import { byId, setShown, typed } from "./dom.js";
+import { compile, download } from "./download.js";
 import { Engine } from "./engine.js";
 import { reasonOf, showNotice } from "./notice.js";
 
-/** @import { Show } from "./show.js" */
+/** @import { Action } from "./notice.js" */
+/** @import { Show, TakeOver } from "./show.js" */
 
 const GZIP_FIRST_BYTE = 0x1f;
 /** The low half of the first byte, whatever the window's size. */
@@ -21,19 +23,8 @@ function tellHost(type, details = {}) {
   if (parent !== window) parent.postMessage({ src: "coworld-replay", type, ...details }, "*");
 }
 
-/** @param {string | URL} url @param {string} what */
-async function download(url, what) {
-  const response = await fetch(url).catch((error) => {
-    throw new Error(`${what} could not be fetched: ${reasonOf(error)}`);
-  });
-  if (!response.ok) throw new Error(`${what} could not be fetched: HTTP ${response.status}`);
-  return response;
-}
-
 async function compileGames() {
-  const response = await download(new URL("cogcade.wasm", import.meta.url), "cogcade.wasm");
-  // Not the streaming call, which fails on hosts that serve the file with another type.
-  const games = await WebAssembly.compile(await response.arrayBuffer());
+  const games = await compile("cogcade.wasm");
   tellHost("phase", { phase: "bundle_ready" });
   return games;
 }
@@ -65,7 +56,9 @@ export class Projector {
   /** @type {string | undefined} */
   #url;
   /** Counts the replays asked for, so that only the latest one plays. */
-  #showing = 0;
+  #loading = 0;
+  /** Stops the replay that is playing. */
+  #stop = () => {};
 
   /** @param {Show} show */
   constructor(show) {
@@ -73,7 +66,8 @@ export class Projector {
     this.#show = show;
     this.#games = compileGames();
     this.#games.catch((error) => this.#fail(error));
-    setShown(byId("open"), parent === window);
+    for (const id of ["open", "new-game"]) setShown(byId(id), parent === window);
+    byId("new-game").onclick = () => this.#newGame();
     byId("open").onclick = () => this.#picker.click();
     this.#picker.onchange = () => {
       this.#openFile(this.#picker.files?.[0]);
@@ -89,13 +83,29 @@ export class Projector {
 
   start() {
     if (parameter("replay")) return this.#followAddress();
-    showNotice("Watch a replay", { text: "Drop a replay file here.", action: this.#choose });
+    showNotice("Play a game, or watch one", {
+      text: "Drop a replay file here to watch it.",
+      actions: [["Play a game", () => this.#newGame()], this.#choose],
+    });
     tellHost("error", { message: "the address names no replay" });
   }
 
-  /** @returns {[string, () => void]} */
+  /** @returns {Action} */
   get #choose() {
     return ["Choose a file", () => this.#picker.click()];
+  }
+
+  async #newGame() {
+    (await import("./solo.js")).newGame(this.#show, () => {
+      this.#stop();
+      this.#forgetAddress();
+    });
+  }
+
+  /** It named another replay, and perhaps a tick of it. */
+  #forgetAddress() {
+    history.replaceState(null, "", location.pathname);
+    this.#url = undefined;
   }
 
   #followAddress() {
@@ -103,67 +113,79 @@ export class Projector {
     if (!url || url === this.#url) return;
     this.#url = url;
     tellHost("phase", { phase: "replay_fetch_start" });
-    this.#load(download(url, "the replay").then((response) => response.body));
+    this.#load(
+      download(url, "the replay").then((response) => response.body),
+      true,
+    );
   }
 
   /** @param {File | undefined} file */
   #openFile(file) {
-    if (!file) return;
-    // The address named another replay, and perhaps a tick of it.
-    history.replaceState(null, "", location.pathname);
-    this.#url = undefined;
-    this.#load(Promise.resolve(file.stream()));
+    if (file) this.#load(Promise.resolve(file.stream()), false);
   }
 
-  /** @param {Promise<ReadableStream<Uint8Array<ArrayBuffer>> | null>} source */
-  async #load(source) {
-    const showing = ++this.#showing;
+  /**
+   * What is on the page stays until the new replay has opened.
+   * @param {Promise<ReadableStream<Uint8Array<ArrayBuffer>> | null>} source
+   * @param {boolean} hasAddress
+   */
+  async #load(source, hasAddress) {
+    const loading = ++this.#loading;
     showNotice("Loading the replay…");
     try {
       const [games, stream] = await Promise.all([this.#games, source]);
       const engine = new Engine(await WebAssembly.instantiate(games));
       const file = await readUpTo(stream, engine.maxReplayBytes);
-      if (showing !== this.#showing) return;
+      if (loading !== this.#loading) return;
       const compressed = file[0] === GZIP_FIRST_BYTE || (file[0] & 0x0f) === ZLIB_METHOD;
       tellHost("phase", { phase: "replay_fetch_end", bytes: file.length, compressed });
       engine.open(file);
       tellHost("phase", { phase: "replay_parsed" });
-      this.#play(engine, showing);
+      if (!hasAddress) this.#forgetAddress();
+      this.#play(engine, file, hasAddress);
       setTimeout(() => tellHost("ready"));
     } catch (error) {
-      if (showing === this.#showing) this.#fail(error);
+      if (loading === this.#loading) this.#fail(error);
     }
   }
 
-  /** @param {Engine} engine @param {number} showing */
-  #play(engine, showing) {
+  /** @param {Engine} engine @param {Uint8Array} file @param {boolean} hasAddress */
+  #play(engine, file, hasAddress) {
     const show = this.#show;
-    const advance = () => show.receive(engine.nextFrame());
-    show.tuneIn((command) => show.receive(engine.command(command)));
-    advance();
-    show.followLink();
+    /** @type {TakeOver} */
+    const takeOver = {
+      connect: async (seat, tick) => (await import("./solo.js")).tableFromReplay(file, seat, tick),
+      leave: () => this.#stop(),
+      comeBack: () => {
+        engine.open(file);
+        this.#play(engine, file, hasAddress);
+      },
+    };
+    this.#stop();
+    show.tuneIn({ send: (command) => show.receive(engine.command(command)), hasAddress, takeOver });
+    show.receive(engine.nextFrame());
     show.render();
     const frameMs = 1000 / (show.chrome?.tps ?? 1);
     let due = performance.now() + frameMs;
     /** @param {number} now */
     const roll = (now) => {
-      if (showing !== this.#showing) return;
       try {
         due = Math.max(due, now - (MOST_FRAMES_AT_ONCE - 1) * frameMs);
-        for (; due <= now; due += frameMs) if (show.chrome?.pl) advance();
-        requestAnimationFrame(roll);
+        for (; due <= now; due += frameMs) if (show.chrome?.pl) show.receive(engine.nextFrame());
+        frame = requestAnimationFrame(roll);
       } catch (error) {
         this.#fail(error);
       }
     };
-    requestAnimationFrame(roll);
+    let frame = requestAnimationFrame(roll);
+    this.#stop = () => cancelAnimationFrame(frame);
   }
 
   /** @param {unknown} error */
   #fail(error) {
-    const message = reasonOf(error);
-    const details = { text: message, action: this.#choose, isFailure: true };
+    const [text, canClose] = [reasonOf(error), this.#show.chrome !== undefined];
+    const details = { text, actions: [this.#choose], isFailure: true, canClose };
     showNotice("This replay cannot be shown", details);
-    tellHost("error", { message });
+    tellHost("error", { message: text });
   }
 }

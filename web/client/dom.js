@@ -28,6 +28,18 @@ export function make(tag, properties = {}, ...children) {
 }
 
 /**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Record<string, string>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function makeSvg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/**
  * Leaves unchanged text alone, which saves a layout and keeps a selection.
  * @param {HTMLElement} element
  * @param {string} text

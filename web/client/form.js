@@ -1,186 +1,205 @@
-// Controls for an order, built from its JSON Schema.
+// The order form, built from the order's JSON Schema and what the game offers on this turn.
 
 import { inWords } from "./chrome.js";
-import { byId, make, percent, setPressed, setShown, typed } from "./dom.js";
+import { byId, make, setPressed, setShown, showText } from "./dom.js";
+import { allows, fieldFor, isFreeText } from "./fields.js";
+import { drawMarks, pixelAt } from "./overlay.js";
+
+/** @import { Choice, Field, Schema } from "./fields.js" */
 
 /**
- * @typedef {{
- *   type?: string | string[], description?: string, default?: unknown, enum?: unknown[],
- *   minimum?: number, maximum?: number, maxLength?: number, prefixItems?: Schema[],
- *   properties?: Record<string, Schema>, "x-point"?: number,
- * }} Schema
+ * @typedef {Record<string, unknown>} Values
  *
- * @typedef {{controls: HTMLElement[], read: () => unknown}} Field `read` may give undefined.
+ * @typedef {object} Offer
+ * @property {[string, Choice[]][]} choices
+ * @property {[string, [number, number]][]} ranges
+ * @property {{area: number[], sets: Values}[]} spots
+ * @property {string[]} hidden
+ *
+ * @typedef {object} FormMessage
+ * @property {"form"} type
+ * @property {number | null} wave
+ * @property {Schema} schema
+ * @property {Offer} offer
+ * @property {Values} start An order that can be sent as it is.
+ * @property {string} view
+ * @property {string} rules
+ *
+ * @typedef {{field: Field, schema: Schema, made: string, element: HTMLElement, pick: HTMLElement}} Row
  */
 
-const SLIDER_STEPS = 100;
+export class OrderForm {
+  /** @type {Map<string, Row>} */
+  #rows = new Map();
+  /** @type {Offer} */
+  #offer = { choices: [], ranges: [], spots: [], hidden: [] };
+  #draft;
+  #keep;
+  /** @type {string | undefined} The field that the next click on the board is for. */
+  #picked;
+  #isOnBoard = false;
 
-/** @param {Schema} schema @param {string} type */
-const allows = (schema, type) => [schema.type].flat().includes(type);
-
-/** @param {Schema} schema */
-const isFreeText = (schema) => allows(schema, "string") && !schema.enum;
-
-/** @param {string} name @param {unknown[]} choices @param {unknown} start @returns {Field} */
-function choiceField(name, choices, start) {
-  const chosen = Math.max(0, choices.indexOf(start));
-  const radios = choices.map((choice, index) =>
-    make("input", { type: "radio", name, value: String(choice), checked: index === chosen }),
-  );
-  return {
-    controls: radios.map((it) => make("label", { className: "choice" }, it, inWords(it.value))),
-    read: () => choices[radios.findIndex((radio) => radio.checked)],
-  };
-}
-
-/** @param {string} name @param {Schema} schema @param {boolean} required */
-function numberInput(name, { minimum, maximum }, required) {
-  const limits = { min: String(minimum ?? ""), max: String(maximum ?? "") };
-  return make("input", { type: "number", name, ariaLabel: inWords(name), required, ...limits });
-}
-
-/** @param {string} name @param {Schema} schema @param {unknown} start @returns {Field} */
-function numberField(name, schema, start) {
-  const { minimum, maximum } = schema;
-  const isWhole = allows(schema, "integer");
-  const input = numberInput(name, schema, true);
-  input.step = isWhole ? "1" : "any";
-  input.value = String(start ?? minimum ?? 0);
-  const read = () => input.valueAsNumber;
-  if (minimum === undefined || maximum === undefined) return { controls: [input], read };
-  const step = isWhole ? 1 : 10 ** Math.round(Math.log10((maximum - minimum) / SLIDER_STEPS));
-  const range = { min: input.min, max: input.max, step: String(step), value: input.value };
-  // The number beside it serves the keyboard.
-  const slider = make("input", { type: "range", ...range, tabIndex: -1, ariaHidden: "true" });
-  slider.oninput = () => (input.value = slider.value);
-  input.oninput = () => (slider.value = input.value);
-  return { controls: [slider, input], read };
-}
-
-/**
- * Text, or JSON for whatever has no better control.
- * @param {string} name
- * @param {Schema} schema
- * @param {unknown} start
- * @returns {Field}
- */
-function textField(name, schema, start) {
-  const input = make("input", { name, ariaLabel: inWords(name), autocomplete: "off" });
-  if (schema.maxLength !== undefined) input.maxLength = schema.maxLength;
-  if (isFreeText(schema)) {
-    input.value = String(start ?? "");
-    return { controls: [input], read: () => input.value };
+  /** @param {Values | undefined} draft @param {(draft: Values) => void} keep Hears each change. */
+  constructor(draft, keep) {
+    [this.#draft, this.#keep] = [draft, keep];
+    byId("fields").oninput = () => this.#refresh();
   }
-  const read = () => (input.value ? JSON.parse(input.value) : undefined);
-  input.value = JSON.stringify(start) ?? "";
-  input.placeholder = "JSON";
-  input.oninput = () => {
-    try {
-      read();
-      input.setCustomValidity("");
-    } catch {
-      input.setCustomValidity("This must be JSON.");
+
+  close() {
+    this.showOnBoard(false);
+    byId("fields").replaceChildren();
+    showText(byId("hint"), "");
+  }
+
+  /**
+   * Takes a new turn's offer, and returns the fields in use whose values it no longer allows.
+   * @param {FormMessage} message
+   */
+  update({ schema, offer, start }) {
+    const [before, draft, old] = [this.#draft && this.#order(), this.#draft, this.#rows];
+    const entries = Object.entries(schema.properties ?? {});
+    const choices = new Map(offer.choices);
+    // What steers the seat comes first, and remarks last.
+    const isRemark = (/** @type {[string, Schema]} */ [name, it]) =>
+      isFreeText(it) && !choices.has(name);
+    entries.sort((a, b) => Number(isRemark(a)) - Number(isRemark(b)));
+    [this.#offer, this.#rows] = [offer, new Map()];
+    for (const [name, plain] of entries) {
+      if (offer.hidden.includes(name) || choices.get(name)?.length === 0) continue;
+      const [minimum, maximum] = new Map(offer.ranges).get(name) ?? [plain.minimum, plain.maximum];
+      const fresh = this.#makeRow(name, { ...plain, minimum, maximum }, choices.get(name));
+      const row = old.get(name)?.made === fresh.made ? (old.get(name) ?? fresh) : fresh;
+      // Another commander's remarks and moves are no default for a person's.
+      const first = isRemark([name, plain]) || plain["x-path"] ? undefined : start[name];
+      if (row === fresh) row.field.write(draft && name in draft ? draft[name] : first);
+      this.#rows.set(name, row);
     }
-  };
-  return { controls: [input], read };
-}
-
-/** An [x, y] that is picked on the board, or typed. */
-class PointField {
-  #board = typed("board", HTMLCanvasElement);
-  #pixelsPerUnit;
-  #inputs;
-  #marker;
-  pick = make("button", { type: "button", title: "Then click the board" }, "Pick");
-
-  /** @param {string} name @param {Schema} schema @param {unknown} start */
-  constructor(name, schema, start) {
-    const isRequired = !allows(schema, "null");
-    this.#pixelsPerUnit = schema["x-point"] ?? 1;
-    this.#marker = make("span", { className: "marker" }, make("span", {}, inWords(name)));
-    byId("frame").append(this.#marker);
-    this.#inputs = ["x", "y"].map((axis, index) => {
-      const input = numberInput(`${name}_${axis}`, schema.prefixItems?.[index] ?? {}, isRequired);
-      return Object.assign(input, { placeholder: axis, oninput: () => this.#mark() });
-    });
-    const clear = make("button", { type: "button", onclick: () => this.#set([]) }, "Clear");
-    this.controls = [...this.#inputs, this.pick, ...(isRequired ? [] : [clear])];
-    this.#set(Array.isArray(start) ? start : []);
+    this.#layOut();
+    this.#refresh();
+    const after = this.#order();
+    const hasLapsed = (/** @type {string} */ name) =>
+      name in after && JSON.stringify(before?.[name]) !== JSON.stringify(after[name]);
+    return Object.keys(before ?? {})
+      .filter(hasLapsed)
+      .map(inWords);
   }
 
-  read() {
-    const point = this.#inputs.map((input) => input.valueAsNumber);
-    return point.some(Number.isNaN) ? undefined : point;
+  /** The order as it stands. Moves are played once, so they then leave the form. */
+  give() {
+    const order = this.#order();
+    for (const { field, schema } of this.#rows.values()) if (schema["x-path"]) field.write([]);
+    this.#refresh();
+    return order;
   }
 
   /** @param {MouseEvent} click */
-  takeClick({ clientX, clientY }) {
-    const { left, top, width, height } = this.#board.getBoundingClientRect();
-    /** @param {number} share @param {number} pixels */
-    const unit = (share, pixels) =>
-      Math.floor(Math.min(pixels - 1, Math.max(0, share * pixels)) / this.#pixelsPerUnit);
-    this.#set([
-      unit((clientX - left) / width, this.#board.width),
-      unit((clientY - top) / height, this.#board.height),
-    ]);
-  }
-
-  /** @param {number[]} point */
-  #set(point) {
-    this.#inputs.forEach((input, index) => (input.value = String(point[index] ?? "")));
-    this.#mark();
-  }
-
-  #mark() {
-    const point = this.read();
-    setShown(this.#marker, point !== undefined);
-    if (!point) return;
-    const [x, y] = point.map((unit) => (unit + 0.5) * this.#pixelsPerUnit);
-    this.#marker.style.left = percent(x / this.#board.width);
-    this.#marker.style.top = percent(y / this.#board.height);
-  }
-}
-
-/** @param {string} name @param {Schema} schema @param {unknown} start @returns {Field} */
-function fieldFor(name, schema, start) {
-  if (schema["x-point"]) return new PointField(name, schema, start);
-  if (schema.enum) return choiceField(name, schema.enum, start);
-  if (allows(schema, "boolean")) return choiceField(name, [false, true], start);
-  if (allows(schema, "integer") || allows(schema, "number"))
-    return numberField(name, schema, start);
-  return textField(name, schema, start);
-}
-
-export class OrderForm {
-  /** @type {Map<string, Field>} */
-  #fields = new Map();
-
-  /** @param {Schema} schema @param {Record<string, unknown>} start */
-  constructor({ properties = {} }, start) {
-    // What steers the seat comes first, and remarks last.
-    const entries = Object.entries(properties);
-    entries.sort(([, a], [, b]) => Number(isFreeText(a)) - Number(isFreeText(b)));
-    for (const [name, schema] of entries) {
-      const field = fieldFor(name, schema, start[name] ?? schema.default);
-      this.#fields.set(name, field);
-      const label = inWords(name);
-      const row = { className: "field", role: "group", ariaLabel: label };
-      const title = schema.description ?? "";
-      const controls = make("div", {}, ...field.controls);
-      byId("fields").append(make("div", { ...row, title }, make("span", {}, label), controls));
+  takeClick(click) {
+    const [x, y] = pixelAt(click);
+    const spot = this.#offer.spots.find(
+      ({ area: [left, top, width, height] }) =>
+        x >= left && x < left + width && y >= top && y < top + height,
+    );
+    if (spot) {
+      for (const [name, value] of Object.entries(spot.sets)) this.#write(name, value);
+    } else if (this.#picked) {
+      this.#rows.get(this.#picked)?.field.takeClick?.(click);
+      this.#bringIntoUse(this.#picked);
     }
-    const points = [...this.#fields.values()].filter((field) => field instanceof PointField);
-    /** @param {PointField} chosen */
-    const aim = (chosen) => {
-      for (const point of points) setPressed(point.pick, point === chosen);
-      byId("board").onclick = (click) => chosen.takeClick(click);
-      byId("board").classList.add("pickable");
-    };
-    for (const point of points) point.pick.onclick = () => aim(point);
-    if (points.length > 0) aim(points[0]);
+    this.#refresh();
   }
 
-  read() {
-    return Object.fromEntries([...this.#fields].map(([name, field]) => [name, field.read()]));
+  /** @param {boolean} isShown */
+  showOnBoard(isShown) {
+    if (isShown === this.#isOnBoard) return;
+    this.#isOnBoard = isShown;
+    this.#draw();
+  }
+
+  /** @param {string} name @param {Schema} schema @param {Choice[]} [choices] @returns {Row} */
+  #makeRow(name, schema, choices) {
+    const [field, label] = [fieldFor(name, schema, choices), inWords(name)];
+    const pick = make("button", { type: "button", title: "Then click the board" }, "Pick");
+    pick.onclick = () => {
+      this.#picked = name;
+      this.#refresh();
+    };
+    const controls = make("div", {}, ...field.controls, ...(field.takeClick ? [pick] : []));
+    const group = { className: "field", role: "group", ariaLabel: label };
+    const element = make("div", group, make("span", {}, label), controls);
+    const hint = choices ? "" : (schema.description ?? "");
+    if (hint) element.addEventListener("focusin", () => showText(byId("hint"), hint));
+    return { field, schema, made: JSON.stringify([schema, choices]), element, pick };
+  }
+
+  /** Leaves unchanged rows where they are, since somebody may be typing in one. */
+  #layOut() {
+    const [list, rows] = [byId("fields"), [...this.#rows.values()].map((it) => it.element)];
+    const focused = document.activeElement?.closest(".field")?.ariaLabel;
+    for (const child of [...list.children]) if (!rows.some((it) => it === child)) child.remove();
+    rows.forEach((row, index) => {
+      if (row.isConnected) return;
+      list.insertBefore(row, list.children[index] ?? null);
+      const input = row.querySelector(":checked, [type=number]");
+      if (row.ariaLabel === focused && input instanceof HTMLElement) input.focus();
+    });
+  }
+
+  /** @param {string} name @param {unknown} value */
+  #write(name, value) {
+    this.#rows.get(name)?.field.write(value);
+  }
+
+  /** The choices that a field depends on, with the name of the field that each belongs to. */
+  #usersOf(/** @type {string} */ name) {
+    return this.#offer.choices.flatMap(([owner, choices]) =>
+      choices.filter(({ uses }) => uses.includes(name)).map(({ value }) => ({ owner, value })),
+    );
+  }
+
+  /** @param {string} name */
+  #isInUse(name) {
+    const users = this.#usersOf(name);
+    const isChosen = (/** @type {(typeof users)[0]} */ { owner, value }) =>
+      this.#rows.get(owner)?.field.read() === value;
+    return users.length === 0 || users.some(isChosen);
+  }
+
+  /** @param {string} name */
+  #bringIntoUse(name) {
+    const [first] = this.#usersOf(name);
+    if (!this.#isInUse(name)) this.#write(first.owner, first.value);
+  }
+
+  /** @returns {Values} */
+  #order() {
+    const entries = [...this.#rows].flatMap(([name, { field, schema }]) => {
+      if (this.#isInUse(name)) return [[name, field.read()]];
+      return schema["x-point"] ? [[name, allows(schema, "null") ? null : field.read()]] : [];
+    });
+    return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  }
+
+  #refresh() {
+    const rows = [...this.#rows];
+    const pickable = rows.filter(([, { field }]) => field.takeClick).map(([name]) => name);
+    if (!pickable.some((name) => name === this.#picked)) this.#picked = pickable[0];
+    for (const [name, { element, pick }] of rows) {
+      setShown(element, this.#isInUse(name));
+      // A hidden control must not hold the form back.
+      for (const input of element.querySelectorAll("input")) input.disabled = element.hidden;
+      setShown(pick, pickable.length > 1);
+      setPressed(pick, name === this.#picked);
+    }
+    this.#draft = Object.fromEntries(rows.map(([name, { field }]) => [name, field.read()]));
+    this.#keep(this.#draft);
+    this.#draw();
+  }
+
+  #draw() {
+    const rows = [...this.#rows].filter(([name]) => this.#isOnBoard && this.#isInUse(name));
+    const marks = rows.flatMap(([, { field }]) => field.marks?.() ?? []);
+    drawMarks("form", marks);
+    const takesClicks = this.#picked !== undefined || this.#offer.spots.length > 0;
+    byId("board").classList.toggle("pickable", this.#isOnBoard && takesClicks);
   }
 }

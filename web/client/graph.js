@@ -1,31 +1,74 @@
 // The lead graph: the game's own lines for a replay, and each seat's first counter when live.
 
-import { colourOf, inWords, shareAt, soleMember } from "./chrome.js";
-import { byId, make, tint, typed } from "./dom.js";
+import { colourOf, inWords, shareAt } from "./chrome.js";
+import { byId, make, makeSvg, setText, tint, typed } from "./dom.js";
 
 /** @import { Chrome, Lead } from "./chrome.js" */
-/** @typedef {{label: string, colour: string}} Series */
+
+/**
+ * @typedef {object} Line
+ * @property {string} label
+ * @property {string} colour
+ * @property {number[][]} rows Each is a tick, a value, and perhaps the value's error.
+ *
+ * @typedef {{title: string, lines: Line[], sharesScale: boolean}} Plot
+ */
 
 const SPARE_COLOURS = ["#5fd6a4", "#ff8a5c", "#8fb4ff", "#e6d06b"];
 /** A long live game forgets every second point, so that the graph's cost is bounded. */
 const MOST_LIVE_POINTS = 1000;
+const SCALE = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+
+/** @param {number[][]} table Rows of a tick and each line's value. @param {number} line */
+const columnOf = (table, line) => table.map((row) => [row[0], row[line + 1]]);
+
+/** @param {Line[]} lines */
+function rangeOf(lines) {
+  const rows = lines.flatMap((line) => line.rows);
+  const low = rows.reduce(
+    (least, [, value, error = 0]) => Math.min(least, value - error),
+    Infinity,
+  );
+  return [low, rows.reduce((most, [, value, error = 0]) => Math.max(most, value + error), low)];
+}
+
+/** @param {Chrome} chrome @param {Lead} lead @returns {Plot} */
+function leadPlot({ seats, st, mx }, { teams, pts, places, title }) {
+  // Values from before the first tick was played would only flatten the rest.
+  const first = pts.findLastIndex(([tick]) => tick <= st + 1);
+  const table = pts.slice(Math.max(0, first));
+  table.push(...pts.slice(-1).map(([, ...values]) => [mx, ...values]));
+  const lines = places.map((place, index) => ({
+    label: place === null ? inWords(teams[index]) : seats[place].alias,
+    colour: place === null ? SPARE_COLOURS[index % SPARE_COLOURS.length] : colourOf(seats[place]),
+    rows: columnOf(table, index),
+  }));
+  // Lines that are not rivals measure different things, so each has a scale of its own.
+  return { title, lines, sharesScale: !places.includes(null) };
+}
 
 export class Graph {
   #svg = typed("graph", SVGSVGElement);
-  /** @type {Lead | undefined} */
-  #lead;
+  /** @type {Plot | undefined} A whole replay's. */
+  #plot;
   /** @type {number[][]} Rows of a tick and each seat's counter. */
   #history = [];
   #isStale = true;
 
   reset() {
-    [this.#lead, this.#history, this.#isStale] = [undefined, [], true];
+    [this.#plot, this.#history, this.#isStale] = [undefined, [], true];
+  }
+
+  /** @param {Plot} plot */
+  replace(plot) {
+    [this.#plot, this.#isStale] = [plot, true];
   }
 
   /** @param {Chrome} chrome */
-  update({ lead, en, ph, t, st, tps, seats }) {
-    if (lead) [this.#lead, this.#isStale] = [lead, true];
-    const lastTick = this.#history.at(-1)?.[0] ?? st;
+  update(chrome) {
+    const { lead, en, ph, t, tps, seats } = chrome;
+    if (lead) this.replace(leadPlot(chrome, lead));
+    const lastTick = this.#history.at(-1)?.[0] ?? -Infinity;
     if (en || ph === "lobby" || t < lastTick + tps / 2) return;
     if (this.#history.length >= MOST_LIVE_POINTS) {
       this.#history = this.#history.filter((_, index) => index % 2 === 0);
@@ -36,57 +79,49 @@ export class Graph {
 
   /** @param {Chrome} chrome */
   render(chrome) {
-    if (!this.#isStale) return;
+    if (!this.#isStale || chrome.seats.length === 0) return;
     this.#isStale = false;
-    const { seats } = chrome;
-    if (!this.#lead) {
-      const series = seats.map((seat) => ({ label: seat.alias, colour: colourOf(seat) }));
-      return this.#plot(chrome, seats[0]?.stats[0]?.[0] ?? "score", series, this.#history, true);
-    }
-    const { teams, pts } = this.#lead;
-    const owners = teams.map((team) => soleMember(seats, team));
-    const series = owners.map((owner, index) => ({
-      label: owner?.alias ?? inWords(teams[index]),
-      colour: owner ? colourOf(owner) : SPARE_COLOURS[index % SPARE_COLOURS.length],
-    }));
-    // Values from before the first tick was played would only flatten the rest.
-    const rows = pts.slice(
-      Math.max(
-        0,
-        pts.findLastIndex(([tick]) => tick <= chrome.st + 1),
-      ),
-    );
-    rows.push(...pts.slice(-1).map(([, ...values]) => [chrome.mx, ...values]));
-    // Lines that are not rivals measure different things, so each has a scale of its own.
-    const areRivals = owners.every(Boolean);
-    this.#plot(chrome, areRivals ? "lead" : "", series, rows, areRivals);
+    const { title, lines, sharesScale } = this.#plot ?? this.#livePlot(chrome);
+    const ranges = lines.map((line) => rangeOf(sharesScale ? lines : [line]));
+    const paths = lines.flatMap((line, index) => this.#pathsOf(chrome, line, ranges[index]));
+    this.#svg.replaceChildren(...paths);
+    const bounds = ranges.map((range) => range.filter(Number.isFinite).map(SCALE.format));
+    const keys = lines.map(({ label, colour }, index) => {
+      const text = sharesScale ? label : `${label} ${bounds[index].join(" to ")}`;
+      return tint(make("span", {}, text), colour);
+    });
+    byId("legend").replaceChildren(make("b", {}, title), ...keys);
+    setText(byId("low"), (sharesScale && bounds[0][0]) || "");
+    setText(byId("high"), (sharesScale && bounds[0][1]) || "");
   }
 
-  /**
-   * @param {Chrome} chrome
-   * @param {string} title
-   * @param {Series[]} series
-   * @param {number[][]} rows
-   * @param {boolean} shareScale
-   */
-  #plot(chrome, title, series, rows, shareScale) {
+  /** @param {Chrome} chrome @returns {Plot} */
+  #livePlot({ seats }) {
+    const lines = seats.map((seat, index) => ({
+      label: seat.alias,
+      colour: colourOf(seat),
+      rows: columnOf(this.#history, index),
+    }));
+    return { title: seats[0].stats[0]?.[0] ?? "score", lines, sharesScale: true };
+  }
+
+  /** @param {Chrome} chrome @param {Line} line @param {number[]} range */
+  #pathsOf(chrome, { rows, colour }, [low, high]) {
     const { width, height } = this.#svg.viewBox.baseVal;
-    const columns = series.map((_, index) => rows.map((row) => row[index + 1]));
-    const lines = series.map(({ colour }, index) => {
-      const scale = shareScale ? columns.flat() : columns[index];
-      const low = scale.reduce((a, b) => Math.min(a, b), Infinity);
-      const span = scale.reduce((a, b) => Math.max(a, b), low) - low || 1;
-      const steps = rows.map(([tick], row) => {
-        const x = (shareAt(chrome, tick) * width).toFixed(1);
-        const y = (height * (1 - (columns[index][row] - low) / span)).toFixed(1);
-        return row === 0 ? `M${x} ${y}` : `H${x}V${y}`;
-      });
-      const line = document.createElementNS("http://www.w3.org/2000/svg", "path");
-      line.setAttribute("d", steps.join(""));
-      return tint(line, colour);
-    });
-    this.#svg.replaceChildren(...lines);
-    const keys = series.map(({ label, colour }) => tint(make("span", {}, label), colour));
-    byId("legend").replaceChildren(title, ...keys);
+    const x = (/** @type {number} */ tick) => (shareAt(chrome, tick) * width).toFixed(1);
+    const y = (/** @type {number} */ value) =>
+      (height * (1 - (value - low) / (high - low || 1))).toFixed(1);
+    /** @param {string} d @param {string} kind */
+    const path = (d, kind) => tint(makeSvg("path", { d, class: kind }), colour);
+    if (rows[0]?.[2] === undefined) {
+      const steps = rows.map(([tick, value], row) =>
+        row === 0 ? `M${x(tick)} ${y(value)}` : `H${x(tick)}V${y(value)}`,
+      );
+      return [path(steps.join(""), "line")];
+    }
+    const edge = (/** @type {number} */ side) =>
+      rows.map(([tick, value, error]) => `${x(tick)} ${y(value + side * error)}`);
+    const band = [...edge(1), ...edge(-1).reverse()];
+    return [path(`M${band.join("L")}Z`, "band"), path(`M${edge(0).join("L")}`, "line")];
   }
 }

@@ -2,14 +2,13 @@
 
 import { servedPage } from "./address.js";
 import { Projector } from "./bundle.js";
-import { Desk } from "./desk.js";
 import { reasonOf, showNotice } from "./notice.js";
 import { Show } from "./show.js";
 import { watch } from "./watch.js";
 
 try {
   const show = new Show();
-  if (servedPage === "player") new Desk(show).offerSeat();
+  if (servedPage === "player") (await import("./seat.js")).offerSeat(show);
   else if (servedPage) watch(show);
   else new Projector(show).start();
 } catch (error) {

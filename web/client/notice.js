@@ -1,17 +1,26 @@
 // Messages from the page itself: a card over the board, and a warning above it.
 
-import { byId, setShown, showText } from "./dom.js";
+import { byId, make, setShown, showText } from "./dom.js";
+
+/** @typedef {[string, () => void]} Action A button's label, and what it does. */
+
+/** The first stands out. @param {Action[]} actions */
+export const buttonsFor = (actions) =>
+  actions.map(([label, act], index) =>
+    make("button", { className: index === 0 ? "primary" : "", onclick: () => act() }, label),
+  );
 
 /**
  * @param {string} title
- * @param {{text?: string, action?: [string, () => void], isFailure?: boolean}} details
+ * @param {{text?: string, actions?: Action[], isFailure?: boolean, canClose?: boolean}} details
  */
-export function showNotice(title, { text = "", action, isFailure = false } = {}) {
+export function showNotice(title, { text = "", actions = [], isFailure, canClose } = {}) {
   showText(byId("notice-title"), title);
   showText(byId("notice-text"), text);
-  showText(byId("notice-action"), action?.[0] ?? "");
-  byId("notice-action").onclick = action?.[1] ?? null;
-  byId("notice").classList.toggle("failure", isFailure);
+  byId("notice-actions").replaceChildren(...buttonsFor(actions));
+  byId("notice").classList.toggle("failure", isFailure === true);
+  byId("close-notice").onclick = hideNotice;
+  setShown(byId("close-notice"), canClose === true);
   setShown(byId("notice"), true);
 }
 

@@ -1,27 +1,21 @@
 // The end card.
 
-import { colourOf, formatScore, inWords, nameOf } from "./chrome.js";
-import { byId, make, percent, setShown, setText, showText, tint } from "./dom.js";
+import { colourOf, formatScore } from "./chrome.js";
+import { byId, make, percent, setShown, setText, tint } from "./dom.js";
+import { buttonsFor } from "./notice.js";
 
 /** @import { Chrome, Seat } from "./chrome.js" */
+/** @import { Action } from "./notice.js" */
 
-/** @param {Chrome} chrome */
-function verdictOf({ seats, over }) {
-  const winners = seats.filter((seat) => seat.win);
-  if (seats.every((seat) => seat.team === seats[0].team)) {
-    return [winners.length > 0 ? "The team wins" : "The team is beaten"];
-  }
-  if (winners.length === 1) return [make("bdi", {}, nameOf(winners[0])), " wins"];
-  return [winners.length > 0 || over?.draw ? "A draw" : "No winner"];
-}
-
-/** @param {Seat} seat @param {number} best */
-function rankingRow(seat, best) {
+/** @param {Seat} seat @param {{best: number, isRanked: boolean, isYours: boolean}} context */
+function rankingRow(seat, { best, isRanked, isYours }) {
   const row = make(
     "li",
     {},
-    make("bdi", { className: "name" }, nameOf(seat)),
-    make("span", { className: "alias" }, seat.name ? seat.alias : ""),
+    make("span", { className: "placement", hidden: !isRanked }, String(seat.placement)),
+    make("b", { className: "alias" }, seat.alias),
+    make("span", { className: "tag", hidden: !isYours }, "You"),
+    make("bdi", { className: "player" }, seat.player ?? ""),
     make("strong", {}, formatScore(seat.score)),
   );
   row.style.setProperty("--share", percent(best > 0 ? Math.max(0, seat.score) / best : 0));
@@ -41,21 +35,23 @@ export class EndCard {
     setShown(this.#card, false);
   }
 
-  /** @param {Chrome} chrome */
-  render(chrome) {
-    if (!chrome.finished) return this.reset();
-    setText(byId("again"), chrome.hold ? `Playing again in ${chrome.hold}` : "");
+  /** @param {Chrome} chrome @param {Seat | undefined} yours @param {Action[]} actions */
+  render({ result, seats, hold }, yours, actions) {
+    if (!result) return this.reset();
+    setText(byId("again"), hold ? `Playing again in ${hold}` : "");
     if (this.#wasFinished) return;
     this.#wasFinished = true;
-    const ranked = chrome.seats.toSorted(
-      (a, b) => Number(b.win) - Number(a.win) || b.score - a.score,
+    const ranked = seats.toSorted((a, b) => (a.placement ?? 0) - (b.placement ?? 0));
+    const best = Math.max(...seats.map((seat) => seat.score));
+    const isRanked = seats.some(({ placement }) => placement !== 1);
+    const winners = seats.filter((seat) => seat.win);
+    tint(this.#card, winners.length === 1 ? colourOf(winners[0]) : undefined);
+    setText(byId("verdict"), result.headline);
+    setText(byId("ending"), result.why);
+    byId("ranking").replaceChildren(
+      ...ranked.map((seat) => rankingRow(seat, { best, isRanked, isYours: seat === yours })),
     );
-    const best = Math.max(...ranked.map((seat) => seat.score));
-    const hasOneWinner = ranked.filter((seat) => seat.win).length === 1;
-    tint(this.#card, hasOneWinner ? colourOf(ranked[0]) : undefined);
-    byId("verdict").replaceChildren(...verdictOf(chrome));
-    showText(byId("ending"), inWords(chrome.over?.endRule ?? ""));
-    byId("ranking").replaceChildren(...ranked.map((seat) => rankingRow(seat, best)));
+    byId("end-actions").replaceChildren(...buttonsFor(actions));
     setShown(this.#card, true);
   }
 }

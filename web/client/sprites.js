@@ -12,8 +12,6 @@ const CHAT = 0x81;
 const CHROME_SPRITE = 4090;
 const UTF8 = new TextDecoder();
 
-export const READY = Uint8Array.of(0x85);
-
 /** @param {string} text */
 export function chat(text) {
   const bytes = new TextEncoder().encode(text);

@@ -1,36 +1,56 @@
-// A replay's controls: the buttons, the scrubber with its beats, and the keys.
+// A replay's controls: the buttons, the scrubber, and the keys.
 
 import { linkTo, linkedTick } from "./address.js";
-import { eventColour, inWords, shareAt, timeAt } from "./chrome.js";
-import { byId, make, percent, setPressed, setShown, setText, tint, typed } from "./dom.js";
+import { isRealTime, offsetOf, shareAt, timeAt, turnInWords } from "./chrome.js";
+import { byId, make, percent, setPressed, setShown, setText, typed } from "./dom.js";
+import { placeFlags } from "./flags.js";
 
 /** @import { Chrome, GameEvent } from "./chrome.js" */
 
 /** Each speed's label and command. */
 const SPEEDS = /** @type {const} */ ([
+  [0.25, "¼×", "7"],
   [0.5, "½×", "5"],
   [1, "1×", "1"],
   [2, "2×", "2"],
+  [3, "3×", "3"],
   [4, "4×", "4"],
   [8, "8×", "8"],
   [16, "16×", "6"],
 ]);
-const BUTTON_COMMANDS = { restart: ",", back: "b", play: " ", finish: "e", loop: "r", skip: "f" };
+// Every step is relative to the playhead, which may be ahead of the last frame that has come.
+const BUTTON_COMMANDS = {
+  restart: ",",
+  back: "b",
+  play: " ",
+  forward: "n",
+  finish: "e",
+  loop: "r",
+  skip: "f",
+};
 /** @type {Record<string, string>} */
-const KEY_COMMANDS = { " ": " ", k: " ", home: ",", end: "e", r: "r", f: "f" };
-const JUMP_SECONDS = 5;
+const KEY_COMMANDS = {
+  ...Object.fromEntries([..." rf[]-+="].map((key) => [key, key])),
+  k: " ",
+  home: ",",
+  end: "e",
+  arrowleft: "b",
+  arrowright: "n",
+};
+/** @type {Record<string, string>} */
+const SHIFTED_COMMANDS = { arrowleft: "B", arrowright: "." };
 const CONFIRMATION_MS = 2000;
 
 export class Transport {
   #scrub = typed("scrub", HTMLInputElement);
+  #speed = typed("speed", HTMLSelectElement);
   #send;
-  #speedButtons;
   /** @type {Chrome | undefined} */
   #chrome;
   /** @type {{wasPlaying: boolean} | undefined} */
   #drag;
   /** @type {GameEvent[]} */
-  beats = [];
+  #beats = [];
 
   /** @param {(command: string) => void} send */
   constructor(send) {
@@ -38,53 +58,73 @@ export class Transport {
     for (const [id, command] of Object.entries(BUTTON_COMMANDS)) {
       byId(id).onclick = () => send(command);
     }
-    byId("forward").onclick = () => this.#step(1);
     byId("share").onclick = () => this.#share();
-    this.#speedButtons = SPEEDS.map(([, label, command]) =>
-      make("button", { onclick: () => send(command) }, label),
-    );
-    byId("speeds").append(...this.#speedButtons);
-    this.#scrub.oninput = () => this.#seek(this.#scrub.valueAsNumber);
+    this.#speed.append(...SPEEDS.map(([, label, command]) => new Option(label, command)));
+    this.#speed.onchange = () => {
+      send(this.#speed.value);
+      this.#speed.blur();
+    };
+    this.#scrub.oninput = () => this.seek(this.#scrub.valueAsNumber);
     this.#scrub.onpointerdown = () => (this.#drag = { wasPlaying: this.#chrome?.pl ?? false });
     addEventListener("pointerup", () => this.#endDrag());
     addEventListener("pointercancel", () => this.#endDrag());
-    addEventListener("hashchange", () => this.followLink());
-    // After a click, Space should mean play, and not the same button again.
-    byId("footer").onclick = ({ detail }) => {
-      if (detail > 0 && document.activeElement instanceof HTMLButtonElement) {
-        document.activeElement.blur();
-      }
-    };
+    addEventListener("hashchange", () => this.#followLink());
   }
 
-  followLink() {
-    const tick = linkedTick();
-    if (tick !== undefined) this.#seek(tick);
+  /** Sets a replay that has just opened to its game's pace, and to the tick in the address. */
+  begin(/** @type {Chrome} */ { pace, sp }) {
+    const command = SPEEDS.find(([speed]) => speed === pace)?.[2];
+    if (command && pace !== sp) this.#send(command);
+    this.#followLink();
+  }
+
+  /** @param {number} tick As the game counts. */
+  seek(tick) {
+    if (this.#chrome?.en) this.#send(`s:${tick + offsetOf(this.#chrome)}`);
+  }
+
+  /** Puts the tick in the address, so that the replay opens there again. */
+  pauseAndKeepPlace() {
+    const tick = this.#chrome?.at?.tick ?? 0;
+    this.seek(tick);
+    linkTo(tick);
+  }
+
+  /** @param {Chrome} chrome */
+  beatsUpTo({ t, en }) {
+    return en ? this.#beats.filter((beat) => beat.t <= t) : [];
   }
 
   /** @param {Chrome} chrome */
   update(chrome) {
     this.#chrome = chrome;
-    if (chrome.beats) this.#placeBeats(chrome, chrome.beats);
+    if (chrome.beats) {
+      this.#beats = chrome.beats.toSorted((a, b) => a.t - b.t);
+      placeFlags(chrome, this.#beats, (tick) => this.seek(tick));
+    }
     if (chrome.lulls) this.#placeLulls(chrome, chrome.lulls);
   }
 
   /** @param {Chrome} chrome */
   render(chrome) {
-    const { en, t, st, mx, pl, sp, lp, sk, seats, at } = chrome;
+    const { en, t, st, mx, pl, sp, lp, sk, seats } = chrome;
     setShown(byId("footer"), seats.length > 0);
-    for (const id of ["transport", "scrub", "beats"]) setShown(byId(id), en);
+    for (const id of ["transport", "scrub", "beats", "lulls"]) setShown(byId(id), en);
     byId("future").style.left = percent(shareAt(chrome, t));
     if (!en) return;
-    if (!this.#drag) Object.assign(this.#scrub, { min: st, max: mx, value: t });
-    const counts = Object.entries(at ?? {}).filter(([, count]) => count !== null);
-    const time = `${timeAt(chrome, t)} / ${timeAt(chrome, mx)}`;
-    setText(byId("position"), [time, ...counts.map((named) => named.join(" "))].join(" · "));
+    const [min, max, tick] = [st, mx, t].map((it) => it - offsetOf(chrome));
+    if (!this.#drag) Object.assign(this.#scrub, { min, max, value: tick });
+    const time = isRealTime(chrome) ? `${timeAt(chrome, t)} / ${timeAt(chrome, mx)}` : "";
+    const turn = turnInWords(chrome.at);
+    const parts = [time, `tick ${tick}`, turn && `orders of ${turn}`];
+    setText(byId("position"), parts.filter(Boolean).join(" · "));
     const action = pl ? "Pause" : "Play";
     if (byId("play").ariaLabel !== action) byId("play").ariaLabel = action;
     setPressed(byId("loop"), lp);
     setPressed(byId("skip"), sk);
-    SPEEDS.forEach(([speed], index) => setPressed(this.#speedButtons[index], speed === sp));
+    if (document.activeElement !== this.#speed) {
+      this.#speed.selectedIndex = SPEEDS.findIndex(([speed]) => speed === sp);
+    }
   }
 
   /**
@@ -92,29 +132,18 @@ export class Transport {
    * @param {KeyboardEvent} event
    */
   press({ key, shiftKey }) {
-    if (!this.#chrome?.en) return false;
-    const { t, tps, sp, st, mx } = this.#chrome;
-    const stride = shiftKey ? JUMP_SECONDS * tps : 1;
-    const command = KEY_COMMANDS[key.toLowerCase()];
-    if (command) this.#send(command);
-    else if (key === "ArrowLeft") this.#step(-stride);
-    else if (key === "ArrowRight") this.#step(stride);
-    else if (key === "[") this.#seek(this.beats.findLast((beat) => beat.t < t)?.t ?? st);
-    else if (key === "]") this.#seek(this.beats.find((beat) => beat.t > t)?.t ?? mx);
-    else if (key === "-") this.#send(SPEEDS.findLast(([speed]) => speed < sp)?.[2] ?? "");
-    else if ("+=".includes(key)) this.#send(SPEEDS.find(([speed]) => speed > sp)?.[2] ?? "");
-    else return false;
+    const name = key.toLowerCase();
+    const command = (shiftKey && SHIFTED_COMMANDS[name]) || KEY_COMMANDS[name];
+    if (!command || !this.#chrome?.en) return false;
+    this.#send(command);
     return true;
   }
 
-  /** @param {number} tick */
-  #seek(tick) {
-    this.#send(`s:${tick}`);
-  }
-
-  /** @param {number} ticks */
-  #step(ticks) {
-    if (this.#chrome) this.#seek(this.#chrome.t + ticks);
+  #followLink() {
+    const tick = this.#chrome?.en ? linkedTick(offsetOf(this.#chrome)) : undefined;
+    if (tick === undefined) return;
+    this.seek(tick);
+    linkTo(tick);
   }
 
   #endDrag() {
@@ -125,28 +154,18 @@ export class Transport {
 
   async #share() {
     const button = byId("share");
-    const link = linkTo(this.#chrome?.t ?? 0);
+    const link = linkTo(this.#chrome?.at?.tick ?? 0);
     try {
       await navigator.clipboard.writeText(link);
       setText(button, "Link copied");
+      setTimeout(() => setText(button, "Link to this tick"), CONFIRMATION_MS);
     } catch {
       // Browsers keep the clipboard from framed pages, and from those on plain HTTP.
-      setText(button, "See the address bar");
+      const field = typed("link", HTMLInputElement);
+      field.value = link;
+      typed("linking", HTMLDialogElement).showModal();
+      field.select();
     }
-    setTimeout(() => setText(button, "Link to this tick"), CONFIRMATION_MS);
-  }
-
-  /** @param {Chrome} chrome @param {GameEvent[]} beats */
-  #placeBeats(chrome, beats) {
-    this.beats = beats.toSorted((a, b) => a.t - b.t);
-    const buttons = this.beats.map((beat) => {
-      const title = `${timeAt(chrome, beat.t)} ${beat.text ?? inWords(beat.k)}`;
-      const button = make("button", { title, ariaLabel: title, onclick: () => this.#seek(beat.t) });
-      button.dataset.tick = String(beat.t);
-      button.style.left = percent(shareAt(chrome, beat.t));
-      return tint(button, eventColour(chrome.seats, beat));
-    });
-    byId("beats").replaceChildren(...buttons);
   }
 
   /** @param {Chrome} chrome @param {[number, number][]} lulls */

@@ -1,52 +1,53 @@
 // Watching a server's stream, live or of a replay.
 
-import { socketAddress } from "./address.js";
-import { reasonOf, showNotice } from "./notice.js";
-import { chat } from "./sprites.js";
+import { parameter, routeAddress, socketAddress } from "./address.js";
+import { overSocket } from "./link.js";
+import { showNotice } from "./notice.js";
 
-/** @import { Show } from "./show.js" */
+/** @import { Show, Source } from "./show.js" */
 
 const FIRST_RETRY_MS = 500;
 const SLOWEST_RETRY_MS = 15_000;
 
 /**
- * Opens the page's socket, and feeds its frames to the show.
+ * What a replay's server can do besides stream it.
  * @param {Show} show
- * @param {{onFrame?: () => void, onText?: (text: string) => void, onLost: () => void}} handlers
+ * @param {() => void} leave
+ * @returns {Partial<Source>}
  */
-export function connect(show, { onFrame, onText, onLost }) {
-  const socket = new WebSocket(socketAddress());
-  socket.binaryType = "arraybuffer";
-  socket.onopen = () => show.tuneIn((command) => socket.send(chat(command)));
-  socket.onmessage = ({ data }) => {
-    try {
-      if (typeof data === "string") return onText?.(data);
-      for (let frames = show.receive(new Uint8Array(data)); frames > 0; frames--) onFrame?.();
-    } catch (error) {
-      socket.onclose = socket.onmessage = null;
-      socket.close();
-      showNotice("The stream cannot be read", { text: reasonOf(error), isFailure: true });
-    }
+function servedReplay(show, leave) {
+  return {
+    hasAddress: true,
+    takeOver: {
+      connect: async (seat, tick) => overSocket(routeAddress("take-over", { seat, tick })),
+      leave,
+      comeBack: () => watch(show),
+    },
   };
-  socket.onclose = () => {
-    // A live game's server leaves once the game is over, and its result stays on the page.
-    if (show.chrome?.en || !show.chrome?.finished) onLost();
-  };
-  return socket;
 }
 
-/** @param {Show} show */
-export function watch(show, retryMs = FIRST_RETRY_MS) {
-  let hasFrame = false;
-  connect(show, {
-    onFrame() {
-      if (!hasFrame && show.chrome?.en) show.followLink();
-      [hasFrame, retryMs] = [true, FIRST_RETRY_MS];
+/** @param {Show} show @param {{address?: string, you?: number}} options */
+export function watch(show, options = {}, retryMs = FIRST_RETRY_MS) {
+  const { address = socketAddress(), you } = options;
+  const link = overSocket(address)({
+    onOpen: () => show.tuneIn({ ...servedReplay(show, link.close), send: link.send, you }),
+    onBytes(bytes) {
+      const isFirst = !show.chrome;
+      show.receive(bytes);
+      retryMs = FIRST_RETRY_MS;
+      if (isFirst && show.chrome?.en && (parameter("replies") || parameter("review"))) {
+        import("./study.js").then(({ study }) => study(show));
+      }
     },
-    onLost() {
-      const text = "The server is not answering. This page keeps trying.";
+    onLost(refusal) {
+      // A live game's server leaves once the game is over, and its result stays on the page.
+      if (show.chrome?.finished && !show.chrome.en) return;
+      if (refusal?.status === 403) {
+        return showNotice("This page was refused", { text: refusal.why, isFailure: true });
+      }
+      const text = `${refusal?.why ?? "The server is not answering."} This page keeps trying.`;
       showNotice("No connection", { text, isFailure: true });
-      setTimeout(() => watch(show, Math.min(2 * retryMs, SLOWEST_RETRY_MS)), retryMs);
+      setTimeout(() => watch(show, options, Math.min(2 * retryMs, SLOWEST_RETRY_MS)), retryMs);
     },
   });
 }
