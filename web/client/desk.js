@@ -61,7 +61,8 @@ export class Desk {
   /** @param {Show} show @param {Memory} memory */
   constructor(show, memory) {
     const { signal } = this.#ended;
-    [this.#show, this.#memory] = [show, memory];
+    this.#show = show;
+    this.#memory = memory;
     this.#form = new OrderForm(memory.recall("draft"), (draft) => memory.keep("draft", draft));
     this.#hand = new Hand((message) => this.#send(message), signal);
     this.#lastOrder = memory.recall("lastOrder");

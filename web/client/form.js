@@ -41,7 +41,8 @@ export class OrderForm {
 
   /** @param {Values | undefined} draft @param {(draft: Values) => void} keep Hears each change. */
   constructor(draft, keep) {
-    [this.#draft, this.#keep] = [draft, keep];
+    this.#draft = draft;
+    this.#keep = keep;
     byId("fields").oninput = () => this.#refresh();
   }
 

@@ -7,6 +7,7 @@ mod broadcast;
 mod configs;
 mod learning;
 mod orders;
+mod people;
 mod registry;
 mod replays;
 mod secrets;
@@ -48,6 +49,9 @@ const CHECKS: &[Check] = checks![
     orders::the_detail_of_a_failure_is_cut_to_200_runes,
     orders::values_of_any_type_are_repaired_or_refused,
     orders::every_baseline_gives_strictly_valid_orders,
+    people::whatever_the_form_offers_is_played_without_repair,
+    people::no_winner_is_placed_behind_a_loser,
+    people::a_persons_own_game_is_an_ordinary_replay,
     registry::it_has_the_results_and_baselines_that_tools_rely_on,
     replays::a_seed_always_gives_the_same_bytes_and_they_verify,
     replays::an_episode_stopped_at_any_moment_verifies,

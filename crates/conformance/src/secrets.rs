@@ -30,7 +30,7 @@ struct Disclosed {
 
 fn disclosed(case: &Case, episode: &dyn Episode) -> Disclosed {
     let (state, baselines) = (episode.state(), 0..case.game.info().baselines.len());
-    let messages = format!("{:?}", state.seat_messages(ME));
+    let messages = format!("{:?} {:?}", state.seat_messages(ME), state.form(ME));
     let mut features = Vec::new();
     if let Ok(spaces) = case.setup.spaces() {
         features.resize(spaces.feature_count(), 0.0);

@@ -65,7 +65,9 @@ impl Rules for Auction {
         events.log(|| json!({ "tick": self.lot, "kind": "sold", "prize": prize, "bids": paid }));
         for seat in buyers() {
             let caption = || format!("{} pays {highest} for {prize} points", ALIASES[seat]);
-            events.show(|| Event::new(self.lot, "sold", json!({ "seat": seat })).beat(caption()));
+            let sale = || Event::new(self.lot, "sold", json!({ "seat": seat })).beat(caption());
+            // A player's page lists only the events that are marked as public, or as told to it.
+            events.show(|| sale().by(seat.index()).public());
         }
     }
 

@@ -56,6 +56,10 @@ impl Viewer {
         &*self.playback
     }
 
+    pub fn is_playing(&self) -> bool {
+        self.transport.playing
+    }
+
     /// Moves on by a frame's worth of ticks, unless this is the first frame, and encodes it.
     pub fn frame(&mut self) -> Frame {
         let events =

@@ -141,8 +141,9 @@ async fn show(mut viewer: Viewer, mut said: Receiver<String>, outbox: Outbox) {
             commands.push(command);
         }
         commands.drain(..).for_each(|command| viewer.command(&command));
-        // The replay waits for a slow reader, who so never misses a frame.
-        if outbox.has_room(true) {
+        // The replay waits for a slow reader, who so never misses a frame. One that is paused
+        // answers a command at once.
+        if outbox.has_room(true) && (is_due || !viewer.is_playing()) {
             outbox.send_all(&packets(if is_due { viewer.frame() } else { viewer.still_frame() }));
         }
         if !is_due {
