@@ -1,7 +1,7 @@
 """The cogcade games in process, for reinforcement learning and post-training."""
 
 from cogcade._catalog import Feature, GameInfo, Head, Spaces, features, games, order, spaces
-from cogcade._evaluation import Evaluation, evaluate, read_evaluation
+from cogcade._evaluation import Evaluation, evaluate, read_evaluation, save_episode
 from cogcade._gym import GymEnv, GymVectorEnv
 from cogcade._native import VERSION as __version__
 from cogcade._parallel import ParallelEnv, parallel_env
@@ -29,5 +29,6 @@ __all__ = [
     "parallel_env",
     "read_evaluation",
     "read_replay",
+    "save_episode",
     "spaces",
 ]

@@ -13,17 +13,19 @@ TASKS_PER_CPU = 4
 RETRIES = 8
 
 
-def _play_seed(make: MakeExperiment, identity: str, seed: int, record: bool) -> tuple[str, int]:
+def _play_seed(
+    make: MakeExperiment, identity: str, seed: int, record: bool, one_seat: bool
+) -> tuple[str, int]:
     experiment = make()
     # A worker reads its own copy of each policy's files, and its own model variables.
     experiment.expect(identity)
-    return experiment.play_seed(seed, record), experiment.calls
+    return experiment.play_seed(seed, record, one_seat), experiment.calls
 
 
 def play_seeds(
-    make: MakeExperiment, identity: str, seeds: list[int], record: bool, jobs: int | None
+    make: MakeExperiment, identity: str, run: _native.Evaluation, record: bool, jobs: int | None
 ) -> Generator[tuple[str, int], None, None]:
-    """The results of each seed in order, and how many model calls they took."""
+    """The results of each pending seed in order, and how many model calls they took."""
     import ray
 
     if not ray.is_initialized():
@@ -33,8 +35,8 @@ def play_seeds(
     shared = ray.put(make), ray.put(identity)
     running: deque[Any] = deque()
     try:
-        for seed in seeds:
-            running.append(play.remote(*shared, seed, record))
+        for seed in run.pending():
+            running.append(play.remote(*shared, seed, record, run.is_one_seat()))
             if len(running) >= (jobs or cpus * TASKS_PER_CPU):
                 yield ray.get(running.popleft())
         while running:

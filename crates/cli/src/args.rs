@@ -7,7 +7,8 @@ use std::sync::Arc;
 use cogcade_engine::{AnyGame, Object, Setup, Value};
 use cogcade_io::draft::Existing;
 use cogcade_io::file;
-use cogcade_seats::{Effort, ModelOptions, Policy};
+use cogcade_lab::Entry;
+use cogcade_seats::{Conditions, Effort, ModelOptions, Policy, Price, parse_dollars};
 
 use crate::exit::{Exit, Outcome};
 
@@ -81,6 +82,12 @@ impl Chosen {
         Policy::parse(self.game.info(), spec).map_err(Exit::Unusable)
     }
 
+    /// Policies that may have labels.
+    pub fn entries(&self, specs: &[String]) -> Outcome<Vec<Entry>> {
+        let entries = specs.iter().map(|spec| Entry::parse(self.game.info(), spec));
+        entries.collect::<Result<_, _>>().map_err(Exit::Unusable)
+    }
+
     /// The seed that was asked for, else the config's.
     pub fn seed(&self, asked: Option<i64>) -> Option<i64> {
         asked.or_else(|| self.config.get("seed")?.as_i64())
@@ -101,15 +108,57 @@ impl ForceArgs {
 }
 
 #[derive(clap::Args)]
-pub struct EffortArgs {
+pub struct ModelArgs {
     /// How much models may think: none, minimal, low, medium, high, xhigh, max, or their own default
     #[arg(long, value_name = "LEVEL", help_heading = "Models")]
     effort: Option<Effort>,
+    /// Dollars for a million tokens in and out, such as 1,5; give MODEL=IN,OUT for each of several
+    #[arg(long = "price", value_name = "IN,OUT", help_heading = "Models")]
+    prices: Vec<Price>,
+    /// Stop rather than spend more dollars than this; it needs --price
+    #[arg(long, value_name = "DOLLARS", help_heading = "Models", value_parser = parse_dollars)]
+    max_cost: Option<f64>,
+    /// Stop rather than make more model calls than this; cached replies are free
+    #[arg(long, value_name = "N", help_heading = "Models")]
+    max_calls: Option<u64>,
+    /// The most model calls to start in a minute
+    #[arg(long, value_name = "N", help_heading = "Models", value_parser = clap::value_parser!(u32).range(1..))]
+    rate: Option<u32>,
+    /// Where replies are cached [default: ~/.cache/cogcade/replies]
+    #[arg(long, value_name = "DIR", help_heading = "Models")]
+    cache: Option<PathBuf>,
+    /// Sample every reply afresh, and cache none
+    #[arg(long, help_heading = "Models", conflicts_with = "cache")]
+    no_cache: bool,
 }
 
-impl EffortArgs {
+impl ModelArgs {
     pub fn options(&self) -> ModelOptions {
-        ModelOptions { effort: self.effort, ..ModelOptions::default() }
+        let cache = self.cache.clone().or_else(ModelOptions::default_cache);
+        ModelOptions {
+            cache: cache.filter(|_| !self.no_cache),
+            calls_per_minute: self.rate,
+            most_calls: self.max_calls,
+            prices: self.prices.clone(),
+            most_dollars: self.max_cost,
+            effort: self.effort,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ConditionArgs {
+    /// Play as today's leagues do: the first reply that is not strictly valid ends the episode unscored
+    #[arg(long)]
+    strict: bool,
+    /// Give seats the rules text in this file, such as a league's own, in place of the game's
+    #[arg(long, value_name = "FILE")]
+    briefing: Option<PathBuf>,
+}
+
+impl ConditionArgs {
+    pub fn read(&self) -> Outcome<Conditions> {
+        Conditions::read(self.strict, self.briefing.as_deref()).map_err(Exit::Unusable)
     }
 }
 

@@ -63,7 +63,7 @@ impl Exit {
     /// For a run that finished only some of its episodes.
     pub fn stopped_early(error: LabError, were_kept: bool) -> Exit {
         let LabError::Run(error) = error else { return error.into() };
-        let may_pass = !matches!(error, RunError::GameFault { .. });
+        let may_pass = !matches!(error, RunError::GameFault { .. } | RunError::Unscored { .. });
         let advice = if were_kept && may_pass { "; the same command resumes" } else { "" };
         let why =
             if error == RunError::Interrupted { "interrupted".into() } else { error.to_string() };

@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use cogcade_engine::text;
 use cogcade_lab::{Evaluation, Experiment, REPORT, Seating, Seeds, Settings};
-use cogcade_seats::{ModelOptions, Policy};
+use cogcade_seats::{Conditions, Policy};
 
-use crate::args::{Chosen, EffortArgs};
+use crate::args::{Chosen, ConditionArgs, ModelArgs};
 use crate::commands::report::print_summary;
 use crate::exit::{Exit, Outcome};
 use crate::interrupt;
-use crate::terminal::{progress, tell, tell_calls};
+use crate::terminal::{print, progress, tell, tell_calls};
 
 #[derive(clap::Args)]
 pub struct SeatingArgs {
-    /// The policy in the other three seats [default: the game's default baseline]
+    /// The policy in the other three seats; give it again for a mix, from which each seat draws [default: the game's default baseline]
     #[arg(long, value_name = "POLICY")]
-    field: Option<String>,
+    field: Vec<String>,
     /// Put the policy in all four seats, in a game whose score is shared
     #[arg(long, conflicts_with = "field")]
     team: bool,
@@ -25,56 +25,42 @@ pub struct SeatingArgs {
 
 impl SeatingArgs {
     pub fn choose(&self, chosen: &Chosen) -> Outcome<Seating> {
-        Ok(match &self.field {
-            Some(spec) => Seating::Field(chosen.policy(spec)?),
-            None if self.team => Seating::Team,
-            None => Seating::Field(Policy::Baseline(0)),
+        Ok(match &self.field[..] {
+            [] if self.team => Seating::Team,
+            [] => Seating::Field(vec![Policy::Baseline(0).into()]),
+            specs => Seating::Field(chosen.entries(specs)?),
         })
     }
 }
 
 #[derive(clap::Args)]
 pub struct PlayingArgs {
-    /// The seeds to play, both ends included
-    #[arg(long, value_name = "A..B", default_value = "1..50", allow_hyphen_values = true)]
-    pub seeds: Seeds,
+    /// The seeds to play, both ends included [default: 1..50, or 1..200 from one seat each]
+    #[arg(long, value_name = "A..B", allow_hyphen_values = true)]
+    seeds: Option<Seeds>,
     /// How many episodes to play at once [default: one for each core, or 16 with a prompt]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// The most model calls to start in a minute
-    #[arg(long, value_name = "N", help_heading = "Models", value_parser = clap::value_parser!(u32).range(1..))]
-    rate: Option<u32>,
-    /// Stop rather than make more model calls than this; cached replies are free
-    #[arg(long, value_name = "N", help_heading = "Models")]
-    max_calls: Option<u64>,
-    /// Where replies are cached [default: ~/.cache/cogcade/replies]
-    #[arg(long, value_name = "DIR", help_heading = "Models")]
-    cache: Option<PathBuf>,
-    /// Sample every reply afresh, and cache none
-    #[arg(long, help_heading = "Models", conflicts_with = "cache")]
-    no_cache: bool,
 }
 
 impl PlayingArgs {
+    pub fn seeds(&self, one_seat: bool) -> Seeds {
+        self.seeds.unwrap_or(Seeds::usual(one_seat))
+    }
+
     /// From now on, Ctrl-C interrupts it.
     pub fn experiment(
         &self,
         chosen: &Chosen,
         specs: &[String],
         seating: Seating,
-        effort: &EffortArgs,
+        models: &ModelArgs,
+        conditions: Conditions,
     ) -> Outcome<Arc<Experiment>> {
-        let policies = specs.iter().map(|spec| chosen.policy(spec)).collect::<Outcome<_>>()?;
-        let cache = self.cache.clone().or_else(ModelOptions::default_cache);
-        let models = ModelOptions {
-            cache: cache.filter(|_| !self.no_cache),
-            calls_per_minute: self.rate,
-            most_calls: self.max_calls,
-            ..effort.options()
-        };
-        let setup = chosen.setup.clone();
+        let (setup, entries) = (chosen.setup.clone(), chosen.entries(specs)?);
         let experiment =
-            Arc::new(Experiment::new(setup, chosen.variant, policies, seating, &models)?);
+            Experiment::new(setup, chosen.variant, entries, seating, &models.options());
+        let experiment = Arc::new(experiment?.under(conditions));
         let interrupted = experiment.clone();
         interrupt::wind_up_with(move || interrupted.interrupt());
         Ok(experiment)
@@ -87,16 +73,34 @@ impl PlayingArgs {
 
 #[derive(clap::Args)]
 pub struct EvaluationArgs {
-    /// Keep the rows, the worst losses and a report here; a later run resumes or extends them
+    /// Keep the episodes and a report here; a later run resumes or extends them
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
+    /// Call policies equal once their difference is surely less than this much score
+    #[arg(long, value_name = "X")]
+    equal_within: Option<f64>,
+    /// Say how many episodes and model calls it would take, and play none
+    #[arg(long, conflicts_with = "json")]
+    dry_run: bool,
     #[command(flatten)]
     playing: PlayingArgs,
     #[command(flatten)]
-    effort: EffortArgs,
+    conditions: ConditionArgs,
+    #[command(flatten)]
+    models: ModelArgs,
+}
+
+#[derive(clap::Args, Default)]
+pub struct SamplingArgs {
+    /// Stop as soon as there is a verdict, or else at the last of the seeds; it implies --one-seat
+    #[arg(long)]
+    until_decided: bool,
+    /// Play each seed from one seat, drawn at random, rather than from all four
+    #[arg(long)]
+    one_seat: bool,
 }
 
 impl EvaluationArgs {
@@ -105,14 +109,27 @@ impl EvaluationArgs {
         chosen: &Chosen,
         specs: &[String],
         seating: Seating,
-        until_decided: bool,
+        &SamplingArgs { until_decided, one_seat }: &SamplingArgs,
     ) -> Outcome {
-        let experiment = self.playing.experiment(chosen, specs, seating, &self.effort)?;
-        let (seeds, threads) = (self.playing.seeds, self.playing.threads(&experiment));
-        let settings = Settings { seeds, until_decided, out: self.out.as_deref(), threads };
+        let has_field = matches!(seating, Seating::Field(_));
+        let (playing, conditions) = (&self.playing, self.conditions.read()?);
+        let experiment = playing.experiment(chosen, specs, seating, &self.models, conditions)?;
+        let settings = Settings {
+            seeds: playing.seeds(has_field && (one_seat || until_decided)),
+            until_decided,
+            one_seat,
+            equal_within: self.equal_within,
+            out: self.out.as_deref(),
+            threads: playing.threads(&experiment),
+        };
         let mut evaluation = Evaluation::open(experiment.clone(), settings)?;
-        tell(evaluation.announcement());
-        let episodes = evaluation.pending().len() * experiment.identity().episodes_per_seed();
+        let (announcement, episodes) = (evaluation.announcement(), evaluation.pending_episodes());
+        if self.dry_run {
+            return print(
+                &announcement.unwrap_or(format!("{episodes} episodes, and no model call.")),
+            );
+        }
+        tell(announcement);
         let (bar, mut warned) = (progress(episodes as u64, "episodes"), [false; 2]);
         let played = evaluation.run(|result| {
             for (trouble, warned) in [&result.fallback, &result.repair].iter().zip(&mut warned) {
@@ -124,7 +141,7 @@ impl EvaluationArgs {
             bar.inc(1);
         });
         bar.finish_and_clear();
-        tell_calls(experiment.calls());
+        tell_calls(experiment.calls(), experiment.dollars());
         if evaluation.counted() == 0 {
             return Ok(played?);
         }

@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, Write};
 
 use cogcade_engine::text;
+use cogcade_seats::in_dollars;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
@@ -30,8 +31,9 @@ pub fn tell(remark: Option<String>) {
     }
 }
 
-pub fn tell_calls(calls: u64) {
-    tell((calls > 0).then(|| format!("Model calls made: {calls}.")));
+pub fn tell_calls(calls: u64, dollars: Option<f64>) {
+    let cost = dollars.map(|it| format!(" They cost {}.", in_dollars(it))).unwrap_or_default();
+    tell((calls > 0).then(|| format!("Model calls made: {calls}.{cost}")));
 }
 
 /// Lines up cells under their headings. A column of numbers is set to the right.

@@ -1,8 +1,7 @@
 //! The one driver: it takes seeds in order, wherever they were played, and says when to stop.
 
-use cogcade_engine::Catalog;
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -11,31 +10,42 @@ use std::time::Duration;
 use cogcade_seats::RunError;
 
 use crate::analysis::Analysis;
+use crate::archive::Archive;
 use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::folder::{Folder, Manifest, loss_path, read_seeds};
 use crate::pooling::{ReplayCheck, refusal};
 use crate::report;
 use crate::row::{EpisodeResult, Row};
+use crate::schedule::Planned;
 use crate::seeds::Seeds;
-use crate::stats::Design;
+use crate::stats::{Design, check_tolerance};
 use crate::summary::Summary;
 use crate::tally::Tally;
 
 const POLL_PERIOD: Duration = Duration::from_millis(50);
+/// Under `until_decided` a model plays seeds in rounds, so that few are paid for after the verdict.
+/// A round is half of what seems to be wanted, within these limits. No verdict takes fewer seeds than
+/// the first round, whose size also serves while nothing can be foretold.
+const ROUND_SEEDS: RangeInclusive<usize> = 2..=64;
+const FIRST_ROUND_SEEDS: usize = 8;
 
 pub struct Settings<'a> {
     pub seeds: Seeds,
-    /// Stop as soon as every comparison has a verdict.
+    /// Stop as soon as every comparison has a verdict. It implies `one_seat`.
     pub until_decided: bool,
+    /// Against a field, play each seed from one seat, drawn at random, rather than from all four.
+    pub one_seat: bool,
+    /// A difference that is too small to matter. Policies that are surely closer are called equal.
+    pub equal_within: Option<f64>,
     /// Every seed that this folder already holds is counted, whether or not it is among `seeds`.
     pub out: Option<&'a Path>,
     /// How many episodes to play at once.
     pub threads: usize,
 }
 
-/// Either call [`Evaluation::run`], or play each of [`Evaluation::pending`] with
-/// [`Experiment::play_seed`] anywhere and [`Evaluation::accept`] the results in that order. Then
+/// Either call [`Evaluation::run`], or play the [`Evaluation::episodes`] of each of
+/// [`Evaluation::pending`] anywhere and [`Evaluation::accept`] the results in that order. Then
 /// call [`Evaluation::finish`], even after an error: the seeds that were finished still count.
 pub struct Evaluation {
     experiment: Arc<Experiment>,
@@ -47,6 +57,8 @@ pub struct Evaluation {
     /// The policies that were pooled with stored rows on their digests alone.
     unconfirmed: Vec<String>,
     until_decided: bool,
+    one_seat: bool,
+    equal_within: Option<f64>,
     threads: usize,
     pending: Vec<i64>,
     /// How many of `pending` have been counted.
@@ -57,7 +69,8 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub fn open(experiment: Arc<Experiment>, settings: Settings) -> Result<Evaluation, Error> {
-        let Settings { seeds, until_decided, out, threads } = settings;
+        let Settings { seeds, until_decided, one_seat, equal_within, out, threads } = settings;
+        equal_within.map(check_tolerance).transpose().map_err(Error::BadInput)?;
         if until_decided && experiment.identity().measured() < 2 {
             let why = "stopping when decided needs two policies to compare";
             return Err(Error::BadInput(why.into()));
@@ -71,6 +84,8 @@ impl Evaluation {
             repeats: BTreeMap::new(),
             unconfirmed: Vec::new(),
             until_decided,
+            one_seat: one_seat || until_decided,
+            equal_within,
             threads,
             pending,
             accepted: 0,
@@ -82,6 +97,7 @@ impl Evaluation {
                 evaluation.pool(&folder, stored)?;
             }
             folder.describe(&evaluation.manifest())?;
+            evaluation.experiment.texts().try_for_each(|text| folder.keep_text(text))?;
             evaluation.folder = Some(folder);
         }
         evaluation.stop_if_decided();
@@ -94,7 +110,7 @@ impl Evaluation {
         if let Some(conflict) = identity.conflict_with(&stored.identity) {
             return Err(refusal(path, &conflict));
         }
-        let bytes = read_seeds(path, identity.episodes_per_seed(), |rows| self.tally.add(&rows))?;
+        let bytes = read_seeds(path, identity, |rows| self.tally.add(&rows))?;
         let check = ReplayCheck::new(&self.experiment, path, &stored.repeats);
         self.unconfirmed = check.run(&stored, &self.tally, self.threads)?;
         self.pending.retain(|seed| !self.tally.seeds.contains(seed));
@@ -105,11 +121,20 @@ impl Evaluation {
     }
 
     fn manifest(&self) -> Manifest {
-        Manifest::new(self.experiment.identity().clone(), self.design, self.repeats.clone())
+        Manifest::new(
+            self.experiment.identity().clone(),
+            self.design,
+            self.repeats.clone(),
+            self.equal_within,
+        )
+    }
+
+    fn analysis(&self) -> Analysis<'_> {
+        Analysis::new(&self.tally, self.design, self.equal_within)
     }
 
     fn stop_if_decided(&mut self) {
-        if self.until_decided && Analysis::new(&self.tally, self.design).is_decided() {
+        if self.until_decided && self.analysis().is_decided() {
             self.pending.truncate(self.accepted);
         }
     }
@@ -125,7 +150,11 @@ impl Evaluation {
         let lines = [
             (kept > 0).then_some(stored),
             (kept > 0 && !self.unconfirmed.is_empty()).then_some(by_digest),
-            self.experiment.announcement(pending),
+            self.experiment.announcement_for(pending, self.one_seat),
+            (self.until_decided && pending > 0 && self.experiment.uses_models()).then(|| {
+                let seed = self.experiment.forecast(1, self.one_seat);
+                format!("A verdict stops it sooner. Each seed takes {seed}.")
+            }),
         ];
         lines.into_iter().flatten().reduce(|text, line| text + "\n" + &line)
     }
@@ -133,6 +162,20 @@ impl Evaluation {
     /// The seeds that may still be needed, in the order in which they must be accepted.
     pub fn pending(&self) -> &[i64] {
         &self.pending[self.accepted..]
+    }
+
+    /// The episodes of a pending seed, in the order in which they must be accepted.
+    pub fn episodes(&self, seed: i64) -> Vec<Planned> {
+        self.experiment.identity().plan(seed, self.one_seat)
+    }
+
+    /// As [`Experiment::play_seed`] takes it.
+    pub fn is_one_seat(&self) -> bool {
+        self.one_seat
+    }
+
+    pub fn pending_episodes(&self) -> usize {
+        self.pending().len() * self.experiment.identity().plan_length(self.one_seat)
     }
 
     /// How many seeds have been counted.
@@ -147,7 +190,7 @@ impl Evaluation {
             return Err(Error::BadInput(format!("seed {} is not due", result.row.seed)));
         };
         self.open_seed.push(result);
-        if self.open_seed.len() == self.experiment.identity().episodes_per_seed() {
+        if self.open_seed.len() == self.experiment.identity().plan_length(self.one_seat) {
             self.close_seed(due)?;
             self.stop_if_decided();
         }
@@ -159,6 +202,9 @@ impl Evaluation {
     }
 
     fn close_seed(&mut self, seed: i64) -> Result<(), Error> {
+        if let Some(folder) = &self.folder {
+            self.open_seed.iter().try_for_each(|result| folder.keep_episode(result))?;
+        }
         let (rows, recordings): (Vec<_>, Vec<_>) =
             self.open_seed.drain(..).map(|it| (it.row, it.recording)).unzip();
         let were_worst = self.tally.worst_episodes();
@@ -167,10 +213,11 @@ impl Evaluation {
         let Some(folder) = &mut self.folder else { return Ok(()) };
         // In this order, so that whenever the run is killed the rows' worst losses are on disk.
         let worst = self.tally.worst_episodes();
-        for &(_, episode) in worst.iter().filter(|it| it.0 == seed) {
+        let played = rows.iter().map(|row| row.episode).zip(&recordings);
+        for (episode, recording) in played.filter(|(it, _)| worst.contains(&(seed, *it))) {
             // A file of this name can only be left from rows that are gone.
             folder.drop_loss((seed, episode));
-            if let Some(recording) = &recordings[episode] {
+            if let Some(recording) = recording {
                 folder.keep_loss((seed, episode), recording)?;
             }
         }
@@ -189,12 +236,26 @@ impl Evaluation {
 
     /// Plays the pending seeds, on this thread and others. `on_episode` is told of each in order.
     pub fn run(&mut self, mut on_episode: impl FnMut(&EpisodeResult) + Send) -> Result<(), Error> {
-        let (experiment, seeds) = (self.experiment.clone(), self.pending().to_vec());
-        let record = self.folder.is_some();
-        let play = |seed, episode| experiment.result(seed, episode, record);
-        experiment.for_episodes(&seeds, self.threads, play, |result| {
-            self.accept(result.inspect(&mut on_episode)?)
-        })
+        let (experiment, record) = (self.experiment.clone(), self.folder.is_some());
+        let play = |planned: &Planned| experiment.play_planned(planned, record);
+        while !self.pending().is_empty() {
+            let seeds: Vec<_> = self.pending().iter().copied().take(self.round()).collect();
+            experiment.for_episodes(&seeds, self.one_seat, self.threads, play, |result| {
+                self.accept(result.inspect(&mut on_episode)?)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The most seeds to begin before these are all counted.
+    fn round(&self) -> usize {
+        if !(self.until_decided && self.experiment.uses_models()) {
+            return usize::MAX;
+        }
+        let half = self.analysis().seeds_wanted().map_or(FIRST_ROUND_SEEDS, |it| it as usize / 2);
+        // A forecast from a few seeds can be far too long.
+        half.min(self.counted().max(FIRST_ROUND_SEEDS))
+            .clamp(*ROUND_SEEDS.start(), *ROUND_SEEDS.end())
     }
 
     /// The same for policies that are functions, which nothing can cancel. They are called on other
@@ -205,11 +266,11 @@ impl Evaluation {
         mut is_interrupted: impl FnMut() -> bool,
     ) -> Result<(), Error> {
         let (experiment, seeds) = (self.experiment.clone(), self.pending().to_vec());
-        let (threads, record) = (self.threads, self.folder.is_some());
+        let (threads, one_seat, record) = (self.threads, self.one_seat, self.folder.is_some());
         let (sender, results) = mpsc::sync_channel(threads);
         std::thread::spawn(move || {
-            let play = |seed, episode| experiment.result(seed, episode, record);
-            experiment.for_episodes(&seeds, threads, play, |result| {
+            let play = |planned: &Planned| experiment.play_planned(planned, record);
+            experiment.for_episodes(&seeds, one_seat, threads, play, |result| {
                 let failure = result.as_ref().err().cloned();
                 let flow =
                     sender.send(result).map_or(ControlFlow::Break(()), ControlFlow::Continue);
@@ -247,26 +308,19 @@ impl Evaluation {
                 }
             }
         }
-        let path = self.folder.as_ref().map(|folder| &*folder.path);
-        let mut summary = Analysis::new(&self.tally, self.design).summary(path);
+        let mut summary = match &self.folder {
+            Some(Folder { path, .. }) => {
+                let (manifest, setup) = (self.manifest(), self.experiment.setup.clone());
+                Archive { path: path.clone(), manifest, setup }
+                    .sum_up(&self.tally, self.equal_within)
+            }
+            None => self.analysis().summary(None),
+        };
         summary.calls = self.experiment.calls() + calls_elsewhere;
+        summary.dollars = self.experiment.dollars().filter(|_| calls_elsewhere == 0);
         if let Some(folder) = &self.folder {
             folder.conclude(&summary, &report::page(&summary))?;
         }
         Ok(summary)
     }
-}
-
-/// Sums up a folder's rows. It needs none of the policies, plays nothing and changes nothing.
-pub fn summarise(folder: &Path, catalog: Catalog) -> Result<Summary, Error> {
-    let manifest = Manifest::read(folder)?;
-    let identity = &manifest.identity;
-    let setup = catalog.by_name(&identity.game).and_then(|game| game.configure(&identity.config));
-    let unusable = |why| Error::BadInput(format!("cannot read {}: {why}", folder.display()));
-    let mut tally = Tally::new(identity.clone(), &*setup.map_err(unusable)?);
-    read_seeds(folder, identity.episodes_per_seed(), |rows| tally.add(&rows))?;
-    if tally.seeds.is_empty() {
-        return Err(unusable("it holds no whole seed".into()));
-    }
-    Ok(Analysis::new(&tally, manifest.design(tally.seeds.len())).summary(Some(folder)))
 }

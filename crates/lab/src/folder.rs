@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, Read, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use cogcade_engine::{Value, to_json};
@@ -14,8 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::experiment::MOST_POLICIES;
-use crate::identity::Identity;
-use crate::row::Row;
+use crate::identity::{Identity, hex_digest};
+use crate::row::{EpisodeResult, Row};
 use crate::schedule::Schedule;
 use crate::stats::Design;
 
@@ -26,6 +27,8 @@ const ROWS: &str = "episodes.jsonl";
 const SUMMARY: &str = "summary.json";
 pub const REPORT: &str = "report.html";
 const LOSSES: &str = "losses";
+const EPISODES: &str = "episodes";
+const TEXTS: &str = "texts";
 const MAX_ROW_BYTES: u64 = 1 << 16;
 
 #[derive(Serialize, Deserialize)]
@@ -40,18 +43,27 @@ pub(crate) struct Manifest {
     /// By a program's digest, whether it was seen to repeat itself.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub repeats: BTreeMap<String, bool>,
+    /// That of the last run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub equal_within: Option<f64>,
     #[serde(flatten)]
     pub identity: Identity,
 }
 
 impl Manifest {
-    pub fn new(identity: Identity, design: Design, repeats: BTreeMap<String, bool>) -> Manifest {
+    pub fn new(
+        identity: Identity,
+        design: Design,
+        repeats: BTreeMap<String, bool>,
+        equal_within: Option<f64>,
+    ) -> Manifest {
         let planned_seeds = if let Design::Fixed(seeds) = design { Some(seeds) } else { None };
         Manifest {
             format: FORMAT,
             sequential: planned_seeds.is_none(),
             planned_seeds,
             repeats,
+            equal_within,
             identity,
         }
     }
@@ -72,7 +84,7 @@ impl Manifest {
             serde_json::from_value(manifest).map_err(|it| damaged(it.to_string()))?;
         let Identity { policies, field, schedule, .. } = &manifest.identity;
         if !(1..=MOST_POLICIES).contains(&policies.len())
-            || field.is_some() != (*schedule == Schedule::Field)
+            || field.is_empty() == (*schedule == Schedule::Field)
         {
             return Err(damaged("its policies do not fit its schedule".into()));
         }
@@ -89,21 +101,50 @@ impl Manifest {
     }
 }
 
+pub fn replay_name(seed: i64, episode: usize) -> String {
+    format!("seed{seed}-{episode}.replay")
+}
+
 pub(crate) fn loss_path(folder: &Path, (seed, episode): (i64, usize)) -> PathBuf {
-    folder.join(LOSSES).join(format!("seed{seed}-{episode}.replay"))
+    folder.join(LOSSES).join(replay_name(seed, episode))
+}
+
+/// There may be only a transcript beside it, or for an episode of baselines nothing.
+pub(crate) fn episode_path(folder: &Path, (seed, episode): (i64, usize)) -> PathBuf {
+    folder.join(EPISODES).join(replay_name(seed, episode))
+}
+
+fn text_path(folder: &Path, digest: &str) -> PathBuf {
+    folder.join(TEXTS).join(format!("{digest:.16}.txt"))
+}
+
+/// The prompt or the briefing that has this digest, if the folder holds it unchanged.
+pub(crate) fn read_text(folder: &Path, digest: &str) -> Option<String> {
+    let text = file::read_text(&text_path(folder, digest)).ok()?.replace("\r\n", "\n");
+    (hex_digest(text.as_bytes()) == digest).then_some(text)
 }
 
 /// Gives `take` each whole seed, and returns their length in bytes. A killed run may have left part
 /// of another.
 pub(crate) fn read_seeds(
     folder: &Path,
-    rows_per_seed: usize,
+    identity: &Identity,
     mut take: impl FnMut(Vec<Row>) -> Result<(), String>,
+) -> Result<u64, Error> {
+    visit_seeds(folder, identity, |rows| take(rows).map(ControlFlow::Continue))
+}
+
+/// The same, until `take` breaks.
+pub(crate) fn visit_seeds(
+    folder: &Path,
+    identity: &Identity,
+    mut take: impl FnMut(Vec<Row>) -> Result<ControlFlow<()>, String>,
 ) -> Result<u64, Error> {
     let path = folder.join(ROWS);
     let unusable = |why: String| Error::BadInput(format!("cannot use {}: {why}", path.display()));
     let mut reader = BufReader::new(File::open(&path).map_err(|it| unusable(it.to_string()))?);
-    let (mut line, mut rows, mut read_bytes, mut whole_bytes) = (Vec::new(), Vec::new(), 0, 0);
+    let (mut line, mut rows, mut read_bytes, mut whole_bytes) =
+        (Vec::new(), Vec::<Row>::new(), 0, 0);
     for number in 1u64.. {
         let damaged = |why: String| unusable(format!("line {number}: {why}"));
         line.clear();
@@ -115,9 +156,11 @@ pub(crate) fn read_seeds(
         let json = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line);
         rows.push(serde_json::from_slice(json).map_err(|error| damaged(error.to_string()))?);
         read_bytes += length;
-        if rows.len() == rows_per_seed {
-            take(std::mem::take(&mut rows)).map_err(damaged)?;
+        if rows.len() == identity.plan_length(rows[0].one_seat) {
             whole_bytes = read_bytes;
+            if take(std::mem::take(&mut rows)).map_err(damaged)?.is_break() {
+                break;
+            }
         }
     }
     Ok(whole_bytes)
@@ -140,7 +183,7 @@ impl Folder {
             Ok(mut entries) => entries.next().is_some(),
             Err(_) => fs::metadata(path.join(name)).is_ok_and(|it| it.len() > 0),
         };
-        if let Some(name) = [ROWS, SUMMARY, REPORT, LOSSES].into_iter().find(is_taken)
+        if let Some(name) = [ROWS, SUMMARY, REPORT, LOSSES, EPISODES].into_iter().find(is_taken)
             && !is_taken(&MANIFEST)
         {
             let why = format!("{shown} has {name} but no {MANIFEST}; choose another folder");
@@ -176,6 +219,23 @@ impl Folder {
         let lines: String = rows.iter().map(|row| to_json(row) + "\n").collect();
         let written = self.rows.write_all(lines.as_bytes());
         written.map_err(|error| WriteError::failed(&self.path.join(ROWS), error))
+    }
+
+    pub fn keep_text(&self, text: &str) -> Result<(), WriteError> {
+        let path = text_path(&self.path, &hex_digest(text.as_bytes()));
+        draft::save(&[(&path, text.as_bytes())], Existing::Replace)
+    }
+
+    /// Keeps what it takes to open the episode later.
+    pub fn keep_episode(&self, result: &EpisodeResult) -> Result<(), WriteError> {
+        let path = episode_path(&self.path, (result.row.seed, result.row.episode));
+        match (&result.answers, &result.recording) {
+            (Some(answers), _) => {
+                draft::save(&[(&transcript_path(&path), answers.as_bytes())], Existing::Replace)
+            }
+            (None, Some(recording)) => recording.save(&path, &[], Existing::Replace),
+            (None, None) => Ok(()),
+        }
     }
 
     pub fn keep_loss(

@@ -4,10 +4,13 @@ use cogcade_engine::{AnyGame, Setup};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cogcade_engine::{BySeat, Cause, Entrant, Options, Playback, PolicyKind, Seat, Source};
-use cogcade_seats::{AskError, Match, Played, Policy, Question, Retry, Runner};
+use cogcade_engine::{
+    BySeat, Cause, Entrant, Episode, Options, Playback, PolicyKind, Seat, Source,
+};
+use cogcade_seats::{AskError, Forecast, Match, Played, Policy, Question, Retry, Runner};
 
 use crate::error::Error;
+use crate::experiment::sample_for;
 
 /// Until a seat is given another policy, a baseline plays on and any other repeats its orders.
 pub struct Fork<'a> {
@@ -50,14 +53,24 @@ impl<'a> Fork<'a> {
     }
 
     pub fn play(&self, runner: &Runner) -> Result<Played, Error> {
-        let episode = self.playback.fork(&self.entrants, Options::default());
-        let game = Match {
+        Ok(runner.play_on(self.branch()?, self.game(runner))?)
+    }
+
+    pub fn forecast(&self, runner: &Runner) -> Result<Forecast, Error> {
+        Ok(runner.forecast_on(self.branch()?, self.game(runner)))
+    }
+
+    fn branch(&self) -> Result<Box<dyn Episode>, Error> {
+        self.playback.fork(&self.entrants, Options::default()).map_err(Error::BadInput)
+    }
+
+    fn game(&self, runner: &Runner) -> Match<'_> {
+        Match {
             setup: self.setup(),
             seed: self.playback.state().seed(),
-            sample: 0,
+            sample: sample_for(self.setup(), &self.policies, runner),
             policies: self.policies.map(|policy| policy),
-        };
-        Ok(runner.play_on(episode.map_err(Error::BadInput)?, game)?)
+        }
     }
 }
 

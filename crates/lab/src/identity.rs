@@ -5,10 +5,11 @@ use std::path::Path;
 
 use cogcade_engine::{Info, Object, Setup, to_json};
 use cogcade_seats::{Effort, Policy, Runner};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
 use crate::schedule::Schedule;
+use crate::sources;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,15 +23,45 @@ pub struct Identity {
     pub config: Object,
     pub schedule: Schedule,
     pub policies: Vec<Fingerprint>,
-    pub field: Option<Fingerprint>,
+    /// Empty if the schedule has none. It is stored as null, one policy or a list.
+    #[serde(serialize_with = "write_field", deserialize_with = "read_field")]
+    pub field: Vec<Fingerprint>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub strict: bool,
+    /// The digest of the rules text that replaces the game's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub briefing: Option<String>,
+}
+
+fn write_field<S: Serializer>(field: &[Fingerprint], out: S) -> Result<S::Ok, S::Error> {
+    if field.len() > 1 { field.serialize(out) } else { field.first().serialize(out) }
+}
+
+fn read_field<'de, D: Deserializer<'de>>(stored: D) -> Result<Vec<Fingerprint>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Field {
+        Mix(Vec<Fingerprint>),
+        AtMostOne(Option<Fingerprint>),
+    }
+    Ok(match Field::deserialize(stored)? {
+        Field::Mix(policies) => policies,
+        Field::AtMostOne(policy) => Vec::from_iter(policy),
+    })
 }
 
 /// A policy, without its private text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub name: String,
+    /// What it is, as `--policy` takes it. A function has none, and version 0.1 did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spec: Option<String>,
     /// The SHA-256 of what the policy is made of.
     pub digest: String,
+    /// For a script, that of the modules that it may import. Version 0.1 did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sources: Option<String>,
     pub model: Option<String>,
     /// The digest of the model's address, which may be private. Version 0.1 did not store it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -42,6 +73,7 @@ pub struct Fingerprint {
 impl Fingerprint {
     pub fn new(policy: &Policy, info: &Info, runner: &Runner) -> Fingerprint {
         let name = policy.entrant(info).label.into_owned();
+        let mut sources = None;
         let digest = match policy {
             Policy::Prompt { text, .. } => hex_digest(text.as_bytes()),
             Policy::Order { order, .. } => hex_digest(order.to_string().as_bytes()),
@@ -50,7 +82,9 @@ impl Fingerprint {
                 let paths = command.iter().flat_map(|word| {
                     [word.as_str()].into_iter().chain(word.split_once('=').map(|it| it.1))
                 });
-                let files: Vec<_> = paths.filter_map(|path| file_digest(Path::new(path))).collect();
+                let paths = paths.map(Path::new);
+                let files: Vec<_> = paths.clone().filter_map(file_digest).collect();
+                sources = sources::digest(paths);
                 hex_digest(to_json(&(command, files)).as_bytes())
             }
             Policy::Baseline(_) | Policy::Function { .. } | Policy::Human => {
@@ -60,11 +94,24 @@ impl Fingerprint {
         let model = runner.model_of(policy);
         Fingerprint {
             name,
+            spec: None,
             digest,
+            sources,
             model: model.as_ref().map(ToString::to_string),
             endpoint: model.as_ref().map(|it| hex_digest(it.endpoint.as_bytes())),
             effort: model.and_then(|it| it.effort),
         }
+    }
+
+    /// Its name, without the number that tells it from a namesake.
+    pub(crate) fn label(&self) -> &str {
+        let numbered = self.name.rsplit_once('#').filter(|(_, it)| it.parse::<usize>().is_ok());
+        numbered.map_or(&self.name, |(label, _)| label)
+    }
+
+    /// All that its replies depend on.
+    pub(crate) fn substance(&self) -> (&str, Option<&str>) {
+        (&self.digest, self.model.as_deref())
     }
 
     pub(crate) fn describe_edit(&self) -> String {
@@ -112,6 +159,12 @@ impl Identity {
                 ("variant", it.variant.clone()),
                 ("schedule", to_json(&it.schedule)),
                 ("number of policies", it.policies.len().to_string()),
+                ("number of policies in the field", it.field.len().to_string()),
+                ("rule for replies", if it.strict { "strict" } else { "lenient" }.into()),
+                (
+                    "briefing",
+                    it.briefing.as_ref().map_or("the game's own".into(), |it| format!("{it:.8}")),
+                ),
             ]
         };
         let mut facts = facts(old).into_iter().zip(facts(self));
@@ -128,7 +181,28 @@ impl Identity {
     /// The policies whose digests differ.
     pub(crate) fn edited_since(&self, old: &Identity) -> impl Iterator<Item = usize> {
         let pairs = self.everyone().zip(old.everyone()).enumerate();
-        pairs.filter(|(_, (new, old))| new.digest != old.digest).map(|(policy, _)| policy)
+        let is_edited = |new: &Fingerprint, old: &Fingerprint| {
+            new.digest != old.digest || old.sources.is_some() && new.sources != old.sources
+        };
+        pairs.filter(move |(_, (new, old))| is_edited(new, old)).map(|(policy, _)| policy)
+    }
+
+    /// The field as one entrant.
+    pub(crate) fn whole_field(&self) -> Option<Fingerprint> {
+        self.field.iter().cloned().reduce(|whole, next| Fingerprint {
+            name: format!("{}, {}", whole.name, next.name),
+            model: whole.model.or(next.model),
+            ..Fingerprint::default()
+        })
+    }
+
+    /// True for a measured policy that fills the table in its episodes. Two functions of one name
+    /// need not be the same.
+    pub(crate) fn is_the_field(&self, policy: usize) -> bool {
+        let (Some(policy), [field]) = (self.policies.get(policy), &self.field[..]) else {
+            return false;
+        };
+        policy.spec.is_some() && field.spec.is_some() && policy.substance() == field.substance()
     }
 
     /// The policies, and then the field.

@@ -1,13 +1,14 @@
 //! Whether a folder's rows are still those of the policies at hand.
 //!
-//! A digest misses a change to an imported module, and a version number changes when nothing else
-//! does. So stored episodes are played again, and the digest has the last word only for a policy
-//! that does not repeat itself.
+//! A digest misses a change to a library or a data file, and a version number changes when nothing
+//! else does. So stored episodes are played again, and the digest has the last word only for a
+//! policy that does not repeat itself.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use cogcade_engine::replay::MAX_REPLAY_BYTES;
 use cogcade_engine::{BySeat, Cause, Playback};
@@ -24,6 +25,9 @@ use crate::tally::Tally;
 
 /// How many stored seeds are played again, spread evenly over the folder.
 const SAMPLED_SEEDS: usize = 8;
+/// After those, programs play their other episodes again for this long, and at most this many.
+const TIME_FOR_MORE: Duration = Duration::from_secs(5);
+const MOST_MORE: usize = 4096;
 /// How many plays must agree with each other before a program counts as changed, not as random.
 const AGREEING_PLAYS: usize = 3;
 
@@ -81,18 +85,30 @@ impl<'a> ReplayCheck<'a> {
         let edited: Policies = identity.edited_since(&old.identity).collect();
         let edited_in = |row: &Row| self.holders(row).0.into_iter().find(|it| edited.contains(it));
         let (losses, stride) = (tally.worst_episodes(), tally.seeds.len().div_ceil(SAMPLED_SEEDS));
-        let (mut rows, mut seeds_read) = (Vec::new(), 0usize);
-        read_seeds(self.folder, identity.episodes_per_seed(), |seed| {
-            rows.extend(seed.into_iter().filter(|row| {
-                seeds_read.is_multiple_of(stride)
+        let (mut rows, mut more, mut seeds_read) = (Vec::new(), Vec::new(), 0usize);
+        read_seeds(self.folder, identity, |seed| {
+            for row in seed {
+                if seeds_read.is_multiple_of(stride)
                     || losses.contains(&(row.seed, row.episode))
-                    || edited_in(row).is_some()
-            }));
+                    || edited_in(&row).is_some()
+                {
+                    rows.push(row);
+                } else if more.len() < MOST_MORE && !self.programs(&row).is_empty() {
+                    more.push(row);
+                }
+            }
             seeds_read += 1;
             Ok(())
         })?;
+        let (required, more_began) = (rows.len(), OnceLock::new());
+        rows.append(&mut more);
         let check = |index: u64| {
             let row = &rows[index as usize];
+            if index as usize >= required
+                && more_began.get_or_init(Instant::now).elapsed() > TIME_FOR_MORE
+            {
+                return Ok(());
+            }
             let why = match edited_in(row) {
                 Some(policy) => (!self.is_exactly_repeated(row)?)
                     .then(|| identity.fingerprint(policy).describe_edit()),
@@ -162,7 +178,10 @@ impl<'a> ReplayCheck<'a> {
     fn play_again(&self, row: &Row) -> Result<Option<End>, RunError> {
         let (holders, playing) = (self.holders(row), self.playing(row));
         let timed_out = row.seats.iter().any(|(seat, it)| {
-            playing.contains(&holders[seat]) && it.fallbacks.contains_key(&Cause::Timeout)
+            // A forfeit with no refused reply was for want of any.
+            let was_silent = it.forfeit && it.replies.as_ref().is_none_or(|it| it.refused == 0);
+            playing.contains(&holders[seat])
+                && (it.fallbacks.contains_key(&Cause::Timeout) || was_silent)
         });
         if playing.is_empty() || timed_out || self.is_known_to_vary(&playing) {
             return Ok(None);
@@ -181,7 +200,11 @@ impl<'a> ReplayCheck<'a> {
         Ok(Some(End { ticks: state.tick(), scores: state.scores(), hash }))
     }
 
+    /// Under strict conditions there is none to use: a recorded order is not in a league's form.
     fn kept_replay(&self, row: &Row) -> Option<Box<dyn Playback>> {
+        if self.experiment.identity().strict {
+            return None;
+        }
         let bytes = file::read(&loss_path(self.folder, (row.seed, row.episode)), MAX_REPLAY_BYTES);
         self.experiment.setup.game().open(&bytes.ok()?).ok()
     }

@@ -8,7 +8,7 @@ use cogcade_engine::Playback;
 use cogcade_engine::replay::MAX_REPLAY_BYTES;
 use cogcade_io::draft::{Existing, WriteError};
 use cogcade_io::file;
-use cogcade_seats::{Match, Played, Recording, Runner};
+use cogcade_seats::{Conditions, Match, Played, Recording, Runner};
 
 use crate::checkpoint::Checkpoint;
 use crate::error::Error;
@@ -40,7 +40,9 @@ impl<'a> Recorder<'a> {
         }
         let info = game.setup.game().info();
         let policies = game.policies.map(|policy| Fingerprint::new(policy, info, runner));
-        let run = (info.name, config_without_seed(game.setup), policies, &seeds);
+        let Conditions { strict, briefing } = runner.conditions();
+        let run =
+            (info.name, config_without_seed(game.setup), policies, &seeds, (strict, briefing));
         let checkpoint = Checkpoint::open(&recorder.folder, &run);
         let entries = recorder.folder.read_dir();
         for entry in entries.map_err(|it| WriteError::failed(&recorder.folder, it))?.flatten() {

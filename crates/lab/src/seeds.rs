@@ -29,6 +29,11 @@ impl Seeds {
         (self.first..=self.last).contains(&seed)
     }
 
+    /// From one seat it takes four times as many seeds to make as many episodes.
+    pub fn usual(one_seat: bool) -> Seeds {
+        Seeds { first: 1, last: if one_seat { 200 } else { 50 } }
+    }
+
     pub fn iter(self) -> impl Iterator<Item = i64> {
         self.first..=self.last
     }

@@ -49,6 +49,12 @@ impl Design {
     }
 }
 
+pub fn check_tolerance(tolerance: f64) -> Result<f64, String> {
+    let is_usable = tolerance.is_finite() && tolerance > 0.0;
+    let why = || format!("policies can be equal only within a number above 0, not {tolerance}");
+    is_usable.then_some(tolerance).ok_or_else(why)
+}
+
 /// A mean and its interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
@@ -92,6 +98,23 @@ impl Sample {
         }
     }
 
+    /// Each value of either sample estimates the same mean, and so does any blend of the two. Each
+    /// seed gets the blend that would have varied least on the seeds before it. A weight that is
+    /// settled before its seed is seen keeps the bets fair.
+    pub fn blended_with(mut self, other: &Sample) -> Sample {
+        let (mut sum, mut products, mut squares) = (0.0, 0.0, 0.0);
+        for (seen, (value, other)) in self.values.iter_mut().zip(&other.values).enumerate() {
+            let (own, gap) = (*value, other - *value);
+            if squares > 0.0 {
+                *value += gap * f64::clamp(-products / squares, 0.0, 1.0);
+            }
+            sum += own;
+            products += (own - sum / (seen + 1) as f64) * gap;
+            squares += gap * gap;
+        }
+        Sample { mean: mean(&self.values).clamp(self.bounds[0], self.bounds[1]), ..self }
+    }
+
     pub fn estimate(&self, method: Method, risk: f64) -> Estimate {
         let [low, high] = [0, 1].map(|end| match method {
             Method::Fixed => self.fixed_end(end, risk),
@@ -110,16 +133,42 @@ impl Sample {
             }
     }
 
+    /// True if the interval lies wholly within `limit` of zero.
+    pub fn stays_within(&self, limit: f64, method: Method, risk: f64) -> bool {
+        let holds = |(end, guess): (usize, f64)| match method {
+            _ if limit >= self.bounds[1] => true,
+            Method::Fixed => self.fixed_end(end, risk).abs() < limit,
+            Method::Sequential => self.refutes(guess, risk),
+        };
+        self.mean.abs() < limit && [(0, -limit), (1, limit)].into_iter().all(holds)
+    }
+
     /// About how many more seeds the sequential test would need to clear `margin`, if later seeds
     /// are like these.
-    pub fn seeds_wanted(&self, margin: f64, risk: f64) -> Option<u64> {
+    pub fn seeds_to_clear(&self, margin: f64, risk: f64) -> Option<u64> {
         let count = self.values.len() as f64;
         // Scores that are equal can still leave a difference of a few rounding errors.
         let rounding = (self.bounds[1] - self.bounds[0]) * f64::EPSILON * count;
-        if self.values.len() < 2 || self.mean.abs() <= margin + rounding {
+        if self.mean.abs() <= margin + rounding {
             return None;
         }
-        let gamblers = self.log_gains(margin.copysign(self.mean)).into_iter().zip(GAMBLERS);
+        self.seeds_to_refute(margin.copysign(self.mean), risk)
+    }
+
+    /// The same, for it to stay within `limit`.
+    pub fn seeds_to_confine(&self, limit: f64, risk: f64) -> Option<u64> {
+        if self.mean.abs() >= limit {
+            return None;
+        }
+        Some(self.seeds_to_refute(-limit, risk)?.max(self.seeds_to_refute(limit, risk)?))
+    }
+
+    fn seeds_to_refute(&self, guess: f64, risk: f64) -> Option<u64> {
+        let count = self.values.len() as f64;
+        if self.values.len() < 2 {
+            return None;
+        }
+        let gamblers = self.log_gains(guess).into_iter().zip(GAMBLERS);
         let totals = gamblers
             .filter(|(gain, _)| *gain > 0.0)
             .map(|(gain, (_, share))| count * (2.0 / risk / share).ln() / gain);

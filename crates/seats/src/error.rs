@@ -13,6 +13,8 @@ pub enum RunError {
     BadInput(String),
     #[error("the budget of {0} model calls is spent")]
     BudgetSpent(u64),
+    #[error("another call could take the cost past the limit of {0}")]
+    CostLimit(String),
     /// The provider's trouble outlasted our patience.
     #[error("{0}")]
     ProviderDown(String),
@@ -23,6 +25,9 @@ pub enum RunError {
     Interrupted,
     #[error("the episode with seed {seed} broke down: {detail}")]
     GameFault { seed: i64, detail: String },
+    /// Under strict conditions, a seat gave no order that a league would take.
+    #[error("the episode with seed {seed} ended unscored: {detail}")]
+    Unscored { seed: i64, detail: String },
     /// A program could not be started, or a function failed.
     #[error("{0}")]
     BrokenPolicy(String),

@@ -5,8 +5,10 @@
 //! [`Runner`] plays whole episodes in process from a [`Policy`] for each seat.
 
 mod commander;
+mod conditions;
 mod error;
 mod external;
+mod forecast;
 pub mod model;
 mod policy;
 mod process_group;
@@ -21,9 +23,11 @@ mod transcript;
 mod turn;
 
 pub use commander::{Commander, Commanders, Question, Reply, Usage};
+pub use conditions::Conditions;
 pub use error::{AskError, FailedAttempt, Retry, RunError};
 pub use external::{ExternalSeat, Link};
-pub use model::{Effort, ModelId, ModelOptions};
+pub use forecast::{Forecast, in_dollars};
+pub use model::{Effort, ModelId, ModelOptions, Price, parse_dollars};
 pub use policy::{Function, Policy};
 pub use program::{Program, programs_ended};
 pub use recording::{Recording, is_replay_path, read_transcript, transcript_path};

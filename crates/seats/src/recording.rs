@@ -20,7 +20,7 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub(crate) fn new(replay: &[u8], transcript: &[Exchange]) -> Recording {
+    pub fn new(replay: &[u8], transcript: &[Exchange]) -> Recording {
         let transcript = transcript.iter().map(|exchange| to_json(exchange) + "\n").collect();
         Recording { replay: replay.to_vec(), transcript }
     }

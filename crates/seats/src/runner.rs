@@ -9,15 +9,20 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::sync::watch;
 
 use crate::commander::{Commander, Commanders, Usage};
+use crate::conditions::Conditions;
 use crate::error::RunError;
 use crate::external::ExternalSeat;
+use crate::forecast::Forecast;
 use crate::model::{Client, Model, ModelId, ModelOptions, ModelSeat, NO_PROVIDER_HELP, Providers};
 use crate::policy::Policy;
 use crate::program::programs_ended;
 use crate::program_seat::{Bench, ProgramSeat};
 use crate::recording::Recording;
 use crate::transcript::Exchange;
-use crate::turn::take_turn;
+use crate::turn::take_turn_under;
+
+/// Mixed into the sample, so that strict runs share no cached reply with others.
+const STRICT_SAMPLE: u64 = u64::from_le_bytes(*b"strictly");
 
 /// Drives sockets, pipes and timers. Games run on the threads that call [`Runner::play`].
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
@@ -39,6 +44,7 @@ pub struct Runner {
     client: Option<Arc<Client>>,
     /// By the name that a policy gives, if it gives one.
     models: HashMap<Option<String>, Arc<Model>>,
+    conditions: Conditions,
     status: watch::Sender<Status>,
     bench: Arc<Bench>,
 }
@@ -61,13 +67,25 @@ pub struct Match<'a> {
     pub policies: BySeat<&'a Policy>,
 }
 
+impl Match<'_> {
+    fn start(self, options: Options) -> Box<dyn Episode> {
+        let entrants = self.policies.map(|policy| policy.entrant(self.setup.game().info()));
+        self.setup.start(self.seed, &entrants, options)
+    }
+}
+
 pub struct Played {
     pub episode: Box<dyn Episode>,
     pub transcript: Vec<Exchange>,
 }
 
 impl Played {
-    /// An error if the episode ended because the game or its host broke down.
+    /// True if a seat ended it under strict conditions.
+    pub fn is_unscored(&self) -> bool {
+        self.transcript.iter().any(|exchange| exchange.forfeits)
+    }
+
+    /// An error if the episode is unscored, or ended because the game or its host broke down.
     pub fn check(&self) -> Result<(), RunError> {
         let state = self.episode.state();
         let (fault, detail) =
@@ -77,7 +95,12 @@ impl Played {
             Some(rule) => rule.to_string(),
             None => return Ok(()),
         };
-        Err(RunError::GameFault { seed: state.seed(), detail })
+        let seed = state.seed();
+        Err(if self.is_unscored() {
+            RunError::Unscored { seed, detail }
+        } else {
+            RunError::GameFault { seed, detail }
+        })
     }
 
     pub fn recording(&self) -> Recording {
@@ -128,7 +151,27 @@ impl Runner {
             Ok(())
         };
         RUNTIME.block_on(find_models).map_err(RunError::BadInput)?;
+        check_prices(&models, options).map_err(RunError::BadInput)?;
         Ok(Runner { client: Some(client), models, ..Runner::default() })
+    }
+
+    pub fn under(self, conditions: Conditions) -> Runner {
+        Runner { conditions, ..self }
+    }
+
+    pub fn conditions(&self) -> &Conditions {
+        &self.conditions
+    }
+
+    /// What an episode is likely to cost if none of its replies is cached. It calls nothing.
+    pub fn forecast(&self, game: Match) -> Forecast {
+        self.forecast_on(game.start(Options::default()), game)
+    }
+
+    /// The same for the rest of an episode.
+    pub fn forecast_on(&self, episode: Box<dyn Episode>, game: Match) -> Forecast {
+        let prices = game.policies.map(|policy| self.answerer(policy)?.price());
+        Forecast::of(episode, game.policies, &self.conditions, prices)
     }
 
     pub fn uses_models(&self) -> bool {
@@ -144,8 +187,18 @@ impl Runner {
 
     /// The model that answers a prompt.
     pub fn model_of(&self, policy: &Policy) -> Option<ModelId> {
+        self.answerer(policy).map(|it| it.id().clone())
+    }
+
+    fn answerer(&self, policy: &Policy) -> Option<&Arc<Model>> {
         let Policy::Prompt { model, .. } = policy else { return None };
-        self.models.get(model).map(|it| it.id().clone())
+        self.models.get(model)
+    }
+
+    /// What the calls so far have cost, if every model has a price.
+    pub fn dollars(&self) -> Option<f64> {
+        let is_priced = self.models.values().all(|model| model.price().is_some());
+        self.client.as_ref().filter(|_| is_priced).map(|client| client.dollars())
     }
 
     /// Every request sent to a model so far: failed ones too, and those of unfinished episodes.
@@ -172,8 +225,7 @@ impl Runner {
 
     /// Plays a whole episode, blocking this thread. Never call it from async code.
     pub fn play(&self, game: Match, options: Options) -> Result<Played, RunError> {
-        let entrants = game.policies.map(|policy| policy.entrant(game.setup.game().info()));
-        self.play_on(game.setup.start(game.seed, &entrants, options), game)
+        self.play_on(game.start(options), game)
     }
 
     /// Plays out an episode that has begun with these policies' entrants.
@@ -205,7 +257,14 @@ impl Runner {
             if *self.status.borrow() != Status::Running {
                 return Err(RunError::Interrupted);
             }
-            transcript.extend(take_turn(game.setup.game(), episode, &mut commanders).await?);
+            let turn = take_turn_under(
+                &self.conditions,
+                game.setup.game(),
+                episode,
+                &mut commanders,
+                |_, _| {},
+            );
+            transcript.extend(turn.await?);
             episode.advance();
         }
         Ok(transcript)
@@ -225,16 +284,18 @@ impl Runner {
         policy: &Policy,
         game: Match,
     ) -> Result<Option<Box<dyn Commander>>, RunError> {
-        let hosting = game.setup.hosting();
+        let (mut hosting, mut sample) = (game.setup.hosting(), game.sample);
+        if self.conditions.strict {
+            // The one attempt has the whole turn.
+            (hosting.first_attempt, sample) = (hosting.turn_budget, sample ^ STRICT_SAMPLE);
+        }
         Ok(Some(match policy {
             Policy::Baseline(_) | Policy::Order { .. } | Policy::Human => return Ok(None),
-            Policy::Prompt { text, model, .. } => {
+            Policy::Prompt { text, .. } => {
                 let unknown =
                     || RunError::BadInput("this runner was made for other prompts".into());
-                let model = self.models.get(model).ok_or_else(unknown)?.clone();
-                Box::new(
-                    ModelSeat::new(Some(model), text, hosting).sampled_as(game.seed, game.sample),
-                )
+                let model = self.answerer(policy).ok_or_else(unknown)?.clone();
+                Box::new(ModelSeat::new(Some(model), text, hosting).sampled_as(game.seed, sample))
             }
             Policy::Program { command, .. } => {
                 let seat = |program| ExternalSeat::new(program, Some(hosting.turn_budget));
@@ -242,5 +303,25 @@ impl Runner {
             }
             Policy::Function { decide, .. } => Box::new(decide.clone()),
         }))
+    }
+}
+
+/// A price that went unused, or a model without one, would let a run spend more than was meant.
+fn check_prices(
+    models: &HashMap<Option<String>, Arc<Model>>,
+    options: &ModelOptions,
+) -> Result<(), String> {
+    let names: BTreeSet<_> = models.values().map(|model| model.id().name.as_str()).collect();
+    let mut priced = options.prices.iter().filter_map(|price| price.model.as_deref());
+    if let Some(stray) = priced.find(|name| !names.contains(name)) {
+        let names = Vec::from_iter(names).join(", ");
+        return Err(format!("there is a price for {stray}, but this run asks only {names}"));
+    }
+    match models.values().find(|model| model.price().is_none()) {
+        Some(model) if options.most_dollars.is_some() => Err(format!(
+            "a limit on cost needs the price of {}, in dollars for a million tokens in and out",
+            model.id().name
+        )),
+        _ => Ok(()),
     }
 }

@@ -24,4 +24,20 @@ pub struct Exchange {
     pub repairs: Vec<String>,
     /// The cause and its detail, if it was not.
     pub failure: Option<(Cause, String)>,
+    /// Why a league that repairs nothing would refuse the reply, although it was accepted here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strict_refusal: Option<String>,
+    /// The attempt failed under strict conditions, and so ended the episode.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forfeits: bool,
+}
+
+impl Exchange {
+    /// Why a strict league would refuse what the commander said, whether or not we could play it.
+    pub fn refusal(&self) -> Option<&str> {
+        match &self.failure {
+            Some((Cause::ParseError | Cause::Refusal, why)) => Some(why),
+            _ => self.strict_refusal.as_deref(),
+        }
+    }
 }

@@ -7,6 +7,7 @@ use cogcade_engine::{Accepted, AnyGame, Cause, Episode, Seat, Turn};
 use futures_util::future::join_all;
 
 use crate::commander::{Commander, Commanders, Question, Reply};
+use crate::conditions::Conditions;
 use crate::error::{AskError, FailedAttempt, Retry, RunError};
 use crate::transcript::Exchange;
 
@@ -29,10 +30,20 @@ pub async fn take_turn_telling(
     commanders: &mut Commanders,
     on_settled: impl Fn(Seat, &[Exchange]) + Sync,
 ) -> Result<Vec<Exchange>, RunError> {
+    take_turn_under(&Conditions::default(), game, episode, commanders, on_settled).await
+}
+
+pub(crate) async fn take_turn_under(
+    conditions: &Conditions,
+    game: AnyGame,
+    episode: &mut dyn Episode,
+    commanders: &mut Commanders,
+    on_settled: impl Fn(Seat, &[Exchange]) + Sync,
+) -> Result<Vec<Exchange>, RunError> {
     let Some(turn) = episode.state().turn() else { return Ok(Vec::new()) };
     let seated = commanders.iter_mut().filter_map(|(seat, it)| Some((seat, it.as_deref_mut()?)));
     let owing: Vec<_> = seated.filter(|(seat, _)| episode.owes(*seat)).collect();
-    let open = OpenTurn { game, turn, episode: Mutex::new(episode) };
+    let open = OpenTurn { conditions, game, turn, episode: Mutex::new(episode) };
     let mut calls = Vec::new();
     for (seat, commander) in owing {
         let (settled, on_settled) = (open.settle(seat, commander), &on_settled);
@@ -40,10 +51,17 @@ pub async fn take_turn_telling(
     }
     // One seat's error does not cancel the others' calls, which are paid for and can be cached.
     let settled: Result<Vec<_>, _> = join_all(calls).await.into_iter().collect();
-    Ok(settled?.into_iter().flatten().collect())
+    let exchanges: Vec<_> = settled?.into_iter().flatten().collect();
+    let forfeit = exchanges.iter().find(|it| it.forfeits);
+    if let Some(Exchange { seat, failure: Some((cause, detail)), .. }) = forfeit {
+        let why = format!("seat {seat} gave no order on turn {}: {cause}: {detail}", turn.number);
+        open.episode().stop_for_fault(&why);
+    }
+    Ok(exchanges)
 }
 
 struct OpenTurn<'a> {
+    conditions: &'a Conditions,
     game: AnyGame,
     turn: Turn,
     episode: Mutex<&'a mut dyn Episode>,
@@ -59,12 +77,12 @@ impl<'a> OpenTurn<'a> {
         seat: Seat,
         commander: &mut dyn Commander,
     ) -> Result<Vec<Exchange>, RunError> {
-        let (game, turn) = (self.game, self.turn);
+        let (game, turn, strict) = (self.game, self.turn, self.conditions.strict);
         let (seed, briefing, view) = {
             let episode = self.episode();
             (
                 episode.state().seed(),
-                episode.state().briefing(seat),
+                self.conditions.briefing_for(episode.state(), seat),
                 commander.view(episode.state(), seat),
             )
         };
@@ -87,7 +105,11 @@ impl<'a> OpenTurn<'a> {
                 Err(AskError::Fatal(error)) => return Err(error),
             };
             let messages = commander.messages(&question);
-            let outcome = attempts.answer(&mut **self.episode(), seat, &reply, true);
+            let outcome = if strict {
+                reply.clone().and_then(|it| submit(&mut **self.episode(), seat, &it, true))
+            } else {
+                attempts.answer(&mut **self.episode(), seat, &reply, true)
+            };
             exchanges.push(Exchange {
                 seed,
                 wave: turn.wave,
@@ -100,6 +122,8 @@ impl<'a> OpenTurn<'a> {
                 order: outcome.as_ref().ok().map(|it| it.order.clone()),
                 repairs: outcome.as_ref().map(|it| it.repairs.clone()).unwrap_or_default(),
                 failure: outcome.as_ref().err().map(|it| (it.cause, it.detail.clone())),
+                strict_refusal: outcome.as_ref().ok().and_then(|it| it.strict_refusal.clone()),
+                forfeits: strict && outcome.is_err(),
             });
             match outcome.map_err(|failed| failed.retry) {
                 Err(Retry::After(wait)) if attempts.failed > 0 => tokio::time::sleep(wait).await,
@@ -132,7 +156,7 @@ impl Attempts {
     ) -> Result<Accepted, FailedAttempt> {
         let attempt = std::mem::take(self).failed + 1;
         let reply = reply.as_ref().map_err(FailedAttempt::clone);
-        let outcome = reply.and_then(|reply| Attempts::submit(episode, seat, reply));
+        let outcome = reply.and_then(|reply| submit(episode, seat, reply, false));
         if let Err(FailedAttempt { cause, detail, retry }) = &outcome {
             episode.note_failure(seat, attempt, *cause, detail);
             if may_retry && attempt < ATTEMPTS && *retry != Retry::NotThisTurn {
@@ -144,30 +168,28 @@ impl Attempts {
         }
         outcome
     }
+}
 
-    fn submit(
-        episode: &mut dyn Episode,
-        seat: Seat,
-        reply: &Reply,
-    ) -> Result<Accepted, FailedAttempt> {
-        if reply.refused {
-            return Err(FailedAttempt::new(
-                Cause::Refusal,
-                "the model declined to answer",
-                Retry::NOW,
-            ));
-        }
-        let unusable = |why: String| {
-            let hint = if reply.cut_off { " (it was cut off at maxOutputTokens)" } else { "" };
-            FailedAttempt::new(Cause::ParseError, why + hint, Retry::NOW)
-        };
-        if reply.all_thinking {
-            return Err(unusable("the reply was all thinking, with no answer".into()));
-        }
-        // What it holds may be a draft that the model was about to reject.
-        if reply.cut_off && !opens_with_answer(&reply.text) {
-            return Err(unusable("the reply did not reach its final order".into()));
-        }
-        episode.submit(seat, &reply.text, reply.latency_ms).map_err(unusable)
+fn submit(
+    episode: &mut dyn Episode,
+    seat: Seat,
+    reply: &Reply,
+    strictly: bool,
+) -> Result<Accepted, FailedAttempt> {
+    if reply.refused {
+        return Err(FailedAttempt::new(Cause::Refusal, "the model declined to answer", Retry::NOW));
     }
+    let unusable = |why: String| {
+        let hint = if reply.cut_off { " (it was cut off at maxOutputTokens)" } else { "" };
+        FailedAttempt::new(Cause::ParseError, why + hint, Retry::NOW)
+    };
+    if reply.all_thinking {
+        return Err(unusable("the reply was all thinking, with no answer".into()));
+    }
+    // What it holds may be a draft that the model was about to reject.
+    if reply.cut_off && !opens_with_answer(&reply.text) {
+        return Err(unusable("the reply did not reach its final order".into()));
+    }
+    let submit = if strictly { Episode::submit_strictly } else { Episode::submit };
+    submit(episode, seat, &reply.text, reply.latency_ms).map_err(unusable)
 }

@@ -67,6 +67,17 @@ pub async fn view_with(
     Ok(())
 }
 
+/// Serves a gallery until a signal stops it. It may hold prompts, so its address has a token.
+pub async fn browse(gallery: impl web::Gallery, pages: PageOptions<'_>) -> Result<(), ServeError> {
+    let (stopped, token) = (web::stop_signal(), new_token());
+    let routes = web::gallery(std::sync::Arc::new(gallery));
+    let routes = axum::Router::new().nest(&format!("/client/{token}"), routes);
+    let address = web::listen(pages.host, pages.port, routes).await.map_err(ServeError::Failed)?;
+    pages.page(address, &format!("{token}/report"));
+    stopped.await;
+    Ok(())
+}
+
 /// Plays an episode in real time, once its people or its first viewer have come. `on_end` gets the
 /// finished episode, and the end card is then served for as long as anybody looks at it. A signal
 /// ends an episode that has begun as a host's deadline would, so that what was played is kept.

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use cogcade_engine::to_json;
-use cogcade_lab::{EpisodeResult, Row, Seeds, Settings, Summary};
+use cogcade_io::draft::Existing;
+use cogcade_lab::{Archive, EpisodeResult, Row, Seeds, Settings, Summary};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -12,6 +13,10 @@ use crate::experiment::Experiment;
 
 /// The summary as JSON, its conclusion in words, and a warning if it means nothing.
 type Outcome = (String, String, Option<String>);
+
+/// The first and last seed, `until_decided`, `one_seat` and `equal_within`.
+#[derive(FromPyObject)]
+struct Plan(Option<(i64, i64)>, bool, bool, Option<f64>);
 
 #[pyclass]
 pub struct Evaluation {
@@ -33,16 +38,20 @@ impl Evaluation {
     fn new(
         py: Python,
         experiment: Py<Experiment>,
-        seeds: (i64, i64),
-        until_decided: bool,
+        plan: Plan,
         out: Option<PathBuf>,
         jobs: Option<usize>,
     ) -> PyResult<Evaluation> {
-        let (shared, seeds) = (experiment.get(), Seeds::new(seeds.0, seeds.1).map_err(invalid)?);
+        let (shared, Plan(seeds, until_decided, one_seat, equal_within)) = (experiment.get(), plan);
         let inner = shared.inner.clone();
+        let has_field = !inner.identity().field.is_empty();
+        let usual = Seeds::usual(has_field && (one_seat || until_decided));
+        let seeds =
+            seeds.map_or(Ok(usual), |(first, last)| Seeds::new(first, last)).map_err(invalid)?;
         let threads =
             jobs.unwrap_or_else(|| if inner.has_functions() { 1 } else { inner.default_threads() });
-        let settings = Settings { seeds, until_decided, out: out.as_deref(), threads };
+        let settings =
+            Settings { seeds, until_decided, one_seat, equal_within, out: out.as_deref(), threads };
         let open = || cogcade_lab::Evaluation::open(inner, settings);
         let open = shared.or_raise(py, py.detach(|| shared.interruptibly(open)))?;
         Ok(Evaluation { experiment, open: Some(open), threads, rows: Vec::new() })
@@ -54,6 +63,10 @@ impl Evaluation {
 
     fn pending(&self) -> PyResult<Vec<i64>> {
         Ok(self.open.as_ref().ok_or_else(finished)?.pending().to_vec())
+    }
+
+    fn is_one_seat(&self) -> PyResult<bool> {
+        Ok(self.open.as_ref().ok_or_else(finished)?.is_one_seat())
     }
 
     fn counted(&self) -> PyResult<usize> {
@@ -102,12 +115,32 @@ impl Evaluation {
 
 fn outcome(summary: Summary) -> Outcome {
     let verdicts = summary.comparisons.iter().map(|it| it.conclusion() + " " + &it.grounds());
-    let conclusion = verdicts.chain(summary.clipping()).collect::<Vec<_>>().join("\n");
+    let conclusion = verdicts.chain(summary.remarks()).collect::<Vec<_>>().join("\n");
     (to_json(&summary), conclusion, summary.check().err())
 }
 
 #[pyfunction]
-pub fn read_evaluation(py: Python, folder: PathBuf) -> PyResult<Outcome> {
-    let summary = py.detach(|| cogcade_lab::summarise(&folder, cogcade_catalog::CATALOG));
-    summary.map(outcome).map_err(exception)
+pub fn read_evaluation(
+    py: Python,
+    folder: PathBuf,
+    equal_within: Option<f64>,
+) -> PyResult<Outcome> {
+    let read = || Archive::open(&folder, cogcade_catalog::CATALOG)?.summary(equal_within);
+    py.detach(read).map(outcome).map_err(exception)
+}
+
+#[pyfunction]
+pub fn save_episode(
+    py: Python,
+    folder: PathBuf,
+    seed: i64,
+    episode: usize,
+    path: PathBuf,
+    force: bool,
+) -> PyResult<()> {
+    let save = || -> Result<(), cogcade_lab::Error> {
+        let opened = Archive::open(&folder, cogcade_catalog::CATALOG)?.episode(seed, episode)?;
+        Ok(opened.recording().save(&path, &[], Existing::replace_if(force))?)
+    };
+    py.detach(save).map_err(exception)
 }

@@ -6,8 +6,10 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use cogcade_engine::{Info, to_json};
-use cogcade_lab::{Error, Seating};
-use cogcade_seats::{AskError, ModelOptions, Policy, Question, RunError};
+use cogcade_lab::{Entry, Error, Seating};
+use cogcade_seats::{
+    AskError, Conditions, ModelOptions, Policy, Question, RunError, parse_dollars,
+};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -27,9 +29,9 @@ enum PolicyArgument {
 }
 
 impl PolicyArgument {
-    fn policy(self, info: &Info, raised: &Raised) -> PyResult<Policy> {
+    fn entry(self, info: &Info, raised: &Raised) -> PyResult<Entry> {
         let (label, function) = match self {
-            PolicyArgument::Named(name) => return Policy::parse(info, &name).map_err(invalid),
+            PolicyArgument::Named(name) => return Entry::parse(info, &name).map_err(invalid),
             PolicyArgument::Function(label, function) => (label, function),
         };
         let raised = raised.clone();
@@ -45,7 +47,7 @@ impl PolicyArgument {
                 stopped()
             })
         };
-        Ok(Policy::Function { label, decide: Arc::new(decide) })
+        Ok(Policy::Function { label, decide: Arc::new(decide) }.into())
     }
 }
 
@@ -55,17 +57,24 @@ enum CacheArgument {
     Folder(PathBuf),
 }
 
-/// The attributes of a recipe that concern model calls.
+/// The attributes of a recipe that concern how seats are asked.
 #[derive(FromPyObject)]
 struct Models {
     cache: CacheArgument,
     rate: Option<u32>,
     max_calls: Option<u64>,
     effort: Option<String>,
+    /// Each as `--price` takes it.
+    prices: Vec<String>,
+    max_cost: Option<f64>,
+    strict: bool,
+    briefing: Option<PathBuf>,
 }
 
 impl Models {
     fn options(self) -> PyResult<ModelOptions> {
+        let prices = self.prices.iter().map(|price| price.parse());
+        let most_dollars = self.max_cost.map(|dollars| parse_dollars(&dollars.to_string()));
         Ok(ModelOptions {
             cache: match self.cache {
                 CacheArgument::Usual(is_used) => ModelOptions::default_cache().filter(|_| is_used),
@@ -73,6 +82,8 @@ impl Models {
             },
             calls_per_minute: self.rate,
             most_calls: self.max_calls,
+            prices: prices.collect::<Result<_, _>>().map_err(invalid)?,
+            most_dollars: most_dollars.transpose().map_err(invalid)?,
             effort: self.effort.map(|it| it.parse()).transpose().map_err(invalid)?,
         })
     }
@@ -92,14 +103,18 @@ impl Experiment {
         game: &Game,
         policies: Vec<PolicyArgument>,
         schedule: &str,
-        field: PolicyArgument,
+        field: Vec<PolicyArgument>,
         models: Models,
     ) -> PyResult<Experiment> {
         let (info, raised) = (game.setup.game().info(), Raised::default());
-        let policies = policies.into_iter().map(|it| it.policy(info, &raised));
-        let (policies, models) = (policies.collect::<PyResult<_>>()?, models.options()?);
+        let enter = |policies: Vec<PolicyArgument>| -> PyResult<_> {
+            policies.into_iter().map(|it| it.entry(info, &raised)).collect()
+        };
+        let conditions =
+            Conditions::read(models.strict, models.briefing.as_deref()).map_err(invalid)?;
+        let (policies, models) = (enter(policies)?, models.options()?);
         let seating = match schedule {
-            "field" => Seating::Field(field.policy(info, &raised)?),
+            "field" => Seating::Field(enter(field)?),
             "team" => Seating::Team,
             "league" => Seating::League,
             _ => {
@@ -111,7 +126,7 @@ impl Experiment {
         let (setup, variant) = (game.setup.clone(), game.variant);
         let made =
             py.detach(|| cogcade_lab::Experiment::new(setup, variant, policies, seating, &models));
-        Ok(Experiment { inner: Arc::new(made.map_err(exception)?), raised })
+        Ok(Experiment { inner: Arc::new(made.map_err(exception)?.under(conditions)), raised })
     }
 
     #[getter]
@@ -135,8 +150,8 @@ impl Experiment {
     }
 
     /// The results of one seed, as JSON.
-    fn play_seed(&self, py: Python, seed: i64, record: bool) -> PyResult<String> {
-        let played = py.detach(|| self.inner.play_seed(seed, record));
+    fn play_seed(&self, py: Python, seed: i64, record: bool, one_seat: bool) -> PyResult<String> {
+        let played = py.detach(|| self.inner.play_seed(seed, record, one_seat));
         self.or_raise(py, played.map(|it| to_json(&it)).map_err(Error::from))
     }
 }

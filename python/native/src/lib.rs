@@ -21,7 +21,7 @@ mod _native {
     use crate::{
         batch::Batch,
         episode::Episode,
-        evaluation::{Evaluation, read_evaluation},
+        evaluation::{Evaluation, read_evaluation, save_episode},
         experiment::Experiment,
         game::{Game, catalog, view_features},
         lineup::Lineup,

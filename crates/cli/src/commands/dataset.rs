@@ -11,7 +11,7 @@ use cogcade_lab::Error;
 use cogcade_lab::dataset::{Counts, Dataset, Examples, FILES};
 use cogcade_seats::{RunError, read_transcript};
 
-use crate::args::{EffortArgs, ForceArgs, GameArgs, POLICY_HELP};
+use crate::args::{ForceArgs, GameArgs, ModelArgs, POLICY_HELP};
 use crate::commands::replay;
 use crate::exit::{Exit, Outcome};
 use crate::interrupt;
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long = "policy", value_name = "POLICY", required_unless_present = "replays")]
     policies: Vec<String>,
     /// Take the orders from these replays or folders instead, with their transcripts where they have them
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["GameArgs", "policies", "SeatingArgs", "PlayingArgs", "EffortArgs"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["GameArgs", "policies", "SeatingArgs", "PlayingArgs", "ModelArgs"])]
     replays: Vec<PathBuf>,
     /// Take only this seat's orders from the replays
     #[arg(long, value_name = "S", conflicts_with = "policies")]
@@ -48,7 +48,7 @@ pub struct Args {
     #[command(flatten)]
     playing: PlayingArgs,
     #[command(flatten)]
-    effort: EffortArgs,
+    models: ModelArgs,
 }
 
 pub fn run(args: &Args, catalog: Catalog) -> Outcome {
@@ -64,16 +64,23 @@ impl Args {
     }
 
     fn play(&self, catalog: Catalog, game: &GameArgs) -> Outcome {
-        let (chosen, playing, seeds) = (game.choose(catalog)?, &self.playing, self.playing.seeds);
+        let (chosen, playing, seeds) =
+            (game.choose(catalog)?, &self.playing, self.playing.seeds(false));
         let seating = self.seating.choose(&chosen)?;
-        let experiment = playing.experiment(&chosen, &self.policies, seating, &self.effort)?;
+        let experiment = playing.experiment(
+            &chosen,
+            &self.policies,
+            seating,
+            &self.models,
+            Default::default(),
+        )?;
         let mut dataset = self.create(&(experiment.identity(), seeds))?;
         tell(experiment.announcement(seeds.iter().count()));
         let episodes = seeds.iter().count() * experiment.identity().episodes_per_seed();
         let bar = progress(episodes as u64, "episodes");
         let played = dataset.play(&experiment, seeds, playing.threads(&experiment), || bar.inc(1));
         bar.finish_and_clear();
-        tell_calls(experiment.calls());
+        tell_calls(experiment.calls(), experiment.dollars());
         self.finish(dataset, played)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::args::{GameArgs, POLICY_HELP};
 use crate::exit::Outcome;
-use crate::measuring::{EvaluationArgs, SeatingArgs};
+use crate::measuring::{EvaluationArgs, SamplingArgs, SeatingArgs};
 use cogcade_engine::Catalog;
 
 #[derive(clap::Args)]
@@ -10,19 +10,18 @@ use cogcade_engine::Catalog;
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// A policy to measure; each after the first is compared with the first
+    /// A policy to measure, as POLICY or LABEL=POLICY; each after the first is compared with the first
     #[arg(long = "policy", value_name = "POLICY", required = true, num_args = 1..)]
     policies: Vec<String>,
     #[command(flatten)]
     seating: SeatingArgs,
-    /// Stop as soon as there is a verdict, or else at the last of the seeds
-    #[arg(long)]
-    until_decided: bool,
+    #[command(flatten)]
+    sampling: SamplingArgs,
     #[command(flatten)]
     evaluation: EvaluationArgs,
 }
 
 pub fn run(args: &Args, catalog: Catalog) -> Outcome {
     let chosen = args.game.choose(catalog)?;
-    args.evaluation.run(&chosen, &args.policies, args.seating.choose(&chosen)?, args.until_decided)
+    args.evaluation.run(&chosen, &args.policies, args.seating.choose(&chosen)?, &args.sampling)
 }

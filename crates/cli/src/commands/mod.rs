@@ -43,7 +43,7 @@ pub enum Command {
     League(league::Args),
     /// Tune a policy's parameters, or find a game's best constant order
     Sweep(sweep::Args),
-    /// Sum up the folder of an evaluation or a league, without playing
+    /// Sum up the folder of an evaluation or a league, or open its episodes
     Report(report::Args),
     /// Write orders as chat-format training data, from a policy's play or from replays
     Dataset(dataset::Args),

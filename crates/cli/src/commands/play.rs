@@ -7,11 +7,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use cogcade_engine::{BySeat, Options, Playback, SEATS, State};
-use cogcade_lab::{Error, Recorder, parallel};
+use cogcade_lab::{Error, Recorder, parallel, sample_for};
 use cogcade_seats::{Match, Played, Policy, RunError, Runner};
 use cogcade_server::{PageOptions, watch};
 
-use crate::args::{Chosen, EffortArgs, ForceArgs, GameArgs, POLICY_HELP};
+use crate::args::{Chosen, ConditionArgs, ForceArgs, GameArgs, ModelArgs, POLICY_HELP};
 use crate::browser::BrowserArgs;
 use crate::exit::{Exit, Outcome};
 use crate::interrupt;
@@ -44,10 +44,12 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Play one episode in real time, in a browser
-    #[arg(long, conflicts_with = "episodes")]
+    #[arg(long, conflicts_with_all = ["episodes", "ConditionArgs"])]
     watch: bool,
     #[command(flatten)]
-    effort: EffortArgs,
+    conditions: ConditionArgs,
+    #[command(flatten)]
+    models: ModelArgs,
     #[command(flatten)]
     browser: BrowserArgs,
 }
@@ -59,12 +61,17 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
     let Some(last_seed) = seed.checked_add(i64::from(args.episodes) - 1) else {
         return Err(Exit::Unusable("the last episode's seed would be too large".into()));
     };
-    let runner = Arc::new(Runner::new(&*chosen.setup, policies.values(), &args.effort.options())?);
+    let runner = Runner::new(&*chosen.setup, policies.values(), &args.models.options())?;
+    let runner = Arc::new(runner.under(args.conditions.read()?));
+    let sample = sample_for(&*chosen.setup, &policies, &runner);
     let first =
-        Match { setup: &*chosen.setup, seed, sample: 0, policies: policies.map(|policy| policy) };
+        Match { setup: &*chosen.setup, seed, sample, policies: policies.map(|policy| policy) };
     let open = |out| Recorder::open(out, first, seed..=last_seed, &runner, args.force.existing());
     let recorder = args.out.as_deref().map(open).transpose()?;
     tell(runner.announcement());
+    tell(
+        runner.uses_models().then(|| runner.forecast(first).times(args.episodes.into()).sentence()),
+    );
     let session = Session { args, runner: &runner, recorder };
     let outcome = if args.watch {
         let on_end = |played| session.show(&session.keep(played)?);
@@ -78,7 +85,7 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
             _ => session.play_many(first, &chosen),
         }
     };
-    tell_calls(runner.calls());
+    tell_calls(runner.calls(), runner.dollars());
     let is_complete = matches!(outcome, Ok(()) | Err(Exit::Quiet(_)));
     let closed = session.recorder.map_or(Ok(()), |recorder| recorder.close(is_complete));
     outcome.and(closed.map_err(Exit::from))

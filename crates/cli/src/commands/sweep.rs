@@ -105,10 +105,16 @@ fn announcement(found: &Found) -> String {
 
 fn score(sweep: &Sweep, found: &Found) -> Outcome<Summary> {
     let experiment = Arc::new(sweep.experiment(&found.winner)?);
-    let settings =
-        Settings { seeds: sweep.held_out, until_decided: false, out: None, threads: sweep.threads };
-    let mut evaluation = Evaluation::open(experiment.clone(), settings)?;
-    let episodes = evaluation.pending().len() * experiment.identity().episodes_per_seed();
+    let settings = Settings {
+        seeds: sweep.held_out,
+        until_decided: false,
+        one_seat: false,
+        equal_within: None,
+        out: None,
+        threads: sweep.threads,
+    };
+    let mut evaluation = Evaluation::open(experiment, settings)?;
+    let episodes = evaluation.pending_episodes();
     let bar = progress(episodes as u64, "episodes");
     let played = evaluation.run(|_| bar.inc(1));
     bar.finish_and_clear();

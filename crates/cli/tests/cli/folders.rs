@@ -93,7 +93,21 @@ fn released_folders_are_extended_by_a_later_version() {
     let league = "league cabinet bulwark spinner --set maxTicks=600 --seeds 1..3 --out";
     sandbox.run(&format!("{league} league")).ok();
     sandbox.run(&format!("{league} fresh")).ok();
-    assert!(sandbox.read("league/episodes.jsonl") == sandbox.read("fresh/episodes.jsonl"));
+    let [extended, fresh] = ["league", "fresh"].map(|folder| {
+        let rows = String::from_utf8(sandbox.read(&format!("{folder}/episodes.jsonl"))).unwrap();
+        rows.lines().map(|row| parsed(row)["hash"].take()).collect::<Vec<_>>()
+    });
+    assert_eq!(extended, fresh);
+}
+
+#[test]
+fn a_released_row_opens_if_it_is_of_baselines_or_a_kept_loss() {
+    let sandbox = released();
+    for (folder, episode) in [("eval", 1), ("eval", 8), ("league", 0)] {
+        sandbox.run(&format!("report {folder} --seed 1 --episode {episode}")).ok();
+        sandbox.run(&format!("replay verify seed1-{episode}.replay")).ok();
+    }
+    sandbox.run("report eval --seed 1 --episode 9").refused(2, "kept only the worst losses");
 }
 
 #[test]
@@ -138,13 +152,40 @@ fn a_program_is_pooled_for_as_long_as_it_plays_the_same() {
     let random = "[ $(($(od -An -N1 -tu1 /dev/urandom) % 2)) = 0 ] && echo raid || echo defend";
     for changed in ["echo defend", random] {
         sandbox.write("intent.sh", changed);
-        eval_bot(&sandbox, "1..2").refused(2, "sh bot.sh has changed");
+        eval_bot(&sandbox, "1..2").refused(2, "has changed");
         assert!(files() == before);
     }
     sandbox.write("intent.sh", "echo expand");
     edit(&sandbox, "bot.sh", "done", "done # only a comment");
     let ran = eval_bot(&sandbox, "1..3");
     assert!(!ran.err.contains("digest") && ran.ok().contains("3 seeds"));
+}
+
+#[test]
+fn a_change_that_shows_in_one_episode_of_many_is_found() {
+    // It defends on one position alone, which a file that no digest covers names.
+    let bot = "import json, sys\n\
+        for line in sys.stdin:\n    \
+            asked = json.loads(line)\n    \
+            view = json.dumps(asked['view'])\n    \
+            print(view, file=open('seen.log', 'a'))\n    \
+            order = {'intent': 'defend' if view == open('rare.dat').read() else 'expand'}\n    \
+            print(json.dumps({'type': 'action', 'id': asked['id'], 'action': order}))";
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.py", bot);
+    sandbox.write("rare.dat", "");
+    let eval = |seeds: &str, out: &str| {
+        let words =
+            format!("eval generals --set maxTurns=16 --one-seat --seeds {seeds} --out {out}");
+        run(sandbox.command(&words).args(["--policy", "exec:python3 -S bot.py"]))
+    };
+    // Of nine seeds, every second one is in the sample.
+    eval("4..4", "other").ok();
+    let seen = String::from_utf8(sandbox.read("seen.log")).unwrap();
+    eval("1..9", "run").ok();
+    std::fs::remove_dir_all(sandbox.path("run/losses")).unwrap();
+    sandbox.write("rare.dat", seen.lines().last().unwrap());
+    eval("1..9", "run").refused(2, "no longer plays seed 4");
 }
 
 #[test]
@@ -155,8 +196,14 @@ fn a_program_that_plays_at_random_is_pooled_by_its_digest() {
     eval_bot(&sandbox, "1..2").ok();
     let ran = eval_bot(&sandbox, "1..3");
     assert!(ran.status == 0 && ran.err.contains("by digest alone"), "{}", ran.err);
-    sandbox.write("plan.txt", "other weights");
-    eval_bot(&sandbox, "1..4").refused(2, "a file that it names, has changed");
+    sandbox.write("unrelated.sh", "echo");
+    eval_bot(&sandbox, "1..3").ok();
+    for (name, change) in [("intent.sh", "echo raid"), ("plan.txt", "other weights")] {
+        let before = sandbox.read(name);
+        sandbox.write(name, change);
+        eval_bot(&sandbox, "1..4").refused(2, "a file that it names, has changed");
+        sandbox.write(name, before);
+    }
 }
 
 #[test]

@@ -63,6 +63,74 @@ fn an_early_stop_does_not_depend_on_threads_or_interruptions() {
 }
 
 #[test]
+fn a_verdict_takes_few_episodes_and_counts_whole_seeds_too() {
+    let sandbox = Sandbox::new();
+    let mut episodes: Vec<_> = (0..5)
+        .map(|range| {
+            let seeds = format!("{range}001..{range}900");
+            let found = summary(sandbox.run(&format!("{PAIR} --until-decided --seeds {seeds}")));
+            assert_eq!(found["verdict"], "better");
+            found["episodes"].as_u64().unwrap()
+        })
+        .collect();
+    episodes.sort();
+    assert!(episodes[2] <= 132, "{episodes:?}");
+    sandbox.run(&format!("{PAIR} --seeds 1..2 --out run")).ok();
+    let mixed = summary(sandbox.run(&format!("{PAIR} --one-seat --seeds 1..5 --out run")));
+    assert!(mixed["oneSeatSeeds"] == 3 && mixed["episodes"] == 2 * 8 + 3 * 2, "{mixed}");
+    assert_eq!(summary(sandbox.run("report run --json")), mixed);
+}
+
+#[test]
+fn policies_that_hardly_differ_stop_as_equal() {
+    let sandbox = Sandbox::new();
+    let twins = "eval generals --set maxTurns=40 --policy old=crown new=crown --until-decided";
+    let printed = sandbox.run(&format!("{twins} --equal-within 0.2 --out run")).ok();
+    assert!(printed.contains("new and old are equal within 0.2."), "{printed}");
+    let found = summary(sandbox.run("report run --json"));
+    assert!(found["verdict"] == "equal" && found["seeds"].as_u64().unwrap() < 30, "{found}");
+    assert_eq!(
+        summary(sandbox.run("report run --json --equal-within 0.01"))["verdict"],
+        "undecided"
+    );
+    sandbox.run(&format!("{twins} --equal-within nan")).refused(2, "above 0");
+}
+
+#[test]
+fn a_folder_records_what_each_label_stood_for() {
+    let sandbox = Sandbox::new();
+    let eval = |second: &str| {
+        let words = "eval generals --set maxTurns=16 --seeds 1..1 --out run --json --policy a=rush";
+        run(sandbox.command(words).arg(second))
+    };
+    eval("my bot=crown").refused(2, "a label is");
+    let bot = crate::support::example_bot();
+    let found = summary(eval(&format!("v2={bot} --api-key hunter2 --depth=3")));
+    let (first, second) = (&found["policies"][0], &found["policies"][1]);
+    assert!(first["name"] == "a" && first["spec"] == "rush" && second["name"] == "v2", "{found}");
+    assert!(text(&sandbox, "run/eval.json").contains("bot.py --api-key ... --depth=3"));
+}
+
+#[test]
+fn every_policy_meets_the_same_draw_of_a_mixed_field() {
+    let sandbox = Sandbox::new();
+    let eval = |more| sandbox.run(&format!("{PAIR} --seeds 1..4 --out run --field rush {more}"));
+    assert_eq!(summary(eval("--field mild=crown"))["field"]["name"], "rush, mild");
+    let tables = |policy: &str| -> Vec<_> {
+        let rows = lines(&sandbox, "run/episodes.jsonl").into_iter();
+        let rivals = |row: Value| {
+            let seats = (0..4).filter(|&seat| row["rotation"] != seat);
+            seats.map(|seat| row["seats"][seat]["policy"].to_string()).collect::<Vec<_>>()
+        };
+        rows.filter(|row| row["policy"] == policy).map(rivals).collect()
+    };
+    assert_eq!(tables("sprawl"), tables("crown"));
+    assert!(tables("crown").iter().collect::<HashSet<_>>().len() > 3);
+    eval("--field mild=crown").ok();
+    eval("").refused(2, "policies in the field");
+}
+
+#[test]
 fn a_folder_cut_off_anywhere_resumes_to_the_same_rows() {
     let sandbox = Sandbox::new();
     let finish = || summary(sandbox.run(&format!("{PAIR} --seeds 1..4 --out run")));
@@ -101,6 +169,9 @@ fn a_league_ranks_policies_that_held_every_seat_equally() {
         summary(sandbox.run("league generals sprawl crown rush --seeds 1..5 --out run --json"));
     let means = league["policies"].as_array().unwrap().iter().map(|it| it["mean"].as_f64());
     assert!(means.rev().is_sorted());
+    let (pairs, ranked) = (league["comparisons"].as_array().unwrap(), &league["policies"]);
+    assert_eq!(pairs.len(), 3);
+    assert!(pairs[2]["policy"] == ranked[0]["name"] && pairs[2]["against"] == ranked[2]["name"]);
     let rows = lines(&sandbox, "run/episodes.jsonl");
     for (seat, name) in (0..4).flat_map(|seat| ["sprawl", "crown", "rush"].map(|it| (seat, it))) {
         assert_eq!(rows.iter().filter(|row| row["seats"][seat]["policy"] == name).count(), 10);

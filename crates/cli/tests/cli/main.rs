@@ -2,6 +2,8 @@
 
 mod artifacts;
 mod constant;
+mod costs;
+mod diagnosis;
 mod folders;
 mod hosting;
 mod keeping;
@@ -12,5 +14,6 @@ mod providers;
 mod replays;
 mod sockets;
 mod streams;
+mod strict;
 mod support;
 mod sweep;

@@ -40,7 +40,9 @@ fn tally(policies: usize) -> Tally {
         config: Default::default(),
         schedule: Schedule::Team,
         policies: (0..policies).map(named).collect(),
-        field: None,
+        field: Vec::new(),
+        strict: false,
+        briefing: None,
     };
     Tally::with_rules(identity, 0.0..=1.0, true)
 }
@@ -49,8 +51,7 @@ fn add(tally: &mut Tally, scores: &[f64]) {
     let seed = tally.seeds.len() as i64;
     let rows = scores.iter().enumerate().map(|(episode, &score)| {
         let seat = |_| SeatRow { policy: episode.to_string(), score, ..SeatRow::default() };
-        let (policy, hash, seats) = (None, String::new(), BySeat::from_fn(seat));
-        Row { seed, episode, policy, rotation: 0, score: None, ticks: 0, hash, seats }
+        Row { seed, episode, seats: BySeat::from_fn(seat), ..Row::default() }
     });
     tally.add(&rows.collect::<Vec<_>>()).unwrap();
 }
@@ -72,7 +73,7 @@ fn decides(design: Design, seeds: usize, scores: impl Fn(&mut Dice) -> [f64; 2])
         let mut tally = tally(2);
         (0..seeds).any(|_| {
             add(&mut tally, &scores(dice));
-            Analysis::new(&tally, design).is_decided()
+            Analysis::new(&tally, design, None).is_decided()
         })
     })
 }
@@ -82,7 +83,7 @@ fn intervals_cover_as_stated_and_stay_in_range() {
     let misses = |design, seeds, truth| {
         rate(|dice| {
             let tally = played(seeds, || [dice.wins(truth)]);
-            let score = Analysis::new(&tally, design).summary(None).policies[0].score;
+            let score = Analysis::new(&tally, design, None).summary(None).policies[0].score;
             assert!([0.0, score.low, score.mean, score.high, 1.0].is_sorted(), "{score:?}");
             !(score.low..=score.high).contains(&truth)
         })
@@ -117,7 +118,7 @@ fn extending_a_fixed_run_until_it_decides_keeps_its_error_rate() {
 fn several_comparisons_share_the_risk() {
     let wrong = rate(|dice| {
         let tally = played(100, || [(); 5].map(|()| dice.wins(0.5)));
-        let summary = Analysis::new(&tally, Design::Fixed(100)).summary(None);
+        let summary = Analysis::new(&tally, Design::Fixed(100), None).summary(None);
         summary.comparisons.iter().any(|it| it.verdict != Verdict::Undecided)
     });
     assert!(wrong <= TOLERATED, "{wrong}");
@@ -129,7 +130,7 @@ fn a_real_difference_is_found_in_about_the_seeds_foretold() {
         assert!(decides(design, 300, |dice| [dice.wins(0.45), dice.wins(0.6)]) > 0.97);
         let summary = |seeds| {
             let mut scores = [[0.5, 0.75], [0.5, 0.35]].into_iter().cycle();
-            Analysis::new(&played(seeds, || scores.next().unwrap()), design).summary(None)
+            Analysis::new(&played(seeds, || scores.next().unwrap()), design, None).summary(None)
         };
         let total = 10 + summary(10).comparisons[0].more_seeds.unwrap() as usize;
         assert_eq!(summary(total + 2).verdict, Some(Verdict::Better));
@@ -141,8 +142,8 @@ fn a_real_difference_is_found_in_about_the_seeds_foretold() {
 fn a_score_beyond_the_range_is_clipped_and_reported() {
     let mut scores = [[0.5, 90.0], [0.5, 0.0]].into_iter();
     let tally = played(2, || scores.next().unwrap());
-    let summary = Analysis::new(&tally, Design::Sequential).summary(None);
+    let summary = Analysis::new(&tally, Design::Sequential, None).summary(None);
     assert_eq!((summary.policies[0].clipped, summary.policies[1].clipped), (0, 4));
     assert_eq!(summary.policies[1].score.mean, 0.5);
-    assert!(summary.clipping().unwrap().contains("4 of 1"));
+    assert!(summary.remarks()[0].contains("4 of 1"));
 }

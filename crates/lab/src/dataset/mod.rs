@@ -15,6 +15,7 @@ use crate::checkpoint::Checkpoint;
 use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::identity::draw;
+use crate::schedule::Planned;
 use crate::seeds::Seeds;
 
 pub const FILES: [&str; 2] = ["train.jsonl", "validation.jsonl"];
@@ -94,7 +95,7 @@ impl Dataset {
         mut on_episode: impl FnMut() + Send,
     ) -> Result<(), Error> {
         let identity = experiment.identity();
-        let play = |seed, episode| {
+        let play = |&Planned { seed, episode, .. }: &Planned| {
             let lineup = identity.lineup(seed, episode);
             let played = experiment.play(seed, lineup, true)?;
             let opened = experiment.setup.game().open(played.episode.replay().unwrap_or_default());
@@ -108,10 +109,16 @@ impl Dataset {
                 is_wanted,
             ))
         };
-        experiment.for_episodes(&seeds.iter().collect::<Vec<_>>(), threads, play, |examples| {
-            on_episode();
-            self.add(&examples?).map(ControlFlow::Continue)
-        })
+        experiment.for_episodes(
+            &seeds.iter().collect::<Vec<_>>(),
+            false,
+            threads,
+            play,
+            |examples| {
+                on_episode();
+                self.add(&examples?).map(ControlFlow::Continue)
+            },
+        )
     }
 
     /// With no example at all it is an error, and older files are left as they were.

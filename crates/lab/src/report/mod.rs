@@ -1,34 +1,81 @@
 //! The report: one page, with no script and nothing to fetch.
 
+mod diagnosis;
+mod episodes;
 mod plot;
 mod words;
 
 use cogcade_engine::{text, to_value};
+use episodes::Links;
 use plot::Dot;
 pub use words::TextTable;
 
+use crate::archive::Archive;
+use crate::error::Error;
 use crate::schedule::Schedule;
 use crate::stats::Estimate;
 use crate::summary::{Comparison, Summary};
 
 const STYLE: &str = include_str!("style.css");
+/// More histograms than this would bury the rest.
+const MOST_PLOTTED: usize = 8;
 
-/// The whole report, as HTML.
+/// The whole report, as HTML. It gives the command that opens each episode that it names.
 pub fn page(summary: &Summary) -> String {
+    document(summary, Links::Commands(summary), String::new())
+}
+
+/// The report with a link to `episodes/SEED/EPISODE/client/replay` for each episode. Their list is
+/// cut into parts, which it links to as `?part=N`, from 0.
+pub fn served_page(archive: &Archive, summary: &Summary, part: usize) -> Result<String, Error> {
+    Ok(document(summary, Links::Viewer, episodes::list(archive, summary, part)?))
+}
+
+fn document(summary: &Summary, links: Links, episodes: String) -> String {
     let headline = escape(&summary.headline());
-    let title = if summary.schedule == Schedule::League { "League" } else { "Evaluation" };
-    let clipping = escape(&summary.clipping().unwrap_or_default());
+    let is_league = summary.schedule == Schedule::League;
+    let title = if is_league { "League" } else { "Evaluation" };
+    let remarks = escape(&summary.remarks().join(" "));
     let sections = [
-        summary.comparisons.iter().map(verdict).collect(),
+        summary.comparisons.iter().filter(|_| !is_league).map(verdict).collect(),
         section(
             "Scores",
-            &format!("The mean over seeds, with its 95% interval. {clipping}"),
+            &format!("The mean over seeds, with its 95% interval. {remarks}"),
             &scores(summary),
+        ),
+        section(
+            "Every pair",
+            "The chance that any of these verdicts is wrong is at most 5%.",
+            &table(&summary.pairs()),
         ),
         section(
             "Differences",
             "Both policies played the same seeds. In a row A − B, right of zero favours A; the bars count seeds.",
             &differences(summary),
+        ),
+        section(
+            "Worst seeds",
+            &format!(
+                "Where a policy fell furthest behind the one that it is compared with. {}",
+                links.advice()
+            ),
+            &episodes::worst_seeds(summary, links),
+        ),
+        section(
+            "Orders",
+            "What each policy ordered, turn by turn. A column is shorter where its games had ended or it was out.",
+            &diagnosis::orders(summary),
+        ),
+        section("Endings", "How and when each policy's games ended.", &table(&summary.endings())),
+        section(
+            "Prompts",
+            "Each later prompt is also shown as a change to the first.",
+            &diagnosis::prompts(summary),
+        ),
+        section(
+            "Strict leagues",
+            "A strict league repairs nothing: the first reply that it refuses ends the episode unscored.",
+            &diagnosis::refusals(summary, links),
         ),
         section(
             "Roles",
@@ -44,9 +91,11 @@ pub fn page(summary: &Summary) -> String {
         section("Models", "Cached replies count at their first cost.", &table(&summary.costs())),
         section(
             "Worst losses",
-            "Add --turn T to see what the seat was asked and what it answered, or watch with cogcade replay view.",
-            &losses(summary),
+            "Each policy's lowest scores without a win.",
+            &episodes::losses(summary, links),
         ),
+        section("Policies", "What each name stands for.", &table(&summary.legend())),
+        section("Episodes", "Each score opens its episode. A win is in bold.", &episodes),
     ];
     format!(
         r#"<!doctype html>
@@ -80,15 +129,23 @@ fn section(title: &str, caption: &str, body: &str) -> String {
 }
 
 fn table(TextTable { headings, rows }: &TextTable) -> String {
-    if rows.is_empty() {
-        return String::new();
+    grid(headings, rows.iter().map(|row| row.iter().map(|cell| escape(cell)).collect()))
+}
+
+/// A table whose cells are HTML already. Nothing, if it has no rows.
+fn grid(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let head: String = headings.iter().map(|it| format!("<th>{}</th>", escape(it))).collect();
+    let cells =
+        |row: Vec<String>| -> String { row.iter().map(|it| format!("<td>{it}</td>")).collect() };
+    match rows.into_iter().map(|row| format!("<tr>{}</tr>", cells(row))).collect::<String>() {
+        none if none.is_empty() => none,
+        body => format!(r#"<div class="table"><table><tr>{head}</tr>{body}</table></div>"#),
     }
-    let head: String = headings.iter().map(|it| format!("<th>{it}</th>")).collect();
-    let cells = |row: &Vec<String>| -> String {
-        row.iter().map(|it| format!("<td>{}</td>", escape(it))).collect()
-    };
-    let body: String = rows.iter().map(|row| format!("<tr>{}</tr>", cells(row))).collect();
-    format!(r#"<div class="table"><table><tr>{head}</tr>{body}</table></div>"#)
+}
+
+/// The comparisons that get plots and lists of their own: in a league, only neighbours.
+fn featured(summary: &Summary) -> &[Comparison] {
+    &summary.comparisons[..summary.policies.len() - 1]
 }
 
 fn verdict(comparison: &Comparison) -> String {
@@ -112,19 +169,20 @@ fn differences(summary: &Summary) -> String {
         return String::new();
     }
     let label = |it: &Comparison| format!("{} − {}", it.policy, it.against);
-    let dots = summary.comparisons.iter().map(|it| Dot {
+    let dots = featured(summary).iter().map(|it| Dot {
         label: label(it),
         estimate: it.difference,
         series: summary.policies.iter().take_while(|policy| policy.name != it.policy).count(),
     });
     let by_seed = |it| plot::histogram(&format!("{}, by seed", label(it)), &it.by_seed);
     plot::dots(&dots.collect::<Vec<_>>(), Some(0.0))
-        + &summary.comparisons.iter().map(by_seed).collect::<String>()
+        + &featured(summary).iter().take(MOST_PLOTTED).map(by_seed).collect::<String>()
 }
 
 fn seats(summary: &Summary) -> String {
     let dots = summary.policies.iter().enumerate().flat_map(|(series, policy)| {
-        policy.seats.iter().map(move |(seat, &mean)| Dot {
+        let held = policy.seats.iter().filter_map(|(seat, &mean)| Some((seat, mean?)));
+        held.map(move |(seat, mean)| Dot {
             label: format!("{}, seat {seat}", policy.name),
             estimate: Estimate { mean, low: mean, high: mean },
             series,
@@ -134,6 +192,9 @@ fn seats(summary: &Summary) -> String {
 }
 
 fn fallbacks(summary: &Summary) -> String {
+    if summary.everyone().all(|(_, it)| it.asked == 0) {
+        return String::new();
+    }
     plot::shares(summary.everyone().flat_map(|(name, it)| {
         let causes = it.fallbacks.iter();
         let mut bars: Vec<_> = causes
@@ -142,18 +203,4 @@ fn fallbacks(summary: &Summary) -> String {
         bars.extend(bars.is_empty().then_some((name, 0.0)));
         bars
     }))
-}
-
-fn losses(summary: &Summary) -> String {
-    let rows = summary.losses.iter().map(|loss| {
-        let (score, command) = (format!("{:.3}", loss.score), loss.command().unwrap_or_default());
-        vec![loss.policy.clone(), loss.seed.to_string(), loss.seat.to_string(), score, command]
-    });
-    match table(&TextTable {
-        headings: &["policy", "seed", "seat", "score", "command"],
-        rows: rows.collect(),
-    }) {
-        none if none.is_empty() => none,
-        table => format!(r#"<div class="commands">{table}</div>"#),
-    }
 }

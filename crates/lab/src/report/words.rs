@@ -1,8 +1,10 @@
 //! A summary in sentences and tables, the same for a terminal and a page.
 
+use std::path::Path;
+
 use crate::schedule::Schedule;
 use crate::stats::{Estimate, Method};
-use crate::summary::{Comparison, Loss, Performance, Summary, Verdict};
+use crate::summary::{Comparison, Fate, Loss, Performance, Place, Refusal, Summary, Verdict};
 
 /// Cells of plain text, under headings.
 pub struct TextTable {
@@ -18,7 +20,7 @@ pub(super) fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -30,33 +32,161 @@ fn causes(performance: &Performance) -> String {
 impl Summary {
     pub fn headline(&self) -> String {
         let company = match (&self.field, self.schedule) {
+            (Some(field), _) if self.field_policies.len() > 1 => {
+                format!("with a mix of {} at the table", field.name)
+            }
             (Some(field), _) => format!("with three {} at the table", field.name),
             (None, Schedule::League) => "as a league".into(),
             (None, _) => "in all four seats".into(),
         };
-        let seeds = counted(self.seeds as u64, "seed");
+        let seats = match self.one_seat_seeds {
+            0 => String::new(),
+            all if all == self.seeds => " from one seat each".into(),
+            some => format!(" ({some} from one seat)"),
+        };
+        let seeds = counted(self.seeds as u64, "seed") + &seats;
+        let strict = if self.strict { ", strict replies" } else { "" };
+        let briefing = if self.briefing.is_some() { ", another briefing" } else { "" };
         let episodes = counted(self.episodes as u64, "episode");
         let method = if self.method == Method::Sequential { ", sequential intervals" } else { "" };
-        format!("{} {}, {company}: {seeds}, {episodes}{method}", self.game, self.variant)
+        format!(
+            "{} {}, {company}: {seeds}, {episodes}{strict}{briefing}{method}",
+            self.game, self.variant
+        )
     }
 
     /// The policies, and the field if it is not a baseline, each with the name to show.
     pub fn everyone(&self) -> impl Iterator<Item = (String, &Performance)> {
-        let field = self.field.iter().filter(|field| field.asked > 0);
+        let field = self.field.iter().filter(|field| field.asked + field.unscored > 0);
         let policies = self.policies.iter().map(|it| (it.name.clone(), it));
         policies.chain(field.map(|it| (format!("{} (field)", it.name), it)))
     }
 
     /// An error if a policy's score is only that of the baseline that stood in for it.
     pub fn check(&self) -> Result<(), String> {
+        if let Some((name, _)) = self.everyone().find(|(_, it)| it.unscored == it.episodes) {
+            return Err(format!("{name} ended every one of its episodes unscored"));
+        }
         let absent = self.everyone().find(|(_, it)| it.fallback_rate == 1.0);
         absent.map_or(Ok(()), |(name, it)| {
             Err(format!("{name} never played: every turn fell back ({})", causes(it)))
         })
     }
 
-    /// A sentence on the scores that lay outside the range, if any did.
-    pub fn clipping(&self) -> Option<String> {
+    /// What a reader of the scores must know: which were clipped, and which episodes had none.
+    pub fn remarks(&self) -> Vec<String> {
+        let unscored = self.everyone().filter(|(_, it)| it.unscored > 0).map(|(name, it)| {
+            let (ended, episodes) = (it.unscored, counted(it.episodes, "episode"));
+            format!("{name} ended {ended} of its {episodes} unscored; each counts as its lowest possible score.")
+        });
+        self.clipping().into_iter().chain(unscored).collect()
+    }
+
+    /// What each policy is, where its name does not say.
+    pub fn legend(&self) -> TextTable {
+        let policies = self.policies.iter().map(|it| (it.name.clone(), &it.name, &it.spec));
+        let field = self
+            .field_policies
+            .iter()
+            .map(|it| (format!("{} (field)", it.name), &it.name, &it.spec));
+        let rows = policies.chain(field).filter_map(|(shown, name, spec)| {
+            Some(vec![shown, spec.clone().filter(|spec| spec != name)?])
+        });
+        TextTable { headings: &["policy", "is"], rows: rows.collect() }
+    }
+
+    /// Empty if no policy gave a reply.
+    pub fn refusals(&self) -> TextTable {
+        let rows = self.everyone().filter_map(|(name, it)| {
+            let it = it.refusals.as_ref()?;
+            let share = |rate, part, whole| format!("{} ({part} of {whole})", percent(rate));
+            Some(vec![
+                name,
+                share(it.reply_rate, it.refused_replies, it.replies),
+                share(it.episode_rate, it.refused_episodes, it.episodes),
+            ])
+        });
+        let headings = &["policy", "replies that a strict league refuses", "episodes with one"];
+        TextTable { headings, rows: rows.collect() }
+    }
+
+    /// Each policy's first refused reply: where it was, and a sentence on it.
+    pub fn first_refusals(&self) -> impl Iterator<Item = (&Refusal, String)> {
+        self.everyone().filter_map(|(name, it)| {
+            let first = it.refusals.as_ref()?.first.as_ref()?;
+            let (Place { seed, seat, .. }, reply) = (first.place, &first.reply);
+            let wave = reply.wave.map(|wave| format!("wave {wave}, ")).unwrap_or_default();
+            let place = format!("seed {seed}, seat {seat}, {wave}turn {}", reply.turn);
+            Some((first, format!("First refusal of {name}, at {place}: {}.", reply.why)))
+        })
+    }
+
+    /// A league's verdicts, from the top of its ranking down. Empty for any other schedule.
+    pub fn pairs(&self) -> TextTable {
+        let is_league = self.schedule == Schedule::League;
+        let ranked = self.policies.iter().filter(|_| is_league);
+        let pairs =
+            ranked.flat_map(|it| self.comparisons.iter().filter(|pair| pair.policy == it.name));
+        let rows = pairs.map(|it| {
+            let verdict = match (it.verdict, it.more_seeds) {
+                (Verdict::Better, _) => "better".into(),
+                (Verdict::Worse, _) => "worse".into(),
+                (Verdict::Equal, _) => {
+                    format!("equal within {}", it.equal_within.unwrap_or_default())
+                }
+                _ if it.withheld => "none: fallbacks could explain it".into(),
+                (_, Some(more)) => format!("not yet known: about {}", counted(more, "more seed")),
+                _ => "not yet known".into(),
+            };
+            let difference = format!("{:+.3}", it.difference.mean);
+            vec![
+                it.policy.clone(),
+                it.against.clone(),
+                difference,
+                interval(it.difference),
+                verdict,
+            ]
+        });
+        let headings = &["policy", "against", "difference", "joint interval", "verdict"];
+        TextTable { headings, rows: rows.collect() }
+    }
+
+    pub(super) fn endings(&self) -> TextTable {
+        let rows = self.policies.iter().flat_map(|it| it.endings.iter().map(move |end| (it, end)));
+        let rows = rows.map(|(it, end)| {
+            let fate = match end.fate {
+                Fate::Won => "won",
+                Fate::Lost => "lost",
+                Fate::KnockedOut => "was knocked out",
+                Fate::Forfeited => "gave no valid order",
+                Fate::CutShort => "was cut short by another",
+            };
+            let rule = if end.rule.is_empty() { "not recorded" } else { &end.rule };
+            vec![
+                it.name.clone(),
+                fate.into(),
+                rule.replace('_', " "),
+                end.episodes.to_string(),
+                percent(end.episodes as f64 / it.episodes as f64),
+                format!("{:.0}", end.mean_ticks),
+            ]
+        });
+        let headings = &["policy", "result", "game's end", "episodes", "share", "mean last tick"];
+        TextTable { headings, rows: rows.collect() }
+    }
+
+    /// The command that serves the report with its episodes, if there is a folder.
+    pub fn serve_command(&self) -> Option<String> {
+        Some(format!("cogcade report {} --serve", argument(self.folder.as_ref()?)?))
+    }
+
+    /// The command that writes an episode as a replay, if there is a folder.
+    pub(super) fn open_command(&self, Place { seed, episode, .. }: Place) -> Option<String> {
+        let folder = argument(self.folder.as_ref()?)?;
+        Some(format!("cogcade report {folder} --seed {seed} --episode {episode}"))
+    }
+
+    fn clipping(&self) -> Option<String> {
         let clipped = self.everyone().filter(|(_, it)| it.clipped > 0);
         let clipped: Vec<_> =
             clipped.map(|(name, it)| format!("{} of {name}", it.clipped)).collect();
@@ -139,6 +269,10 @@ impl Comparison {
         match self.verdict {
             Verdict::Better => format!("{policy} is better than {against}."),
             Verdict::Worse => format!("{policy} is worse than {against}."),
+            Verdict::Equal => {
+                let tolerance = self.equal_within.unwrap_or_default();
+                format!("{policy} and {against} are equal within {tolerance}.")
+            }
             Verdict::Undecided if self.withheld => {
                 format!("No verdict on {policy} against {against}.")
             }
@@ -152,7 +286,7 @@ impl Comparison {
     pub fn grounds(&self) -> String {
         let (difference, margin) = (self.difference, self.fallback_margin);
         let next = match (self.verdict, self.more_seeds) {
-            (Verdict::Better | Verdict::Worse, _) => String::new(),
+            (Verdict::Better | Verdict::Worse | Verdict::Equal, _) => String::new(),
             _ if self.withheld => {
                 format!(" Fallbacks could explain up to {margin:.3}; fix them first.")
             }
@@ -171,8 +305,14 @@ impl Comparison {
 impl Loss {
     /// The command that shows it, if its replay was kept.
     pub fn command(&self) -> Option<String> {
-        let path = self.replay.as_deref()?;
-        let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
-        Some(format!("cogcade replay show {} --seat {}", shlex::try_quote(&path).ok()?, self.seat))
+        let path = argument(Path::new(self.replay.as_ref()?))?;
+        Some(format!("cogcade replay show {path} --seat {}", self.place.seat))
     }
+}
+
+/// A path as a word of a command.
+fn argument(path: &Path) -> Option<String> {
+    let path = path.display().to_string();
+    let path = if path.starts_with('-') { format!("./{path}") } else { path };
+    Some(shlex::try_quote(&path).ok()?.into_owned())
 }

@@ -118,15 +118,17 @@ impl Sweep {
     fn table(&self, candidate: Policy) -> Result<Experiment, Error> {
         let (measured, seating) = match &self.contest {
             Contest::Measured(seating) => (candidate, seating.clone()),
-            Contest::Against(policy) => (policy.clone(), Seating::Field(candidate)),
+            Contest::Against(policy) => (policy.clone(), Seating::Field(vec![candidate.into()])),
         };
         let is_prompt = |policy: &Policy| matches!(policy, Policy::Prompt { .. });
-        if is_prompt(&measured) || matches!(&seating, Seating::Field(field) if is_prompt(field)) {
+        if is_prompt(&measured)
+            || matches!(&seating, Seating::Field(field) if field.iter().any(|it| is_prompt(&it.policy)))
+        {
             let why = "a sweep plays thousands of episodes, so it seats no prompt";
             return Err(Error::BadInput(why.into()));
         }
         let models = ModelOptions::default();
-        Experiment::new(self.setup.clone(), self.variant, vec![measured], seating, &models)
+        Experiment::new(self.setup.clone(), self.variant, vec![measured.into()], seating, &models)
     }
 
     fn seed_of(&self, trial: u64) -> i64 {
@@ -161,7 +163,8 @@ impl Sweep {
         let is_team = matches!(self.contest, Contest::Measured(Seating::Team));
         for trial in trials {
             let rotation = if is_team { 0 } else { trial as usize % SEATS };
-            let result = experiment.result(self.seed_of(trial), rotation, false)?;
+            let planned = experiment.identity().planned(self.seed_of(trial), rotation, false);
+            let result = experiment.play_planned(&planned, false)?;
             stint.episodes += 1;
             on_episode();
             let (row, seats) = (&result.row, &result.row.seats);

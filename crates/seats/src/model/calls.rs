@@ -16,6 +16,7 @@ use super::provider::{Provider, Providers};
 use super::request::Call;
 use super::response::CallError;
 use super::routing::{ModelId, Wanted};
+use super::spending::Price;
 use crate::commander::Reply;
 use crate::error::{FailedAttempt, Retry, RunError};
 
@@ -81,6 +82,10 @@ impl Model {
         &self.client
     }
 
+    pub fn price(&self) -> Option<&Price> {
+        self.client.price_of(&self.id.name)
+    }
+
     /// The model, its provider and its effort, fit for a public log.
     pub fn describe(&self) -> String {
         let (name, place) =
@@ -129,6 +134,10 @@ impl Model {
         limit: Duration,
     ) -> Result<Reply, RunError> {
         let client = &self.client;
+        let hold = match self.price() {
+            Some(price) => Some(client.unless_halted(client.purse.hold(price, call)).await??),
+            None => None,
+        };
         let (mut own_streak, mut own_pause, mut is_budgeted) = (Streak::default(), None, false);
         loop {
             if !is_budgeted {
@@ -147,6 +156,9 @@ impl Model {
                 Ok(reply) => {
                     self.was_reached.store(true, Ordering::Relaxed);
                     permit.succeeded();
+                    if let Some(hold) = hold {
+                        hold.pay_for(&reply);
+                    }
                     return Ok(reply);
                 }
                 Err(error) => error,

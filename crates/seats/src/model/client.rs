@@ -13,6 +13,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use super::cache::Cache;
 use super::options::{Effort, ModelOptions};
 use super::response::{self, CallError};
+use super::spending::{Price, Purse};
 use crate::commander::Reply;
 use crate::error::{FailedAttempt, Retry, RunError};
 
@@ -32,6 +33,8 @@ pub struct Client {
     /// Calls that the budget has allowed, sent or not.
     budgeted: AtomicU64,
     sent: AtomicU64,
+    prices: Vec<Price>,
+    pub(super) purse: Purse,
     /// Why no more calls are made.
     halt: watch::Sender<Option<RunError>>,
 }
@@ -56,6 +59,8 @@ impl Client {
             most_calls: options.most_calls.unwrap_or(u64::MAX),
             budgeted: AtomicU64::new(0),
             sent: AtomicU64::new(0),
+            prices: options.prices.clone(),
+            purse: Purse::new(options.most_dollars),
             halt: watch::Sender::new(None),
         }
     }
@@ -63,6 +68,16 @@ impl Client {
     /// Requests sent so far, failed and unfinished ones included.
     pub fn calls(&self) -> u64 {
         self.sent.load(Ordering::Relaxed)
+    }
+
+    /// What the replies so far have cost, of models that have a price.
+    pub fn dollars(&self) -> f64 {
+        self.purse.spent()
+    }
+
+    pub(crate) fn price_of(&self, model: &str) -> Option<&Price> {
+        let find = |name| self.prices.iter().rfind(|it| it.model.as_deref() == name);
+        find(Some(model)).or_else(|| find(None))
     }
 
     /// Ends every wait and refuses every later call. The first reason stands, and is returned.

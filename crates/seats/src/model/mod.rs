@@ -15,6 +15,7 @@ mod request;
 mod response;
 mod routing;
 mod seat;
+mod spending;
 #[cfg(test)]
 mod tests;
 
@@ -24,3 +25,4 @@ pub use options::{Effort, ModelOptions};
 pub use provider::{NO_PROVIDER_HELP, Providers};
 pub use routing::ModelId;
 pub use seat::ModelSeat;
+pub use spending::{Price, estimate_tokens, parse_dollars};

@@ -6,14 +6,19 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::spending::Price;
+
 /// The default has no cache and no limits.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ModelOptions {
     /// The folder of cached replies.
     pub cache: Option<PathBuf>,
     pub calls_per_minute: Option<u32>,
     /// The run stops rather than make more calls. Those that a rate limit turns away are free.
     pub most_calls: Option<u64>,
+    pub prices: Vec<Price>,
+    /// The run stops rather than risk spending more. Every model then needs a price.
+    pub most_dollars: Option<f64>,
     /// `None` takes `COGCADE_EFFORT`, or else little enough for a reply to fit a turn.
     pub effort: Option<Effort>,
 }

@@ -1,6 +1,7 @@
 //! HTTP and WebSockets.
 
 mod connections;
+mod gallery;
 mod live;
 mod pages;
 mod replay;
@@ -17,6 +18,8 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::serve::ListenerExt;
 use bytes::Bytes;
+pub(crate) use gallery::gallery;
+pub use gallery::{Exhibit, Gallery};
 pub(crate) use live::live;
 pub(crate) use replay::{LoadedReplay, replay};
 use tokio::net::TcpListener;

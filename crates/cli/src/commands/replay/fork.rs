@@ -7,9 +7,9 @@ use std::sync::Arc;
 use cogcade_engine::Seat;
 use cogcade_io::file;
 use cogcade_lab::fork::Fork;
-use cogcade_seats::{Policy, Recording, Runner, transcript_path};
+use cogcade_seats::{Forecast, Policy, Recording, Runner, transcript_path};
 
-use crate::args::{EffortArgs, ForceArgs, POLICY_HELP, TurnArgs};
+use crate::args::{ForceArgs, ModelArgs, POLICY_HELP, TurnArgs};
 use crate::commands::play::explain_fallbacks;
 use crate::exit::{Exit, Outcome};
 use crate::terminal::{print, print_data, tell, tell_calls};
@@ -34,7 +34,7 @@ pub struct Args {
     #[command(flatten)]
     force: ForceArgs,
     #[command(flatten)]
-    effort: EffortArgs,
+    models: ModelArgs,
 }
 
 pub fn run(args: &Args, catalog: Catalog) -> Outcome {
@@ -60,17 +60,18 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
         }
     }
     let (policies, existing) = (fork.policies(), args.force.existing());
-    let runner = Arc::new(Runner::new(fork.setup(), policies.values(), &args.effort.options())?);
+    let runner = Arc::new(Runner::new(fork.setup(), policies.values(), &args.models.options())?);
     file::prepare_file(&out).map_err(Exit::Failed)?;
     if policies.values().any(|it| matches!(it, Policy::Prompt { .. } | Policy::Program { .. })) {
         Recording::check_vacant(&out, existing)?;
     }
 
     tell(runner.announcement());
+    tell(runner.uses_models().then(|| fork.forecast(&runner)).transpose()?.map(Forecast::sentence));
     let interrupted = runner.clone();
     interrupt::wind_up_with(move || interrupted.interrupt());
     let played = fork.play(&runner);
-    tell_calls(runner.calls());
+    tell_calls(runner.calls(), runner.dollars());
     let played = played?;
     played.recording().save(&out, &[], existing)?;
     played.check()?;

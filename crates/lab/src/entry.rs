@@ -1,0 +1,77 @@
+//! A policy as it is entered in an evaluation.
+
+use cogcade_engine::Info;
+use cogcade_engine::ledger::LABEL_RUNES;
+use cogcade_seats::Policy;
+
+/// Parts of the names of arguments whose values are never recorded.
+const SECRET_WORDS: [&str; 4] = ["key", "token", "secret", "password"];
+
+#[derive(Clone)]
+pub struct Entry {
+    pub policy: Policy,
+    /// The name that the user gave it, if any.
+    pub label: Option<String>,
+    /// The policy as it was given, if it was given as text.
+    given: Option<String>,
+}
+
+impl From<Policy> for Entry {
+    fn from(policy: Policy) -> Entry {
+        Entry { policy, label: None, given: None }
+    }
+}
+
+impl Entry {
+    /// `POLICY` or `LABEL=POLICY`. A policy has a `:` or an `@` before any `=` of its own.
+    pub fn parse(info: &Info, text: &str) -> Result<Entry, String> {
+        let labelled = text.split_once('=').filter(|(label, _)| !label.contains([':', '@']));
+        let (label, given) = labelled.map_or((None, text), |(label, it)| (Some(label), it));
+        let mut policy = Policy::parse(info, given)?;
+        if let Some(label) = label {
+            check_label(label)?;
+            // So that replays show it too. A baseline's name is part of its replay's bytes.
+            if let Policy::Prompt { label: own, .. } | Policy::Program { label: own, .. } =
+                &mut policy
+            {
+                *own = label.into();
+            }
+        }
+        Ok(Entry { policy, label: label.map(str::to_owned), given: Some(given.into()) })
+    }
+
+    /// What it is, as `--policy` takes it. A function cannot be put into words.
+    pub(crate) fn spec(&self, info: &Info) -> Option<String> {
+        match &self.policy {
+            Policy::Baseline(baseline) => Some(info.baselines[*baseline].name.into()),
+            Policy::Order { order, .. } => Some(order.to_string()),
+            Policy::Program { command, .. } => Some(format!("exec:{}", without_secrets(command))),
+            _ => self.given.clone(),
+        }
+    }
+}
+
+fn check_label(label: &str) -> Result<(), String> {
+    let is_plain = label.chars().all(|it| it.is_alphanumeric() || "_-.+".contains(it));
+    if is_plain && (1..=LABEL_RUNES).contains(&label.chars().count()) {
+        return Ok(());
+    }
+    let label = cogcade_engine::text::cut(label, 64);
+    Err(format!("a label is 1 to {LABEL_RUNES} letters, digits or any of _-.+, not {label:?}"))
+}
+
+fn without_secrets(command: &[String]) -> String {
+    let is_secret = |name: &str| SECRET_WORDS.iter().any(|it| name.to_lowercase().contains(it));
+    let words = command.iter().enumerate().map(|(index, word)| {
+        let flag = command[..index].last().filter(|it| it.starts_with('-') && !it.contains('='));
+        match word.split_once('=') {
+            _ if flag.is_some_and(|flag| is_secret(flag)) => "...".into(),
+            Some((name, _)) if is_secret(name) => format!("{name}=..."),
+            _ if word.contains([' ', '\'', '"']) => {
+                shlex::try_quote(word).unwrap_or_default().into()
+            }
+            _ => word.clone(),
+        }
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
