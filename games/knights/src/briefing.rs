@@ -5,24 +5,24 @@ use cogcade_engine::info::TICKS_PER_SECOND;
 use cogcade_engine::text::NOTE_RUNES;
 use serde_json::json;
 
-use crate::arena::shapes::{SPINNER_X, WESTMOST};
-use crate::arena::{HEIGHT, WIDTH, YARD_X};
+use crate::arena::shapes::{GAPS, SPINNER_X, WESTMOST};
+use crate::arena::{HEIGHT, INSIDE_X, WALL_X, WIDTH, YARD_X};
 use crate::config::{Role, Scenario, Tuning};
+use crate::geometry::UNITS_PER_PIXEL;
 use crate::pilot::{ARCHER_SIGHT, ARRIVAL_RADIUS, KNIGHT_SIGHT};
 use crate::rules::Hero;
 use crate::rules::heroes::MAX_SPEED;
+use crate::rules::packs::{PACK_SPACING, PACK_SPREAD, assault_size};
 use crate::rules::roster::SHOUT_LENGTH;
 use crate::view::{pixels_per_second, spawns_per_second};
 
 pub fn write(scenario: &Scenario, seat: Seat) -> String {
-    [
-        goal(scenario, seat),
-        arena(scenario),
-        fighters(&scenario.tuning),
-        orders(&scenario.tuning),
-        reply(scenario, seat),
-    ]
-    .join("\n\n")
+    let tuning = &scenario.tuning;
+    let mut parts = vec![goal(scenario, seat), arena(scenario), fighters(tuning)];
+    parts.extend(tuning.has_packs().then(|| packs(tuning)));
+    parts.extend((tuning.zombie_rush_speed > 0).then(|| rush(tuning)));
+    parts.extend([orders(tuning), reply(scenario, seat)]);
+    parts.join("\n\n")
 }
 
 /// A span of ticks, to a hundredth of a second.
@@ -52,17 +52,25 @@ The score is shared: each kill is 1 point, each wave that lasts its full time is
 
 fn arena(scenario: &Scenario) -> String {
     let (gate_x, spawn_points) = (scenario.tuning.gate_x, &scenario.march.spawn_points);
+    let entry = if scenario.tuning.has_packs() { "in packs" } else { "at a random y" };
+    let known = match scenario.tuning.version() {
+        1 => "Your view does not list them.".into(),
+        _ => format!(
+            "The gaps of both walls are centred on y = {GAPS:?}. Your view repeats them under wall, \
+             and lists no other obstacle. Heroes block each other, so two that must pass need \
+             different x. your_last_directive is your own last note."
+        ),
+    };
     format!(
         "ARENA
 It is {WIDTH} by {HEIGHT} px; x grows east and y south. The gate is the whole line x = {gate_x}. \
-    Zombies enter at a random y on x = {spawn_x}. Heroes start each wave on x = {start_x}.
-The ground is open west of x = {WESTMOST} and east of x = {east}. On each of those lines stands a \
+    Zombies enter {entry} on x = {spawn_x}. Heroes start each wave on x = {start_x}.
+The ground is open west of x = {WESTMOST} and east of x = {WALL_X}. On each of those lines stands a \
     wall with six narrow gaps. Between them are rows of pillars, with spinning blocks at x = \
     {SPINNER_X} and x = {east_spinner}. Obstacles stop bodies, arrows and maces, but not a \
-    zombie's bite. Your view does not list them.",
+    zombie's bite. {known}",
         spawn_x = spawn_points[0].x,
-        start_x = Hero::starting_point(Seat::ALL[0]).x,
-        east = WIDTH - 1 - WESTMOST,
+        start_x = Hero::starting_point(&scenario.tuning, Seat::ALL[0]).x,
         east_spinner = WIDTH - 1 - SPINNER_X,
     )
 }
@@ -96,6 +104,38 @@ Heroes turn slowly, so zombies that arrive from two sides at once are deadly.",
         shot_period = seconds(tuning.arrow_cooldown),
         arrow_speed = pixels_per_second(tuning.arrow_speed),
         arrows = blows(*arrow_damage),
+    )
+}
+
+fn packs(tuning: &Tuning) -> String {
+    let (period, distance) = (tuning.pack_ticks, tuning.zombie_spawn_x - WALL_X);
+    let last = (tuning.max_ticks - 1) / period * period;
+    format!(
+        "PACKS
+Every {every} comes an assault: {first_size} zombies in the first, and {last_size} in the last. It \
+    is split unevenly into at most {most} pack(s), each at a different gap of the east wall, chosen \
+    at random. A pack enters within {PACK_SPREAD} px of its gap's y, one zombie every {spacing}, \
+    and walks straight to the gap in {crossing}.
+Each pack is announced {warning} before it enters, in your view's packs, soonest first. gap_y is \
+    its gap, size the zombies still to enter, enters_in_ticks the wait ({TICKS_PER_SECOND} ticks \
+    are 1 s), and your_walk_ticks the time that you need to walk to its y. Every commander sees \
+    the same packs. Only a hero that stands east of the wall can fight a pack before its gap.",
+        every = seconds(period),
+        first_size = assault_size(tuning, period as u32),
+        last_size = assault_size(tuning, last as u32),
+        most = tuning.packs_at_once,
+        spacing = seconds(PACK_SPACING as i32),
+        crossing = seconds(distance * UNITS_PER_PIXEL / tuning.zombie_speed),
+        warning = seconds(tuning.pack_warning_ticks),
+    )
+}
+
+fn rush(tuning: &Tuning) -> String {
+    format!(
+        "THE RUSH
+A zombie that gets through the east wall, to x < {INSIDE_X}, rushes to the gate at {speed} px/s. It \
+    no longer lunges, but still kills any hero in its reach. Maces miss it; only arrows hurt it.",
+        speed = pixels_per_second(tuning.zombie_rush_speed),
     )
 }
 

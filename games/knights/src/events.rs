@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use cogcade_engine::seat::seat_or_none;
-use cogcade_engine::{Decision, EndRule, Event, Events, Rules, Seat, Value, object};
+use cogcade_engine::{Decision, EndRule, Event, Events, Flag, Rules, Seat, Value, object};
 use serde_json::json;
 
 use crate::config::Role;
@@ -26,6 +26,8 @@ pub struct Chronicle {
     unannounced_spawns: u32,
     next_spawn_tick: u32,
     next_lunge_tick: u32,
+    /// When a zombie got through the wall, for as long as any is through it.
+    rush_tick: Option<u32>,
     /// Oldest first.
     pub wounds: VecDeque<Wound>,
     pub wound_count: usize,
@@ -53,16 +55,14 @@ impl Knights {
         events.show(|| {
             Event::new(self.tick, "wavestart", json!({ "wave": wave, "waves": waves }))
                 .beat(format!("Wave {wave} of {waves} begins"))
+                .flag(Flag::Round)
+                .public()
         });
     }
 
     pub(crate) fn announce_wave_over(&self, end_rule: EndRule, events: &mut Events) {
         let (wave, horde) = (self.wave_number, &self.battle.horde);
-        let outcome = match end_rule {
-            EndRule::FullTime => "held",
-            EndRule::Named(_) => "lost",
-            _ => "stopped",
-        };
+        let flag = if self.ending().is_some() { Flag::End } else { Flag::Round };
         events.show(|| {
             let fields = json!({
                 "wave": wave, "waves": self.tuning().max_games, "endRule": end_rule,
@@ -70,8 +70,11 @@ impl Knights {
                 "teamKills": self.battle.team_kills(), "cleared": self.waves_cleared(),
                 "ticks": self.elapsed(), "closestCallPx": horde.closest_call,
             });
-            Event::new(self.tick, "waveover", fields)
-                .beat(format!("Wave {wave} {outcome}, with {} slain", horde.killed))
+            let caption = match self.ended_wave() {
+                Some(ended) => self.wave_in_words(wave, ended),
+                None => format!("Wave {wave} was stopped."),
+            };
+            Event::new(self.tick, "waveover", fields).beat(caption).flag(flag).public()
         });
     }
 
@@ -105,6 +108,10 @@ impl Knights {
             Seat::ALL.into_iter().for_each(|seat| self.announce_attacks(seat, events));
         }
         self.announce_lunge(events);
+        if self.tuning().zombie_rush_speed > 0 {
+            let is_on = self.battle.horde.zombies.iter().any(|it| self.tuning().rushes_at(it.at));
+            self.chronicle.rush_tick = is_on.then(|| self.chronicle.rush_tick.unwrap_or(self.tick));
+        }
         if events.wanted() {
             self.announce_dangers(events);
             self.battle.incidents.iter().for_each(|&incident| self.log_incident(incident, events));
@@ -165,19 +172,27 @@ impl Knights {
                     0 => format!("{alias} {deed} a zombie"),
                     _ => format!("{alias} {deed} {} zombies at once", earlier + 1),
                 };
-                event("kill", details).caption(caption).notable()
+                event("kill", details).caption(caption).notable().by(seat.index()).public()
             });
         }
     }
 
     fn announce_dangers(&self, events: &mut Events) {
         let (tick, horde) = (self.tick, &self.battle.horde);
+        if self.chronicle.rush_tick == Some(tick) {
+            let caption = "A zombie is through the wall, and rushes the gate";
+            events.show(|| {
+                Event::new(tick, "rush", json!({})).beat(caption).flag(Flag::Warning).public()
+            });
+        }
         if horde.alarm_tick == Some(tick) {
             let (gate_px, alive) = (horde.closest_call, horde.zombies.len());
             events.show(|| {
                 let fields = json!({ "gate_px": gate_px, "tick": tick, "alive": alive });
                 Event::new(tick, "closecall", fields)
                     .beat(format!("A zombie is {gate_px} px from the gate"))
+                    .flag(Flag::Warning)
+                    .public()
             });
         }
         if let Some(seat) = self.battle.casualty {
@@ -186,12 +201,19 @@ impl Knights {
             events.show(|| {
                 let fields =
                     json!({ "who": seat, "alias": alias, "role": alias.role, "kills": kills });
-                Event::new(tick, "casualty", fields).beat(format!("{alias} falls"))
+                Event::new(tick, "casualty", fields)
+                    .beat(format!("{alias} falls"))
+                    .flag(Flag::Out)
+                    .against(seat.index())
+                    .public()
             });
         }
         if let Some(Incident::Breach { zombie, .. }) = self.battle.incidents.last() {
             events.show(|| {
-                Event::new(tick, "breach", json!({ "zombie": zombie })).beat("The gate is breached")
+                Event::new(tick, "breach", json!({ "zombie": zombie }))
+                    .beat("The gate is breached")
+                    .flag(Flag::Out)
+                    .public()
             });
         }
     }

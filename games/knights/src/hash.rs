@@ -81,6 +81,10 @@ pub fn of(game: &Knights) -> u64 {
         shout.text.bytes().fold(&mut *hash, WordHash::word);
         point(hash.word(shout.tick), shout.at);
     }
+    // Only game version 2 has packs.
+    for pack in &horde.packs {
+        hash.word(pack.gap).word(pack.size).word(pack.due);
+    }
     hash.finish()
 }
 
@@ -88,7 +92,7 @@ pub fn of(game: &Knights) -> u64 {
 fn hero(hash: &mut WordHash, game: &Knights, seat: Seat) {
     let (hero, part, tuning) =
         (&game.battle.heroes[seat], &game.scenario().cast[seat], game.tuning());
-    let home = if game.wave_start.is_some() { Hero::starting_point(seat) } else { hero.at };
+    let home = if game.wave_start.is_some() { Hero::starting_point(tuning, seat) } else { hero.at };
     for pair in [hero.at, home, hero.velocity, hero.carry] {
         point(hash, pair);
     }

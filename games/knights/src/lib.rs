@@ -25,6 +25,7 @@ mod config;
 mod events;
 mod features;
 mod geometry;
+mod hand;
 mod hash;
 mod order;
 mod original;
@@ -35,6 +36,7 @@ mod scene;
 #[cfg(test)]
 mod tests;
 mod view;
+mod words;
 
 use cogcade_engine::Info;
 use cogcade_engine::hosting::Timing;
@@ -53,6 +55,12 @@ macro_rules! game_config {
     };
 }
 use game_config;
+
+const SIEGE: &str = game_config!(
+    r#""packTicks":192,"heroStartX":1000,"zombieSpeed":640,"zombieRushSpeed":1280"#,
+    r#""knightCooldown":8,"arrowCooldown":8,"arrowRange":240,"arrowLifeTicks":20"#,
+    r#""spawnStartPerMille":30,"spawnMaxPerMille":130,"roundTarget":200"#
+);
 
 pub const INFO: &Info = &Info {
     name: "knights-archers",
@@ -87,9 +95,17 @@ pub const INFO: &Info = &Info {
             description: "Zombies have three hit points, so they survive a knight's first swing.",
             config: game_config!(r#""zombieHp":3"#),
         },
+        Variant {
+            id: "siege",
+            name: "Siege",
+            description: "Fast packs storm changing gaps in the east wall. Each is announced eight \
+                          seconds ahead, and the squad must share them out.",
+            config: SIEGE,
+        },
     ],
     baselines: &baselines::BASELINES,
     cooperative: true,
+    lead_title: "Kills and pressure, in percent",
     lead_series: &["kills", "pressure"],
     timing: Timing {
         attempt1_ms: 4500,

@@ -8,7 +8,7 @@ use crate::config::{Role, stand_in_name};
 use crate::rules::Knights;
 
 /// The team wins with at least this many thousandths of a full score.
-const WINNING_PER_MILLE: i64 = 500;
+pub const WINNING_PER_MILLE: i64 = 500;
 const END_RULES: [&str; 5] = ["full_time", "breach", "casualty", "wall_clock", "host_error"];
 
 /// How an episode went. Arrays of four are by seat, and the others by wave.

@@ -7,7 +7,8 @@ use cogcade_engine::Seat;
 use cogcade_engine::info::TICKS_PER_SECOND;
 use serde::{Deserialize, Serialize};
 
-use crate::arena::on_map;
+use crate::arena::shapes::GAPS;
+use crate::arena::{WALL_X, on_map};
 use crate::config::{Alias, Role};
 use crate::geometry::{Heading, Point, UNITS_PER_PIXEL};
 use crate::order::Intent;
@@ -23,13 +24,19 @@ pub struct View {
     pub you: You,
     pub gate: Gate,
     pub breach: Breach,
+    /// Only in game version 2.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wall: Option<Wall>,
+    /// Soonest first, and then from north to south. Only in a game that has packs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub packs: Option<Vec<Warning>>,
     pub pressure: Pressure,
     /// Nearest to the gate first.
     pub zombies: ArrayVec<Sighting, MOST_ZOMBIES>,
     pub squad: [Ally; 3],
     pub score: Score,
     pub last_turn: Progress,
-    your_last_directive: Option<Cow<'static, str>>,
+    pub your_last_directive: Option<Cow<'static, str>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,6 +75,23 @@ pub struct Gate {
 #[derive(Serialize, Deserialize)]
 pub struct Breach {
     pub line_x: i32,
+}
+
+/// The east wall.
+#[derive(Serialize, Deserialize)]
+pub struct Wall {
+    line_x: i32,
+    gaps_y: [i32; GAPS.len()],
+}
+
+/// What is still to enter of a pack that has been announced.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Warning {
+    pub gap_y: i32,
+    pub size: u32,
+    pub enters_in_ticks: u32,
+    /// How long this hero would take to walk north or south to the gap's y.
+    your_walk_ticks: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -151,6 +175,9 @@ impl View {
     pub fn check(&self) -> Result<(), String> {
         let others = self.squad.iter().map(|it| it.pos).chain(self.zombies.iter().map(|it| it.pos));
         let mut places = others.chain([self.you.pos, self.gate.centre]).chain(self.you.choke_post);
+        if self.packs.iter().flatten().any(|pack| !GAPS.contains(&pack.gap_y)) {
+            return Err("it has a pack that is at none of the wall's gaps".into());
+        }
         places
             .all(|at| on_map(at) == at)
             .then_some(())
@@ -185,6 +212,8 @@ impl Knights {
             you: self.you(seat),
             gate: Gate { line_x: tuning.gate_x, centre: tuning.gate(), breach_ends_wave: true },
             breach: Breach { line_x: tuning.zombie_spawn_x },
+            wall: (tuning.version() > 1).then_some(Wall { line_x: WALL_X, gaps_y: GAPS }),
+            packs: tuning.has_packs().then(|| self.warnings(seat)),
             pressure: self.pressure(),
             zombies: self.sightings(),
             squad: std::array::from_fn(|_| self.ally(others.next().unwrap_or(seat))),
@@ -214,6 +243,17 @@ impl Knights {
         }
     }
 
+    fn warnings(&self, seat: Seat) -> Vec<Warning> {
+        let (y, speed) = (self.battle.heroes[seat].at.y, self.scenario().cast[seat].top_speed);
+        let warnings = self.coming_packs().iter().map(|pack| Warning {
+            gap_y: pack.gap,
+            size: pack.size,
+            enters_in_ticks: pack.due.saturating_sub(self.elapsed()),
+            your_walk_ticks: ((pack.gap - y).abs() * UNITS_PER_PIXEL / speed) as u32,
+        });
+        warnings.collect()
+    }
+
     fn you(&self, seat: Seat) -> You {
         let (tuning, part, hero) =
             (self.tuning(), self.scenario().cast[seat], &self.battle.heroes[seat]);
@@ -239,13 +279,12 @@ impl Knights {
 
     #[inline]
     fn sightings(&self) -> ArrayVec<Sighting, MOST_ZOMBIES> {
-        let speed_px_s = pixels_per_second(self.tuning().zombie_speed);
         let sightings = self.battle.horde.zombies.iter().map(|zombie| Sighting {
             id: zombie.id,
             pos: zombie.at,
             hp: zombie.hp,
             gate_px: zombie.bearings.gate_distance,
-            speed_px_s,
+            speed_px_s: pixels_per_second(self.tuning().zombie_speed_at(zombie.at)),
             lunging_at: zombie.lunging_at.map(|prey| self.scenario().cast[prey].alias),
         });
         let mut sightings: ArrayVec<_, _> = sightings.collect();

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::grid::{self, CELL, Grid, cell_of, centre_of};
-use super::{BODY, BORDER, HEIGHT, WIDTH, Walls};
+use super::{BODY, BORDER, HEIGHT, WALL_X, WIDTH, Walls, nearest_gap};
 use crate::geometry::{Point, point};
 
 /// Clockwise from north: the order in which ties are broken.
@@ -17,6 +17,15 @@ const NEIGHBOURS: [Point; 8] = [
     point(-1, 0),
     point(-1, -1),
 ];
+
+/// All that a march depends on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Course {
+    pub gate_x: i32,
+    pub spawn_x: i32,
+    /// East of the wall, zombies make straight for its nearest gap. Otherwise they drift south.
+    pub keeps_lanes: bool,
+}
 
 pub struct March {
     signposts: Grid<Signpost>,
@@ -52,7 +61,7 @@ pub struct Bearings {
 }
 
 impl March {
-    pub fn new(gate_x: i32, spawn_x: i32) -> March {
+    pub fn new(Course { gate_x, spawn_x, keeps_lanes }: Course) -> March {
         let walls = Walls::at(0);
         let nodes = nodes(&walls);
         let steps = steps_to_gate(&nodes, gate_x);
@@ -68,7 +77,11 @@ impl March {
         let signposts = Grid::from_fn(|cell| {
             let reached = |near: Point| Some(((*steps.get(near)?)?, nodes[near]?));
             let best = NEIGHBOURS.iter().filter_map(|&to| reached(cell + to)).min_by_key(|it| it.0);
+            let centre = centre_of(cell);
             let way = match (best, steps[cell]) {
+                _ if keeps_lanes && centre.x >= WALL_X => {
+                    Way::To([(WALL_X - 2 * CELL) as i16, nearest_gap(centre.y) as i16])
+                }
                 (Some((there, node)), here) if here.is_none_or(|here| there < here) => {
                     Way::To([node.x as i16, node.y as i16])
                 }

@@ -22,6 +22,17 @@ pub const BODY: i32 = 6;
 /// The east edge of the yard behind the gate's last row of walls.
 pub const YARD_X: i32 = 206;
 
+/// The east face of the east wall, which is the first that zombies meet.
+pub const WALL_X: i32 = WIDTH - 1 - shapes::WESTMOST;
+
+/// A zombie west of this is through that wall.
+pub const INSIDE_X: i32 = WALL_X - shapes::WALL_THICKNESS;
+
+/// The y of the wall's gap that is nearest to some y.
+pub fn nearest_gap(y: i32) -> i32 {
+    shapes::GAPS.into_iter().min_by_key(|gap| gap.abs_diff(y)).unwrap_or(y)
+}
+
 /// The nearest pixel of the map.
 pub fn on_map(at: Point) -> Point {
     point(at.x.clamp(0, WIDTH - 1), at.y.clamp(0, HEIGHT - 1))

@@ -15,7 +15,7 @@ pub enum Shape {
         y: i32,
         w: i32,
         h: i32,
-        /// Drawn as glass, but it blocks everything like any wall.
+        /// The original draws it as glass, but it blocks everything like any wall.
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         window: bool,
     },
@@ -48,6 +48,7 @@ pub enum Shape {
 
 /// The west face of the first row of obstacles.
 pub const WESTMOST: i32 = 268;
+pub const WALL_THICKNESS: i32 = 18;
 pub const SPINNER_X: i32 = 565;
 pub const SPINNER_RADIUS: i32 = 30;
 /// A spinner shows this many frames in a quarter turn, after which it looks as it did.
@@ -84,13 +85,13 @@ const fn spinner(cy: i32) -> Shape {
 }
 
 pub const SHAPES: [Shape; 35] = [
-    wall(WESTMOST, 10, 18, 62),
-    window(WESTMOST, 108, 18, 60),
-    wall(WESTMOST, 204, 18, 60),
-    window(WESTMOST, 300, 18, 59),
-    wall(WESTMOST, 395, 18, 60),
-    window(WESTMOST, 491, 18, 60),
-    wall(WESTMOST, 587, 18, 62),
+    wall(WESTMOST, 10, WALL_THICKNESS, 62),
+    window(WESTMOST, 108, WALL_THICKNESS, 60),
+    wall(WESTMOST, 204, WALL_THICKNESS, 60),
+    window(WESTMOST, 300, WALL_THICKNESS, 59),
+    wall(WESTMOST, 395, WALL_THICKNESS, 60),
+    window(WESTMOST, 491, WALL_THICKNESS, 60),
+    wall(WESTMOST, 587, WALL_THICKNESS, 62),
     diamond(90),
     diamond(186),
     diamond(282),
@@ -120,6 +121,20 @@ pub const SHAPES: [Shape; 35] = [
     spinner(502),
     wall(556, 569, 18, 66),
 ];
+
+/// The y of the middle of each gap in the first row of obstacles, from north to south.
+pub const GAPS: [i32; 6] = {
+    let (mut gaps, mut index) = ([0; 6], 0);
+    while index < gaps.len() {
+        if let (Shape::Rect { y, h, .. }, Shape::Rect { y: next, .. }) =
+            (SHAPES[index], SHAPES[index + 1])
+        {
+            gaps[index] = (y + h + next) / 2;
+        }
+        index += 1;
+    }
+    gaps
+};
 
 impl Shape {
     /// The north-west and south-east pixels of the smallest box around the shape.

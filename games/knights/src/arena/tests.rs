@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::grid::{cells, centre_of};
 use super::march::{March, nodes, steps_to_gate};
 use super::*;
+use crate::config::Tuning;
 use crate::rules::Rng;
 use crate::tests::vectors::VECTORS;
 
@@ -27,7 +28,8 @@ fn every_layout_has_the_originals_walls() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_march_and_the_pilots_cells_are_the_originals() {
-    let (map, walls, march) = (VECTORS.json("map.json"), Walls::at(0), March::new(40, 1178));
+    let (map, walls, march) =
+        (VECTORS.json("map.json"), Walls::at(0), March::new(Tuning::default().course()));
     let nodes = nodes(&walls);
     let steps = steps_to_gate(&nodes, 40);
     let column = |of: &dyn Fn(Point) -> Option<i32>| {
@@ -44,7 +46,7 @@ fn the_march_and_the_pilots_cells_are_the_originals() {
 #[test]
 #[ignore = "needs ../shared"]
 fn each_seed_spawns_where_the_original_does() {
-    let march = March::new(40, 1178);
+    let march = March::new(Tuning::default().course());
     for case in VECTORS.json("rng.json").as_array().unwrap() {
         let mut rng = Rng::new(case["seed"].as_i64().unwrap());
         let rows: [i32; 16] = std::array::from_fn(|_| rng.pick(&march.spawn_points).y);

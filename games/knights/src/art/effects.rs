@@ -2,13 +2,15 @@
 
 use cogcade_sprite::{Canvas, Colour, Image};
 
-use super::{BLIGHT, INK, STEEL, along, scatter, turned};
+use super::{BLIGHT, FLAME, FURY, INK, STEEL, along, scatter, turned};
 use crate::config::Tuning;
 use crate::geometry::Heading;
 
 /// A wedge longer or wider than this is drawn cut short.
 const LARGEST_WEDGE: f32 = 160.0;
-const LETTER_HEIGHT: f32 = 8.0;
+const LETTER_HEIGHT: f32 = 9.0;
+/// How far east of the spawn line a pack's badge is centred.
+pub const PACK_OFFSET: i32 = 28;
 
 pub fn arrow(colour: Colour, heading: Heading) -> Image {
     let mut canvas = turned(56, heading, 1.0);
@@ -48,13 +50,13 @@ pub fn spark(colour: Colour, age: f32) -> Image {
 /// What is left of a zombie.
 pub fn stain(variety: i32) -> Image {
     let mut canvas = turned(40, Heading((variety * 53) as u8), 1.0);
-    let ichor = BLIGHT.mix(INK, 0.55).alpha(0.4);
+    let ichor = BLIGHT.mix(INK, 0.65).alpha(0.25);
     canvas.ellipse((0.0, 0.0), (10.0, 7.0), ichor);
     for drop in 0..6 {
         let spot = along(Heading((scatter(variety, drop) * 256.0) as u8), 7.0 + 1.8 * drop as f32);
         canvas.disc(spot, 4.0 - 0.5 * drop as f32, ichor);
     }
-    let bone = STEEL.alpha(0.4);
+    let bone = STEEL.alpha(0.18);
     canvas.line(&[(-4.0, -2.0), (3.0, 3.0)], 1.5, bone).disc((4.0, -3.0), 2.2, bone).image()
 }
 
@@ -68,12 +70,33 @@ pub fn post(colour: Colour) -> Image {
     canvas.image()
 }
 
+/// The ground that a pack is about to cross, from the spawn line to the wall.
+pub fn lane(length: i32) -> Image {
+    let (mut canvas, middle) = (Canvas::new(length as u16, 60), 30.0);
+    canvas.fill(FURY.alpha(0.13));
+    for x in (20..length - 20).step_by(36).map(|x| x as f32) {
+        let chevron = [(x + 12.0, middle - 13.0), (x, middle), (x + 12.0, middle + 13.0)];
+        canvas.line(&chevron, 4.0, FURY.alpha(0.35));
+    }
+    canvas.image()
+}
+
+/// The size of a pack that has been announced: amber at first, and red within a turn of entering.
+pub fn pack(size: u32, is_near: bool) -> Image {
+    const HEIGHT: f32 = 17.0;
+    let (mut canvas, text) = (turned(48, Heading::EAST, 1.0), size.to_string());
+    let (paper, ink) = if is_near { (FURY, Colour::WHITE) } else { (INK, FLAME) };
+    canvas.disc((0.0, 0.0), 21.0, ink).disc((0.0, 0.0), 18.5, paper);
+    let corner = (-Canvas::text_width(&text, HEIGHT) / 2.0, -HEIGHT / 2.0);
+    canvas.text(&text, corner, HEIGHT, 3.0, ink).image()
+}
+
 pub fn health(colour: Colour) -> Image {
     Canvas::new(20, 4).fill(INK).rect((1.0, 1.0), (18.0, 2.0), colour).image()
 }
 
 pub fn name_tag(text: &str, colour: Colour) -> Image {
-    plaque(text, colour.mix(Colour::WHITE, 0.25), INK.alpha(0.72)).image()
+    plaque(text, INK, colour.mix(Colour::WHITE, 0.2)).image()
 }
 
 pub fn speech(text: &str, colour: Colour) -> Image {
@@ -92,9 +115,9 @@ fn plaque(text: &str, ink: Colour, paper: Colour) -> Canvas {
     let mut canvas = Canvas::new(width as u16, 20);
     canvas.rounded((0.0, 0.0), (width, 15.0), 5.0, paper).text(
         text,
-        (5.0, 3.5),
+        (5.0, 3.0),
         LETTER_HEIGHT,
-        1.4,
+        1.7,
         ink,
     );
     canvas

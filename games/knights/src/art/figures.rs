@@ -2,17 +2,17 @@
 
 use cogcade_sprite::{Canvas, Colour, Image, Point};
 
-use super::{BLIGHT, INK, SHADOW, STEEL, WOOD, turned};
+use super::{BLIGHT, FURY, INK, SHADOW, STEEL, WOOD, turned};
 use crate::config::Role;
 use crate::geometry::Heading;
 
 /// The side of a figure's sprite, which programs that read seat frames rely on.
 const SIDE: u16 = 72;
 const SCALE: f32 = 1.2;
+const ZOMBIE_SCALE: f32 = 1.5;
 const OUTLINE: f32 = 1.3;
 const SKIN: Colour = Colour::hex(0xf2c9a0);
-const RAGS: Colour = Colour::hex(0x4d5a48);
-const FURY: Colour = Colour::hex(0xff3b30);
+const RAGS: Colour = Colour::hex(0x4fae3c);
 
 fn blob(canvas: &mut Canvas, centre: Point, (rx, ry): Point, colour: Colour) {
     canvas.ellipse(centre, (rx + OUTLINE, ry + OUTLINE), INK).ellipse(centre, (rx, ry), colour);
@@ -28,12 +28,7 @@ pub fn hero(role: Role, colour: Colour, aim: Heading, is_fallen: bool) -> Image 
     if is_fallen {
         canvas.ellipse((-2.0, 2.0), (21.0, 16.0), FURY.mix(INK, 0.45).alpha(0.85));
     } else {
-        canvas.disc((0.0, 0.0), 19.0, colour.alpha(0.2)).ring(
-            (0.0, 0.0),
-            19.0,
-            1.3,
-            colour.alpha(0.75),
-        );
+        base(&mut canvas, role, colour);
     }
     match role {
         Role::Knight => knight(&mut canvas, tint(colour), tint(STEEL)),
@@ -45,6 +40,18 @@ pub fn hero(role: Role, colour: Colour, aim: Heading, is_fallen: bool) -> Image 
         }
     }
     canvas.image()
+}
+
+/// A knight stands on a square shield and an archer on an arrowhead, which tells them apart even
+/// where the figures are too small to make out.
+fn base(canvas: &mut Canvas, role: Role, colour: Colour) {
+    let outline: &[Point] = match role {
+        Role::Knight => {
+            &[(-17.0, -17.0), (17.0, -17.0), (17.0, 17.0), (-17.0, 17.0), (-17.0, -17.0)]
+        }
+        Role::Archer => &[(26.0, 0.0), (-17.0, 20.0), (-12.0, 0.0), (-17.0, -20.0), (26.0, 0.0)],
+    };
+    canvas.line(outline, 7.0, INK).line(outline, 4.0, Colour::WHITE).polygon(outline, colour);
 }
 
 fn knight(canvas: &mut Canvas, colour: Colour, steel: Colour) {
@@ -107,19 +114,15 @@ pub fn weapon(role: Role, aim: Heading, is_ready: bool) -> Image {
 pub struct Gait {
     pub leads_with_left: bool,
     pub is_wounded: bool,
-    pub is_lunging: bool,
+    pub is_charging: bool,
 }
 
 pub fn zombie(heading: Heading, gait: Gait) -> Image {
-    let mut canvas = turned(SIDE, heading, SCALE);
-    let flesh = if gait.is_wounded {
-        BLIGHT.mix(Colour::hex(0xb9b39a), 0.6)
-    } else {
-        BLIGHT.mix(RAGS, 0.25)
-    };
+    let mut canvas = turned(SIDE, heading, ZOMBIE_SCALE);
+    let flesh = if gait.is_wounded { BLIGHT.mix(Colour::WHITE, 0.6) } else { BLIGHT };
     canvas.ellipse((0.0, 0.0), (12.0, 13.5), SHADOW);
-    if gait.is_lunging {
-        canvas.glow((2.0, 0.0), 25.0, FURY.alpha(0.9));
+    if gait.is_charging {
+        canvas.glow((0.0, 0.0), 23.0, FURY.alpha(0.9));
     }
     for (side, leads) in [(-1.0, gait.leads_with_left), (1.0, !gait.leads_with_left)] {
         let (reach, heel) = if leads { (16.0, -8.5) } else { (12.5, -4.5) };
@@ -130,7 +133,7 @@ pub fn zombie(heading: Heading, gait: Gait) -> Image {
     blob(&mut canvas, (2.5, 0.0), (5.6, 5.2), flesh);
     canvas.line(&[(-1.0, -2.5), (1.0, -0.5), (-0.5, 1.5)], 1.0, flesh.mix(INK, 0.55));
     for side in [-2.2, 2.2] {
-        canvas.disc((5.6, side), 1.3, if gait.is_lunging { FURY } else { INK });
+        canvas.disc((5.6, side), 1.3, if gait.is_charging { FURY } else { INK });
     }
     if gait.is_wounded {
         canvas.disc((-1.5, 6.0), 3.0, FURY.mix(INK, 0.25));

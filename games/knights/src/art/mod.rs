@@ -1,4 +1,5 @@
 //! Every picture, painted in code: a torchlit courtyard that gives way to a graveyard in the east.
+//! The scenery is dim and grey, so that whatever is bright or coloured is part of the fight.
 
 pub mod effects;
 pub mod figures;
@@ -18,6 +19,7 @@ const SHADOW: Colour = Colour::BLACK.alpha(0.35);
 const STEEL: Colour = Colour::hex(0xd9e0ec);
 const WOOD: Colour = Colour::hex(0x8a5a30);
 const FLAME: Colour = Colour::hex(0xffb648);
+const FURY: Colour = Colour::hex(0xff3b30);
 const BLIGHT: Colour = Colour::hex(0x8df05a);
 
 fn at(point: Point) -> cogcade_sprite::Point {

@@ -1,11 +1,13 @@
 //! The built-in policies. Each decides from its seat's view.
 
 mod champion;
-mod rebuild;
+
+use std::sync::OnceLock;
 
 use cogcade_engine::info::Baseline;
 
-use crate::arena::WIDTH;
+use crate::arena::shapes::SPIN_FRAMES;
+use crate::arena::{WIDTH, Walls};
 use crate::config::{Alias, Role, Tuning};
 use crate::geometry::{Point, point, squared};
 use crate::order::{Intent, Order};
@@ -27,7 +29,7 @@ pub const BASELINES: [Baseline; 3] = [
     Baseline {
         name: "champion",
         aliases: &[],
-        description: "Fights near the spawn line, and tries its orders out in a simulation first.",
+        description: "Fights near the spawn line, shares out the packs of a siege, and tries its orders out in a simulation first.",
     },
 ];
 
@@ -41,8 +43,16 @@ const MOB_RADIUS: i32 = 90;
 const REFUGE_X: i32 = 120;
 
 /// Where a hero waits, but for the walls.
-pub fn post(Alias { role, rank }: Alias) -> Point {
+fn post(Alias { role, rank }: Alias) -> Point {
     point(if role == Role::Knight { 560 } else { 300 }, if rank % 2 == 0 { 240 } else { 420 })
+}
+
+/// Where a hero waits on some tick. A spinner may be in the way, and the search for room is slow.
+pub fn choke_post(alias: Alias, tick: u32) -> Point {
+    static POSTS: [[OnceLock<Point>; 4]; SPIN_FRAMES] =
+        [const { [const { OnceLock::new() }; 4] }; SPIN_FRAMES];
+    let known = &POSTS[Walls::frame(tick)][2 * alias.role as usize + usize::from(alias.rank % 2)];
+    *known.get_or_init(|| Walls::at(tick).snap(post(alias)))
 }
 
 fn hold_post(View { you, .. }: &View) -> Order {

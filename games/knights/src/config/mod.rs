@@ -4,7 +4,7 @@ mod cast;
 mod tuning;
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use cogcade_engine::config::{self, Common, NAME_RUNES, bounded};
 use cogcade_engine::{BySeat, Object, SEATS, Seat, Value, object, to_value};
@@ -12,8 +12,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::arena::WIDTH;
-use crate::arena::march::March;
+use crate::arena::march::{Course, March};
+use crate::arena::{BODY, BORDER, WALL_X, WIDTH};
 use crate::geometry::squared;
 use crate::pilot::Perches;
 use crate::rules::wedge_reach;
@@ -22,6 +22,10 @@ pub use cast::{Alias, Part, Role, Team};
 pub use tuning::Tuning;
 
 const FEWEST_SPAWN_POINTS: usize = 120;
+/// Assaults come at most once a second.
+const FEWEST_PACK_TICKS: i32 = 24;
+/// The open ground east of the wall, where packs must enter.
+const PACK_SPAWN_X: RangeInclusive<i32> = WALL_X + BODY + 1..=WIDTH - 1 - BORDER - BODY;
 /// The original checks few upper bounds, so its replays may go this far beyond the schema's.
 const LARGEST_REPLAY_VALUE: i64 = 1_000_000;
 const MOST_REPLAY_WAVES: i64 = 1000;
@@ -145,6 +149,12 @@ impl Config {
         if tuning.spawn_max_per_mille < tuning.spawn_start_per_mille {
             return Err("spawnMaxPerMille must be at least spawnStartPerMille".into());
         }
+        if tuning.has_packs() {
+            if tuning.pack_ticks < FEWEST_PACK_TICKS {
+                return Err(format!("packTicks must be 0, or at least {FEWEST_PACK_TICKS}"));
+            }
+            config::within("with packTicks, zombieSpawnX", tuning.zombie_spawn_x, PACK_SPAWN_X)?;
+        }
         let scenario = Scenario::new(settings.cast(&tuning)?, tuning)?;
         Ok(Config { settings: Arc::new(settings), scenario: Arc::new(scenario) })
     }
@@ -195,6 +205,7 @@ fn check_replay(numbers: &Object) -> Result<(), String> {
         let bound = |name: &str| SCHEMA["properties"][key][name].as_i64().unwrap_or(0);
         let bounds = match key.as_str() {
             "num_agents" | "minPlayers" | "knightArcBrads" => bound("minimum")..=bound("maximum"),
+            key if Tuning::VERSION_2_KEYS.contains(&key) => bound("minimum")..=bound("maximum"),
             "gateX" => 1..=WIDTH.into(),
             "maxGames" => 1..=MOST_REPLAY_WAVES,
             // A wave with no time limit.
@@ -225,16 +236,16 @@ impl Settings {
     }
 }
 
-/// Nearly every config has the usual gate and spawn line, and shares one march.
+/// Nearly every config has the usual gate and spawn line, and shares one of two marches.
 fn march(tuning: &Tuning) -> Result<Arc<March>, String> {
-    let lines = |tuning: &Tuning| (tuning.gate_x, tuning.zombie_spawn_x);
-    static USUAL: LazyLock<Arc<March>> = LazyLock::new(|| {
-        let Tuning { gate_x, zombie_spawn_x, .. } = Tuning::default();
-        Arc::new(March::new(gate_x, zombie_spawn_x))
-    });
-    let (gate_x, spawn_x) = lines(tuning);
-    let is_usual = (gate_x, spawn_x) == lines(&Tuning::default());
-    let march = if is_usual { USUAL.clone() } else { Arc::new(March::new(gate_x, spawn_x)) };
+    static USUAL: [OnceLock<Arc<March>>; 2] = [const { OnceLock::new() }; 2];
+    let course @ Course { gate_x, spawn_x, keeps_lanes } = tuning.course();
+    let lay_out = || Arc::new(March::new(course));
+    let march = if course == (Course { keeps_lanes, ..Tuning::default().course() }) {
+        USUAL[usize::from(keeps_lanes)].get_or_init(lay_out).clone()
+    } else {
+        lay_out()
+    };
     match march.spawn_points.len() {
         FEWEST_SPAWN_POINTS.. => Ok(march),
         rows => Err(format!(

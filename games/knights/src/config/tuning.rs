@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::arena::HEIGHT;
+use crate::arena::march::Course;
+use crate::arena::{HEIGHT, INSIDE_X};
 use crate::geometry::{Point, point};
 
 macro_rules! tuning {
@@ -105,9 +106,49 @@ tuning! {
     round_target = 90 in 1..=1000,
     /// Thousandths of a point shared out among the seats by their kills.
     credit_epsilon_per_mille = 4 in 0..=999,
+    /// Ticks from one assault by packs to the next, or 0 for zombies that come one by one. Packs
+    /// need game version 2.
+    pack_ticks = 0 in 0..=2304,
+    /// The most packs in one assault, each at its own gap in the east wall.
+    packs_at_once = 4 in 1..=6,
+    /// How long before it enters a pack is announced.
+    pack_warning_ticks = 192 in 0..=960,
+    /// Unless this is 0, a zombie that is through the east wall rushes the gate at this speed. It
+    /// chases nobody, and only arrows hurt it. Rushing needs game version 2.
+    zombie_rush_speed = 0 in 0..=2048,
+    /// The line on which heroes start a wave. Any but the default needs game version 2.
+    hero_start_x = 186 in 16..=1218,
 }
 
 impl Tuning {
+    /// The keys that a replay header of game version 1 leaves out.
+    pub const VERSION_2_KEYS: [&str; 5] =
+        ["packTicks", "packsAtOnce", "packWarningTicks", "zombieRushSpeed", "heroStartX"];
+
+    pub fn version(&self) -> u32 {
+        let starts_elsewhere = self.hero_start_x != Tuning::default().hero_start_x;
+        if self.has_packs() || self.zombie_rush_speed > 0 || starts_elsewhere { 2 } else { 1 }
+    }
+
+    #[inline]
+    pub fn has_packs(&self) -> bool {
+        self.pack_ticks > 0
+    }
+
+    #[inline]
+    pub fn rushes_at(&self, at: Point) -> bool {
+        self.zombie_rush_speed > 0 && at.x < INSIDE_X
+    }
+
+    #[inline]
+    pub fn zombie_speed_at(&self, at: Point) -> i32 {
+        if self.rushes_at(at) { self.zombie_rush_speed } else { self.zombie_speed }
+    }
+
+    pub fn course(&self) -> Course {
+        Course { gate_x: self.gate_x, spawn_x: self.zombie_spawn_x, keeps_lanes: self.has_packs() }
+    }
+
     /// The middle of the gate.
     pub fn gate(&self) -> Point {
         point(self.gate_x, HEIGHT / 2)

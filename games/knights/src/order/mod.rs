@@ -12,7 +12,7 @@ use cogcade_engine::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::arena::{HEIGHT, WIDTH, Walls};
+use crate::arena::{HEIGHT, WIDTH};
 use crate::baselines;
 use crate::config::Tuning;
 use crate::geometry::Point;
@@ -155,7 +155,7 @@ impl Orders for Knights {
 
     fn view(&self, seat: Seat) -> View {
         let mut view = self.view_of(seat);
-        view.you.choke_post = Some(Walls::at(self.tick).snap(baselines::post(view.you.id)));
+        view.you.choke_post = Some(baselines::choke_post(view.you.id, self.tick));
         view.you.panic_px = Some(self.tuning().archer_panic_px.max(1));
         view
     }

@@ -7,7 +7,7 @@ use cogcade_engine::{Object, SEATS, Value, object};
 use serde_json::json;
 
 use crate::arena::shapes::map_spec;
-use crate::config::{Config, Slot};
+use crate::config::{Config, Slot, Tuning};
 use crate::hash::RESPAWN_TICKS;
 use crate::rules::heroes::{
     ACCELERATION, BOUNCE_PERCENT, FRICTION, MAX_SPEED, STOP_SPEED, TURN_RATE,
@@ -77,6 +77,9 @@ pub(super) fn write(config: &Config, common: &Common) -> String {
         "maxGameTicks": tuning.max_ticks, "slots": slots, "sprayDamage": 3,
         "mapSpec": *MAP_SPEC,
     })));
+    if tuning.version() == 1 {
+        header.retain(|key, _| !Tuning::VERSION_2_KEYS.contains(&key.as_str()));
+    }
     if common.model.is_empty() {
         header.shift_remove("model");
     }

@@ -45,7 +45,8 @@ pub fn find_marks(battle: &Battle, marks: &mut Vec<Marks>) {
     marks.extend(battle.horde.zombies.iter().map(|zombie| {
         let distances = floor(wide::i32x4::from_array(zombie.distances2.0).round_float().sqrt());
         let flight_ticks = floor(distances * UNITS_PER_PIXEL as f32 / tuning.arrow_speed as f32);
-        let (walked, onward) = (flight_ticks * tuning.zombie_speed as f32, zombie.bearings.onward);
+        let walked = flight_ticks * tuning.zombie_speed_at(zombie.at) as f32;
+        let onward = zombie.bearings.onward;
         let length = (zombie.bearings.onward_length * UNITS_PER_PIXEL) as f32;
         let shifts =
             [onward.x, onward.y].map(|part| (walked * part as f32 / length).fast_trunc_int());

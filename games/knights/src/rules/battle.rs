@@ -94,12 +94,16 @@ impl Battle {
     }
 
     /// Clears the field and lines the heroes up.
-    pub fn begin_wave(&mut self) {
+    pub fn begin_wave(&mut self, tick: u32, rng: &mut Rng) {
         self.horde = Horde::new(&self.scenario);
         self.arrows.clear();
         self.casualty = None;
+        let (tuning, walls) = (&self.scenario.tuning, Walls::at(tick));
         for (seat, hero) in self.heroes.iter_mut() {
-            hero.at = Hero::starting_point(seat);
+            hero.at = walls.snap(Hero::starting_point(tuning, seat));
+        }
+        if tuning.has_packs() {
+            self.horde.announce_packs(tuning, 0, rng);
         }
     }
 

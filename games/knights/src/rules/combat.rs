@@ -88,6 +88,7 @@ impl Battle {
                 if in_wedge(&self.scenario.tuning, aim, zombie.at - knight)
                     && zombie.is_alive()
                     && zombie.struck_by & mark == 0
+                    && !self.scenario.tuning.rushes_at(zombie.at)
                     && walls.is_clear(knight, zombie.at)
                 {
                     zombie.struck_by |= mark;

@@ -8,7 +8,7 @@ use wide::f32x4;
 use super::battle::Battle;
 use super::buttons::Buttons;
 use crate::arena::{BODY, WIDTH, Walls};
-use crate::config::{Part, Scenario, Team};
+use crate::config::{Part, Scenario, Team, Tuning};
 use crate::geometry::{Axis, Heading, Point, Points, UNITS_PER_PIXEL, point};
 
 /// A knight's top speed on each axis, in units a tick.
@@ -57,8 +57,8 @@ impl Hero {
         Hero { at, aim, ..Hero::default() }
     }
 
-    pub fn starting_point(seat: Seat) -> Point {
-        Team::Red.base() + point(0, 120 * (seat.index() as i32 - 1))
+    pub fn starting_point(tuning: &Tuning, seat: Seat) -> Point {
+        point(tuning.hero_start_x, Team::Red.base().y + 120 * (seat.index() as i32 - 1))
     }
 
     pub fn is_ready(&self) -> bool {

@@ -4,6 +4,7 @@ use cogcade_engine::{BySeat, EndRule, SEATS, Seat};
 use wide::f32x4;
 
 use super::battle::{BREACH, Battle, CASUALTY, Incident, Moment};
+use super::packs::Pack;
 use super::rng::Rng;
 use crate::arena::Walls;
 use crate::arena::march::Bearings;
@@ -28,6 +29,10 @@ pub struct Horde {
     pub killed: u32,
     /// Progress toward the next spawn.
     pub spawn_credit: i32,
+    /// Soonest first.
+    pub packs: Vec<Pack>,
+    /// The tick of the wave at which the last assault to be announced is due.
+    pub announced_until: u32,
     /// The shortest walk to the gate that any zombie has had left, and when.
     pub closest_call: i32,
     pub closest_call_tick: Option<u32>,
@@ -69,6 +74,8 @@ impl Horde {
             spawned: 0,
             killed: 0,
             spawn_credit: 0,
+            packs: Vec::new(),
+            announced_until: 0,
             closest_call: scenario.march.spawn_distance,
             closest_call_tick: None,
             alarm_tick: None,
@@ -129,17 +136,19 @@ impl Zombie {
         let (tuning, start) = (&scenario.tuning, self.at);
         let distances = heroes.distances2(start);
         let is_lured =
-            distances.simd_le(f32x4::splat(squared(tuning.zombie_lunge_px) as f32)).any();
+            distances.simd_le(f32x4::splat(squared(tuning.zombie_lunge_px) as f32)).any()
+                && !tuning.rushes_at(start);
         self.lunging_at = is_lured.then(|| {
             let is_nearest = distances.simd_eq(f32x4::splat(distances.fast_reduce_min()));
             Seat::ALL[is_nearest.to_bitmask().trailing_zeros() as usize]
         });
         let Bearings { onward, onward_length, .. } = self.bearings;
+        let speed = tuning.zombie_speed_at(start);
         let mut stride = match self.lunging_at {
-            None => onward.map(|part| part * tuning.zombie_speed / onward_length),
+            None => onward.map(|part| part * speed / onward_length),
             Some(prey) => {
                 let at = point(whole(heroes.x)[prey], whole(heroes.y)[prey]);
-                (at - start).scaled_to(tuning.zombie_speed)
+                (at - start).scaled_to(speed)
             }
         };
         if self.veer_ticks > 0 {
@@ -208,6 +217,9 @@ impl Battle {
     #[inline]
     fn spawn(&mut self, now: Moment, room: usize, rng: &mut Rng) {
         let (scenario, horde) = (&*self.scenario, &mut self.horde);
+        if scenario.tuning.has_packs() {
+            return horde.admit_packs(scenario, now.elapsed, room, rng);
+        }
         let credit = horde.spawn_credit + scenario.tuning.spawn_rate(now.elapsed);
         horde.spawn_credit = credit % SPAWN_COST;
         horde.has_newcomers = credit >= SPAWN_COST;

@@ -6,6 +6,7 @@ mod combat;
 pub mod heroes;
 mod horde;
 mod input;
+pub mod packs;
 mod rng;
 pub mod roster;
 
@@ -15,7 +16,7 @@ use crate::config::{Config, Scenario, Team, Tuning};
 use crate::events::Chronicle;
 use crate::order::Directives;
 use crate::pilot::Pilot;
-pub use battle::{Battle, Incident, Moment};
+pub use battle::{BREACH, Battle, Incident, Moment};
 use buttons::Buttons;
 pub use combat::{in_wedge, wedge_reach};
 pub use heroes::Hero;
@@ -60,6 +61,8 @@ pub struct Wave {
     pub end_rule: EndRule,
     pub kills: u32,
     pub closest_call: i32,
+    /// The first hero to fall.
+    pub casualty: Option<Seat>,
 }
 
 impl Rules for Knights {
@@ -97,6 +100,10 @@ impl Rules for Knights {
             ticks,
             scores: 0.0..=1.0 + f64::from(credit) / 1000.0,
         }
+    }
+
+    fn version(config: &Config) -> u32 {
+        config.scenario.tuning.version()
     }
 
     fn tick(&self) -> u32 {
@@ -179,6 +186,11 @@ impl Knights {
         self.waves.get(self.wave_number as usize - 1)
     }
 
+    /// The packs that have been announced. Those of a wave that is over will never come.
+    pub(crate) fn coming_packs(&self) -> &[packs::Pack] {
+        if self.phase() == Phase::Playing { &self.battle.horde.packs } else { &[] }
+    }
+
     pub(crate) fn waves_cleared(&self) -> u32 {
         self.waves.iter().filter(|wave| wave.end_rule == EndRule::FullTime).count() as u32
     }
@@ -200,7 +212,7 @@ impl Knights {
         if self.countdown == 0 {
             (self.phase, self.wave_start) = (Phase::Playing, Some(self.tick));
             self.has_fought = true;
-            self.battle.begin_wave();
+            self.battle.begin_wave(self.tick, &mut self.rng);
             self.announce_phase(events);
             self.announce_wave_start(events);
         }
@@ -222,7 +234,8 @@ impl Knights {
 
     pub(crate) fn log_wave(&mut self, end_rule: EndRule) {
         let (kills, closest_call) = (self.battle.horde.killed, self.battle.horde.closest_call);
-        self.waves.push(Wave { ticks: self.elapsed(), end_rule, kills, closest_call });
+        let casualty = self.battle.casualty;
+        self.waves.push(Wave { ticks: self.elapsed(), end_rule, kills, closest_call, casualty });
     }
 
     pub(crate) fn close_wave(&mut self) {

@@ -30,6 +30,11 @@ impl Rng {
         a.wrapping_add(b)
     }
 
+    /// A whole number below a small bound, from the output's high bits, which are its best.
+    pub fn below(&mut self, bound: usize) -> usize {
+        (((self.next() >> 32) * bound as u64) >> 32) as usize
+    }
+
     /// One of at least two choices.
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         let last = choices.len() as u64 - 1;

@@ -9,16 +9,19 @@ use crate::art::{effects, figures};
 use crate::config::Role;
 use crate::geometry::{Point, point, squared};
 use crate::order::Intent;
+use crate::rules::Hero;
 
 const HEADINGS: u16 = 32;
-/// Labels name a hero by its seat, and tags by its rank: its role shows in its figure.
+/// Labels name a hero by its seat. The tag that people read has its alias.
 const GREEK: [&str; 4] = ["alpha", "beta", "gamma", "delta"];
 /// A seat hears shouts made within this distance.
 const EARSHOT: i32 = 247;
 /// How far above a hero's centre its health, name and shout are centred.
-const HEALTH_RISE: i32 = 26;
-const NAME_RISE: i32 = 34;
-const SHOUT_RISE: i32 = 54;
+const HEALTH_RISE: i32 = 29;
+const NAME_RISE: i32 = 38;
+const SHOUT_RISE: i32 = 59;
+/// The room that a name or a shout takes up.
+const PLAQUE: Point = point(112, 16);
 
 impl Stage<'_> {
     pub(super) fn hero(&mut self, seat: Seat) {
@@ -30,25 +33,29 @@ impl Stage<'_> {
         let (team, role, (aim, number)) =
             (part.team.name(), part.role(), rounded(hero.aim, HEADINGS));
 
+        // The lobby's heroes stand in a heap, so they are shown lined up for the wave.
+        let is_waiting = game.phase == Phase::Lobby;
+        let at = if is_waiting { Hero::starting_point(game.tuning(), seat) } else { hero.at };
+
         let whose = if self.audience == Audience::Seat(seat) { "self" } else { "player" };
         let side = if hero.aim.faces_west() { "left" } else { "right" };
         let variant = with_flags(index * HEADINGS + number, [hero.aim.faces_west(), hero.fallen]);
         let label = format_args!("{whose} {team} {side}");
         let look =
             Look(sprite::HERO + variant, label, || figures::hero(role, colour, aim, hero.fallen));
-        self.put(object::HERO + index, hero.at, Depth::Hero, look);
+        self.put(object::HERO + index, at, Depth::Hero, look);
         if hero.fallen {
             return;
         }
 
         let label = format_args!("hp {0}/{0}", game.tuning().hit_points);
         let look = Look(sprite::HEALTH + index, label, || effects::health(colour));
-        self.put(object::HEALTH + index, above(hero.at, HEALTH_RISE), Depth::Tag, look);
+        self.put(object::HEALTH + index, above(at, HEALTH_RISE), Depth::Tag, look);
         let label = format_args!("identity {team} {} gun", GREEK[seat.index()]);
-        let look = Look(sprite::NAME_TAG + index, label, || {
-            effects::name_tag(GREEK[usize::from(part.alias.rank)], colour)
-        });
-        self.put(object::NAME_TAG + index, above(hero.at, NAME_RISE), Depth::Tag, look);
+        let look =
+            Look(sprite::NAME_TAG + index, label, || effects::name_tag(part.alias.name(), colour));
+        let place = self.free_place(above(at, NAME_RISE));
+        self.put(object::NAME_TAG + index, place, Depth::Tag, look);
 
         if let Some(swing) = hero.swing {
             let (aim, number) = rounded(swing.aim, HEADINGS);
@@ -57,7 +64,7 @@ impl Stage<'_> {
             self.put(object::SWING + index, hero.at, Depth::Swing, look);
         }
         if !matches!(self.audience, Audience::Seat(_)) {
-            self.weapon(seat);
+            self.weapon(seat, at);
         }
         // Other seats are never told an order's target.
         let task = game.directives.tasks[seat];
@@ -70,14 +77,14 @@ impl Stage<'_> {
         }
     }
 
-    fn weapon(&mut self, seat: Seat) {
+    fn weapon(&mut self, seat: Seat, at: Point) {
         let (hero, part) = (&self.game.battle.heroes[seat], self.game.scenario().cast[seat]);
         let (index, (aim, number)) = (seat.index() as u16, rounded(hero.aim, HEADINGS));
         let name = if part.role() == Role::Knight { "mace" } else { "bow" };
         let id = sprite::WEAPON + with_flags(index * HEADINGS + number, [hero.is_ready()]);
         let label = format_args!("cog {name} {}", part.team.name());
         let look = Look(id, label, || figures::weapon(part.role(), aim, hero.is_ready()));
-        self.put(object::WEAPON + index, hero.at, Depth::Weapon, look);
+        self.put(object::WEAPON + index, at, Depth::Weapon, look);
     }
 
     /// A seat finds a shout where it was made. For spectators it follows its hero.
@@ -89,7 +96,7 @@ impl Stage<'_> {
                     continue;
                 }
                 Audience::Seat(_) => shout.at,
-                _ => above(heroes[shout.seat].at, SHOUT_RISE),
+                _ => self.free_place(above(heroes[shout.seat].at, SHOUT_RISE)),
             };
             let (index, team) =
                 (shout.seat.index(), self.game.scenario().cast[shout.seat].team.name());
@@ -98,6 +105,21 @@ impl Stage<'_> {
             let look = Look(sprite::SHOUT + index as u16, label, paint);
             self.put(object::SHOUT + index as u16, at, Depth::Shout, look);
         }
+    }
+
+    /// Where a name or a shout covers none of those already drawn: further up, or down if the board
+    /// ends. A seat's are never moved, since programs tell whose they are by where they lie.
+    fn free_place(&mut self, wanted: Point) -> Point {
+        if let Audience::Seat(_) = self.audience {
+            return wanted;
+        }
+        let covers =
+            |a: Point, b: Point| (a.x - b.x).abs() < PLAQUE.x && (a.y - b.y).abs() < PLAQUE.y;
+        let rows = (BORDER..=wanted.y).rev().chain(wanted.y..HEIGHT);
+        let mut places = rows.map(|y| point(wanted.x, y));
+        let free = places.find(|&at| !self.plaques.iter().any(|&taken| covers(at, taken)));
+        self.plaques.extend(free);
+        free.unwrap_or(wanted)
     }
 
     fn sees(&self, other: Seat) -> bool {

@@ -6,6 +6,9 @@ pub mod sprite {
     pub const WALKABILITY: u16 = 2;
     pub const BREACH: u16 = 3;
     pub const GATE: u16 = 4;
+    /// The map under another label, for a seat between waves.
+    pub const IDLE_MAP: u16 = 6;
+    pub const LANE: u16 = 7;
     pub const MARKER: u16 = 10;
     pub const SPINNER: u16 = 20;
     pub const STAIN: u16 = 40;
@@ -19,6 +22,7 @@ pub mod sprite {
     pub const SWING: u16 = 700;
     pub const WEAPON: u16 = 1000;
     pub const HERO: u16 = 2000;
+    pub const PACK: u16 = 3000;
 }
 
 /// The first id of each family of objects.
@@ -38,6 +42,9 @@ pub mod object {
     pub const HEALTH: u16 = 170;
     pub const NAME_TAG: u16 = 180;
     pub const SHOUT: u16 = 190;
+    /// One of each for each gap.
+    pub const LANE: u16 = 200;
+    pub const PACK: u16 = 210;
     /// One for each place in a cycle of [`CYCLE`].
     pub const STAIN: u16 = 2000;
     pub const SPARK: u16 = 6000;

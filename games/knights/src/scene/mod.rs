@@ -3,12 +3,16 @@
 
 mod heroes;
 mod ids;
+mod warnings;
 mod wounds;
 
 use std::fmt::Display;
 
 use cogcade_engine::info::TICKS_PER_SECOND;
-use cogcade_engine::{Audience, Ledger, Object, Phase, Presentation, Seat, Standing, Timeline};
+use cogcade_engine::{
+    Audience, Controls, Form, Hand, Ledger, Object, Phase, Presentation, Rules, Seat, Standing,
+    Timeline,
+};
 use cogcade_sprite::{Colour, Image, Scene};
 
 use crate::arena::shapes::{SPIN_FRAMES, spinners};
@@ -28,6 +32,8 @@ struct Stage<'a> {
     game: &'a Knights,
     audience: Audience,
     scene: &'a mut Scene,
+    /// Where names and shouts have been put.
+    plaques: Vec<Point>,
 }
 
 /// A sprite: its id, its label, and how to paint it the first time.
@@ -36,8 +42,9 @@ struct Look<L, P>(u16, L, P);
 impl Presentation for Knights {
     fn draw(&self, audience: Audience, scene: &mut Scene) {
         scene.viewport(WIDTH as u16, HEIGHT as u16);
-        let mut stage = Stage { game: self, audience, scene };
+        let mut stage = Stage { game: self, audience, scene, plaques: Vec::new() };
         stage.arena();
+        stage.warnings();
         // Between waves the last horde lingers in the state, but has left the field.
         if self.wave_start.is_some() {
             self.battle.horde.zombies.iter().for_each(|zombie| stage.zombie(zombie));
@@ -73,6 +80,35 @@ impl Presentation for Knights {
             alive: !self.battle.heroes[seat].fallen,
             stats: stats.map(|(name, count)| (name, count.into())).into(),
         }
+    }
+
+    fn goal(&self) -> String {
+        self.goal_in_words()
+    }
+
+    fn outcome(&self) -> Option<String> {
+        Some(self.outcome_in_words())
+    }
+
+    fn fate(&self, seat: Seat) -> Option<String> {
+        self.battle.heroes[seat].fallen.then(|| format!("Bitten in wave {}", self.wave_number))
+    }
+
+    fn announcement(&self) -> Option<String> {
+        let wave = self.ended_wave().filter(|_| self.ending().is_none())?;
+        Some(self.wave_in_words(self.wave_number, wave))
+    }
+
+    fn form(&self, seat: Seat) -> Form {
+        self.order_form(seat)
+    }
+
+    fn controls(&self, seat: Seat) -> Option<Controls> {
+        Some(self.hand_controls(seat))
+    }
+
+    fn hand_action(&self, seat: Seat, hand: &mut Hand) -> Vec<u32> {
+        self.hand_choices(seat, hand)
     }
 
     fn describe(order: &Order) -> (String, String) {
@@ -132,6 +168,9 @@ impl Stage<'_> {
             self.scene.sprite(sprite::WALKABILITY, "walkability map", || map::WALKABILITY.clone());
             if game.phase == Phase::Playing {
                 self.put(object::SEAT_MAP, middle, Depth::Background, floor);
+            } else {
+                let floor = Look(sprite::IDLE_MAP, "arena", || map::MAP.clone());
+                self.put(object::BACKGROUND, middle, Depth::Background, floor);
             }
         } else {
             self.put(object::BACKGROUND, middle, Depth::Background, floor);
@@ -167,9 +206,9 @@ impl Stage<'_> {
             leads_with_left: ((game.fought_ticks() + 3 * zombie.id) / TICKS_PER_STRIDE)
                 .is_multiple_of(2),
             is_wounded: zombie.hp < game.tuning().zombie_hp,
-            is_lunging: prey.is_some(),
+            is_charging: prey.is_some() || game.tuning().rushes_at(zombie.at),
         };
-        let variant = with_flags(number, [gait.leads_with_left, gait.is_wounded, gait.is_lunging]);
+        let variant = with_flags(number, [gait.leads_with_left, gait.is_wounded, gait.is_charging]);
         let look = Look(sprite::ZOMBIE + variant, "zombie", || figures::zombie(heading, gait));
         self.put(object::ZOMBIE + in_cycle(zombie.id as usize), zombie.at, Depth::Zombie, look);
     }

@@ -5,10 +5,12 @@ mod config;
 mod features;
 mod order_vectors;
 mod orders;
+mod people;
 mod replays;
 mod rules;
 mod scene;
 mod secrets;
+mod siege;
 pub mod vectors;
 
 use cogcade_engine::{AnyGame, BySeat, Entrant, Episode, Options, Seat, Value, object};

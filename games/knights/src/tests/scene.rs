@@ -16,7 +16,8 @@ fn figures(screen: &Screen, label: &str) -> Vec<Value> {
 #[test]
 fn a_seats_frame_shows_what_its_view_lists() {
     let (mut episode, seat) = (start(json!({}), 1, &squad("stand")), Seat::ALL[1]);
-    assert_eq!(screen(episode.state(), Audience::Seat(seat)).labelled("map").count(), 0);
+    let lobby = screen(episode.state(), Audience::Seat(seat));
+    assert_eq!(["map", "arena"].map(|label| lobby.labelled(label).count()), [0, 1]);
     step_to(&mut *episode, 510);
     let (screen, view) =
         (screen(episode.state(), Audience::Seat(seat)), parse(&episode.state().view(seat)));
