@@ -140,6 +140,7 @@ fn every_intent_that_is_taught_is_taken_by_a_strict_league() {
     let prompts = [
         include_str!("../../../../examples/prompts/knights-hunters.txt"),
         include_str!("../../../../examples/prompts/knights-posts.txt"),
+        include_str!("../../../../examples/prompts/knights-siege.txt"),
     ];
     let quoted = prompts.iter().flat_map(|prompt| prompt.split('"').skip(1).step_by(2));
     let taught: Vec<_> = listed.chain(quoted).collect();

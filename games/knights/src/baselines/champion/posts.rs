@@ -38,9 +38,9 @@ const TOUGH: Formation = Formation {
     caution: Caution {
         horizon_ticks: 144,
         draws: 1,
-        acceptable: 4000,
+        acceptable: 3600,
         margin: 10,
-        wide_margin: 15,
+        wide_margin: 10,
         survivor: 10,
         leak: 2,
     },

@@ -20,8 +20,8 @@ const LOST_WAVE: i32 = 100_000;
 const EACH_TICK_LOST: i32 = 200;
 /// For each tick on which a zombie is at a hero's throat, and less if it is only inside the margin.
 const NEAR_MISS: i32 = 100;
-/// For each zombie that is left when time runs out.
-const MISSED_KILL: i32 = 300;
+/// For each zombie that is left when time runs out. More would tempt heroes to die at the last.
+const MISSED_KILL: i32 = 30;
 /// A zombie that has walked this far is behind the squad.
 const LEAK_DEPTH: i32 = 400;
 
@@ -66,11 +66,7 @@ impl Rehearsal<'_> {
     }
 
     fn is_settled(&self) -> bool {
-        let Caution { horizon_ticks, acceptable, draws, .. } = self.caution;
-        // When the end is in sight, every last kill is worth a search.
-        let sees_end =
-            self.now.elapsed + horizon_ticks >= self.battle.scenario.tuning.max_ticks as u32;
-        self.budget == 0 || self.least <= if sees_end { 0 } else { acceptable * draws }
+        self.budget == 0 || self.least <= self.caution.acceptable * self.caution.draws
     }
 
     /// Keeps this plan if it is the best so far.
