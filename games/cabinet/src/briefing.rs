@@ -11,8 +11,8 @@ use crate::geometry::{
 use crate::order::{LONGEST_LEAD, SAY_RUNES, Stance};
 use crate::pilot::{LEAST_CAMP_REACH, LEAST_HOLD_TICKS, SIGHT_TICKS};
 use crate::rules::{
-    ALL_LIVES_SCORE, BallId, CHIP_SCORE, CROWN_SCORE, DRIVE_STEP, FULL_DRIVE, KNOCKOUT_SCORE,
-    SAVE_SCORE, in_points,
+    ALL_LIVES_SCORE, BallId, CHIP_SCORE, CROWN_SCORE, DRIVE_STEP, FULL_CHARGE, FULL_DRIVE,
+    KNOCKOUT_SCORE, SAVE_SCORE, in_points,
 };
 use crate::view::Real;
 
@@ -20,7 +20,8 @@ use crate::view::Real;
 const EXAMPLE: &str = r#"{"note":"Two balls are close, so I block","stance":"guard","target_ball":"any","aim_at":"none","post":0,"lead_ticks":12,"aggression":0.8,"say":"your turn"}"#;
 
 pub fn write(config: &Config) -> String {
-    [arena(config), scoring(config), turns(config), reply(config)].join("\n\n")
+    let parts = [arena(config), charges(config), scoring(config), turns(config), reply(config)];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
 /// A passage that only some configs need.
@@ -55,7 +56,7 @@ fn arena(config: &Config) -> String {
          Balls in play: {balls}, each {ball} wide, served from the centre at {serve} a tick. Every \
          return adds {gain}, up to {top}. A bar returns a ball at one of {angles} angles, up to \
          {widest} degrees from straight: the further from the bar's middle it lands, and the \
-         faster the bar is moving, the more it leans that way.",
+         faster the bar is moving, the more it leans that way.{one_way}",
         side = in_cu(ARENA),
         mouth = in_cu(physics.mouth_half),
         bar = in_cu(2 * physics.near_half),
@@ -64,6 +65,10 @@ fn arena(config: &Config) -> String {
         bar_speed = in_cu(FULL_DRIVE * DRIVE_STEP),
         far_bar = only_if(physics.has_far_bar, far_bar),
         bricks = only_if(physics.brick_rows > 0, bricks),
+        one_way = only_if(
+            physics.has_single_save,
+            " A ball that is moving away from a side passes through that side's bar.".into(),
+        ),
         balls = physics.ball_count,
         ball = in_cu(2 * BALL_HALF),
         serve = in_cu(physics.serve_speed),
@@ -72,6 +77,25 @@ fn arena(config: &Config) -> String {
         angles = 2 * WIDEST_LEAN + 1,
         widest = Direction::new(2 * WIDEST_LEAN).degrees(),
     )
+}
+
+fn charges(config: &Config) -> String {
+    let physics = config.physics();
+    let fireballs = format!(
+        " A throw with all {FULL_CHARGE} is a fireball until a bar touches it: if it takes a rival's \
+         life, you win back one that you have lost."
+    );
+    let charges = format!(
+        "CHARGES\n\
+         Each save stores one charge, up to {FULL_CHARGE}, and a catch is a save too. A throw spends \
+         them all, and leaves at {serve} a tick plus {gain} for each, so up to {top}.{fireballs} \
+         The view shows every cabinet's charge.",
+        serve = in_cu(physics.serve_speed),
+        gain = in_cu(physics.charge_speed),
+        top = in_cu(physics.throw_speed(FULL_CHARGE)),
+        fireballs = only_if(physics.steals_lives, fireballs),
+    );
+    only_if(physics.has_charges(), charges)
 }
 
 fn scoring(config: &Config) -> String {
@@ -95,6 +119,12 @@ fn scoring(config: &Config) -> String {
 }
 
 fn turns(config: &Config) -> String {
+    let gaps = " A rival's brick_cols is false where its wall has a gap.";
+    let later_keys = format!(
+        " Its arrive_in_ticks_for_you says when it will cross your line, and bound_for whose mouth \
+         it will enter if nothing touches it. eliminated lists who is out, and who put them out.{}",
+        only_if(config.brick_rows > 0, gaps.into()),
+    );
     format!(
         "TURNS\n\
          Every {turn} ticks ({TICKS_PER_SECOND} make a second) play pauses, and all cabinets pick a \
@@ -104,20 +134,38 @@ fn turns(config: &Config) -> String {
          In your view, a ball's arrive_at and arrive_in_ticks say whose bar line it reaches first, \
          and when. Its arrive_along says where it will cross YOUR line, perhaps later, or is null. \
          These forecasts look {SIGHT_TICKS} ticks ahead and ignore bars and bricks. A ball meets a \
-         bar {early} units before the line, so a slanted one lands short of arrive_along.",
+         bar {early} units before the line, so a slanted one lands short of arrive_along.\
+         {later_keys}",
         turn = config.turn_ticks,
+        later_keys = only_if(config.version() > 1, later_keys),
         early = in_cu(FACE_DEPTH - NEAR_DEPTH),
     )
 }
 
+fn catch(config: &Config) -> String {
+    let [least, most] =
+        [1, 2].map(|times| (times * LEAST_HOLD_TICKS).cast_unsigned().min(config.hold_ticks_max));
+    let ticks = if least == most {
+        format!("{most} ticks")
+    } else {
+        format!("{least} to {most} ticks (longer with more aggression)")
+    };
+    if config.sure_catch {
+        format!(
+            "\n  - catch: guards, grabs any ball that lands on the empty bar, holds it for {ticks} \
+             and throws it at aim_at's mouth by the quickest way. THE BAR CANNOT MOVE WHILE IT \
+             HOLDS A BALL, so another that arrives soon after is likely to get past."
+        )
+    } else {
+        format!(
+            "\n  - catch: guards, and tries to grab the ball, hold it for {ticks} and throw it. The \
+             grab nearly always comes too late."
+        )
+    }
+}
+
 fn reply(config: &Config) -> String {
-    let hold = |ticks: i32| ticks.cast_unsigned().min(config.hold_ticks_max);
-    let catch = format!(
-        "\n  - catch: guards, and tries to grab the ball, hold it for {} to {} ticks (longer with \
-         more aggression) and throw it. The grab nearly always comes too late.",
-        hold(LEAST_HOLD_TICKS),
-        hold(2 * LEAST_HOLD_TICKS),
-    );
+    let memory = " Your next view repeats the note as your_last_note, so it can hold a plan.";
     let balls: Vec<_> =
         BallId::ALL[..config.ball_count.into()].iter().map(|ball| ball.name()).collect();
     format!(
@@ -145,14 +193,15 @@ fn reply(config: &Config) -> String {
          is late but sharp, a very high one is gentle but early, and both guard better than the \
          default.\n\
          - aggression: 0 to 1, by default {aggression}. It has no effect but those named above.\n\
-         - note (up to {NOTE_RUNES} characters) and say (up to {SAY_RUNES}): for spectators only.\n\
+         - note (up to {NOTE_RUNES} characters) and say (up to {SAY_RUNES}): for spectators only.{memory}\n\
          Give all eight keys on every turn, and no others. Spell keys and words exactly as here, \
          write numbers without quotes, and never use null. Reply with one JSON object and nothing \
          else, like this:\n\
          {EXAMPLE}",
         reach = in_cu(LEAST_CAMP_REACH),
         travel = in_cu(TRAVEL),
-        catch = only_if(config.catch_enabled, catch),
+        catch = only_if(config.catch_enabled, catch(config)),
+        memory = only_if(config.version() > 1, memory.into()),
         balls = balls.join(", "),
         far_post = only_if(config.far_paddle, " An idle second bar waits at half of it.".into()),
         lead = Stance::DEFAULT.lead_ticks,

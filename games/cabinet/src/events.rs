@@ -1,12 +1,13 @@
 //! The two accounts of a game: rows for the events file, and events for the broadcast.
 
-use cogcade_engine::{Decisions, EndRule, Event, Events, Phase, Value, object, to_value};
+use cogcade_engine::{Decisions, EndRule, Event, Events, Flag, Phase, Value, object, to_value};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::geometry::{Direction, Side};
 use crate::hash::side_word;
 use crate::order::Order;
+use crate::people::culprit;
 use crate::rules::{BallId, Bricks, Cabinet, Ending, Happening, Journal, LAST_STANDING};
 
 /// A line of the events file, less its tick and kind.
@@ -19,6 +20,11 @@ struct Row<'a> {
     detail: &'a str,
     x: i32,
     y: i32,
+}
+
+/// Marks a beat as this side's loss, and as the doing of any rival that touched the ball last.
+fn loss(beat: Event, flag: Flag, side: Side, by: Option<Side>) -> Event {
+    beat.flag(flag).against(side.index()).by(by.filter(|&by| by != side).map(Side::index)).public()
 }
 
 /// Writes the events of the step that starts at `tick`.
@@ -76,7 +82,7 @@ impl Reporter<'_> {
             Happening::NearMiss { side, gap } => {
                 self.log("near_miss", row(Some(side), gap));
                 let event = self.event("near_miss", Some(side), json!({ "ball": ball }));
-                self.show(event.caption(format!("{ball} slips past {side}'s bar")));
+                self.show(event.caption(format!("{ball} slips past {side}'s bar")).public());
             }
             Happening::Save { side, speed, at } => {
                 self.log("save", Row { x: at.x, y: at.y, ..row(Some(side), speed) });
@@ -88,14 +94,17 @@ impl Reporter<'_> {
             }
             Happening::Catch { side } => {
                 self.log("catch", row(Some(side), 0));
-                self.show(
-                    self.event("catch", Some(side), ()).caption(format!("{side} catches {ball}")),
-                );
+                let event = self.event("catch", Some(side), ());
+                self.show(event.caption(format!("{side} catches {ball}")).public());
             }
             Happening::Release { side, lean } => {
                 // The format gives the heading as if every bar were RED's.
                 self.log("release", row(Some(side), Direction::fan(Side::Red, lean).index()));
-                self.show(self.event("release", None, json!({ "ball": ball })));
+                let mut event = self.event("release", None, json!({ "ball": ball }));
+                if game.board.ball(ball).is_fireball {
+                    event = event.caption(format!("{side} throws a fireball")).notable().public();
+                }
+                self.show(event);
             }
             Happening::Chip { side, by, column, left } => {
                 self.log("chip", Row { by, ..row(Some(side), column as i32) });
@@ -103,7 +112,13 @@ impl Reporter<'_> {
                     let count = defenders[scorer].chips;
                     self.show(self.event("chip", Some(scorer), json!({ "count": count })));
                 }
-                self.broken_brick(side, column, left);
+                self.broken_brick(side, by, column, left);
+            }
+            Happening::Steal { side, from } => {
+                let lives = defenders[side].lives.cast_signed();
+                self.log("steal", row(Some(side), lives));
+                let caption = format!("{side}'s fireball steals that life from {from}");
+                self.show(self.event("steal", Some(side), ()).caption(caption).public());
             }
             Happening::Concede { side, by, lives, bricks } => {
                 self.log("concede", Row { by, ..row(Some(side), lives.cast_signed()) });
@@ -112,32 +127,34 @@ impl Reporter<'_> {
                     Some(by) => format!("{by} scores on {side} ({lives} left)"),
                     None => format!("{side} lets in a serve ({lives} left)"),
                 };
-                self.show(
-                    self.event("concede", Some(side), json!({ "livesLeft": lives })).beat(caption),
-                );
+                let event = self.event("concede", Some(side), json!({ "livesLeft": lives }));
+                self.show(loss(event.beat(caption), Flag::Gain, side, by));
                 if lives == 0 {
-                    self.elimination(game, side, bricks);
+                    self.elimination(game, side, by, bricks);
                 }
             }
         }
     }
 
-    fn broken_brick(&mut self, side: Side, column: usize, left: Bricks) {
+    fn broken_brick(&mut self, side: Side, by: Option<Side>, column: usize, left: Bricks) {
         let row = Row { side: Some(side), ..Row::default() };
         if !left.columns()[column] {
             self.log("breach", Row { amount: column as i64, ..row });
             let event = self.event("breach", Some(side), json!({ "col": column }));
-            self.show(event.beat(format!("A hole opens in {side}'s wall")));
+            let event = event.beat(format!("A hole opens in {side}'s wall"));
+            self.show(loss(event, Flag::Warning, side, by));
         }
         if left.count() == 0 {
             self.log("wall_down", row);
             self.show(
-                self.event("wall_down", Some(side), ()).caption(format!("{side}'s wall is down")),
+                self.event("wall_down", Some(side), ())
+                    .caption(format!("{side}'s wall is down"))
+                    .public(),
             );
         }
     }
 
-    fn elimination(&mut self, game: &Cabinet, side: Side, bricks: Bricks) {
+    fn elimination(&mut self, game: &Cabinet, side: Side, by: Option<Side>, bricks: Bricks) {
         self.log(
             "eliminated",
             Row { side: Some(side), amount: self.tick.into(), ..Row::default() },
@@ -151,7 +168,8 @@ impl Reporter<'_> {
         }
         let placement = game.due_end().map_or(0, |_| game.board.placements()[side]);
         let event = self.event("eliminated", Some(side), json!({ "placement": placement }));
-        self.show(event.beat(format!("{side} is out")));
+        let caption = format!("{side} is knocked out by {}", culprit(side, by));
+        self.show(loss(event.beat(caption), Flag::Out, side, by));
     }
 }
 
@@ -197,7 +215,13 @@ impl Cabinet {
         if rule == LAST_STANDING {
             reporter.log("last_standing", Row::default());
             let event = reporter.event("last_standing", Some(winner), ());
-            reporter.show(event.beat(format!("{winner} outlasts them all")));
+            reporter.show(
+                event
+                    .beat(format!("{winner} outlasts them all"))
+                    .flag(Flag::End)
+                    .by(winner.index())
+                    .public(),
+            );
         }
         reporter.phase(Phase::GameOver, rule.name());
         let how = match rule {
@@ -209,7 +233,8 @@ impl Cabinet {
         let team = winner.team();
         let over =
             json!({ "winner": team, "draw": false, "endRule": rule, "reason": rule.reason() });
-        reporter.show(reporter.event("over", None, over).beat(format!("{winner} wins{how}")));
+        let event = reporter.event("over", None, over).beat(format!("{winner} wins{how}"));
+        reporter.show(event.flag(Flag::End).by(winner.index()).public());
         reporter.show(reporter.event("gameover", None, json!({ "winner": team, "draw": false })));
     }
 }

@@ -124,8 +124,9 @@ fn ball_features(view: &View, ball: &BallView) -> [f32; BALL_LEN] {
         flag(ball.state == ShownState::Held),
         share(at.along, MIDDLE),
         share(at.depth + HALF, ARENA),
-        share(velocity.along, TOP_SPEED),
-        share(velocity.depth, TOP_SPEED),
+        // Only a charged throw is faster.
+        share(velocity.along, TOP_SPEED).clamp(-1.0, 1.0),
+        share(velocity.depth, TOP_SPEED).clamp(-1.0, 1.0),
         flag(ball.last_touch == Some(me)),
         arrives_at(0),
         arrives_at(1),

@@ -55,6 +55,10 @@ fn compute(game: &Cabinet) -> u64 {
     for ball in &game.board.balls {
         add_ball(&mut hash, ball);
     }
+    if game.board.physics.has_charges() {
+        game.board.defenders.0.iter().for_each(|it| _ = hash.word(it.charge));
+        game.board.balls.iter().for_each(|it| _ = hash.word(it.is_fireball));
+    }
     add_pair(&mut hash, game.rng.draws, game.board.failed_serves);
     // The seating is one number in base 5, whose digits count sides from 1.
     hash.word(game.seating.values().fold(0, |digits, &side| 5 * digits + side as i64 + 1)).finish()

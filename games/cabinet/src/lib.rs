@@ -27,7 +27,9 @@ mod geometry;
 mod hash;
 mod order;
 mod original;
+mod people;
 mod pilot;
+mod presentation;
 mod results;
 mod rules;
 mod scene;
@@ -79,6 +81,13 @@ pub const INFO: &Info = &Info {
             name: "Foozpong",
             description: "Three lives, no bricks, and a second bar for each side in midfield.",
             config: game_config!(r#""rom":"foozpong""#),
+        },
+        Variant {
+            id: "frenzy",
+            name: "Frenzy",
+            description: "Three balls and short turns. Saves charge a bar, and a charged throw \
+                          steals a life. The variant for comparing policies.",
+            config: game_config!(r#""rom":"frenzy""#),
         },
     ],
     baselines: &baselines::BASELINES,

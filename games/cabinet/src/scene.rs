@@ -1,16 +1,16 @@
 //! The board as sprites. Programs read its labels, ids and boxes; the pictures come from `art`.
 
+use cogcade_engine::Audience;
 use cogcade_engine::info::TICKS_PER_SECOND;
-use cogcade_engine::{Audience, Ledger, Object, Presentation, Seat, Standing, Timeline};
 use cogcade_sprite::{Image, Scene};
 
 use crate::art::{self, Digits};
 use crate::geometry::{
-    ARENA, BALL_HALF, BRICK_COLUMNS, BRICK_ROWS, FACE_DEPTH, FAR_DEPTH, NEAR_DEPTH, Point, Side,
-    Span, brick_column, in_cu,
+    ARENA, BALL_HALF, BRICK_COLUMNS, BRICK_ROWS, FACE_DEPTH, FAR_DEPTH, MIDDLE, NEAR_DEPTH, Point,
+    Side, Span, brick_column,
 };
-use crate::order::{Given, Mode, Order};
-use crate::rules::{Cabinet, MOST_LIVES, POINT, TRAIL_LENGTH, bar_depth};
+use crate::order::Given;
+use crate::rules::{Cabinet, FULL_CHARGE, MOST_LIVES, POINT, TRAIL_LENGTH, bar_depth};
 
 /// The length of one pixel.
 pub const PIXEL: i32 = 1000;
@@ -23,9 +23,13 @@ const FLASH_THICKNESS: u16 = 56;
 const FLASH_TICKS: u32 = 5;
 const TAUNT_TICKS: u32 = 60;
 const MOST_BUBBLES: usize = 3;
+/// Pixels between the middles of a ball and its name.
+const TAG_GAP: i32 = 30;
 const RAY_DASHES: i32 = 14;
 /// Between the bricks and the bar.
 const CHIP_DEPTH: i32 = 118 * PIXEL;
+/// Between the mouth and the bar.
+const METER_DEPTH: i32 = 52 * PIXEL;
 const TALLY_DEPTH: i32 = 245 * PIXEL;
 /// The most digits of a number on the floor.
 const MOST_DIGITS: u16 = 8;
@@ -54,6 +58,9 @@ const FLASH: Kind = kind(470, 1000, 9000);
 const ROM_NAME: Kind = kind(2000, 1300, 8000);
 const CHIP: Kind = kind(2001, 1100, 8000);
 const BUBBLE: Kind = kind(2005, 1200, 8500);
+const TAG: Kind = kind(2010, 1400, 8200);
+const FIRE: Kind = kind(2020, 1410, 3500);
+const METER: Kind = kind(2030, 1420, -29_000);
 // The rest is ornament, which seats are spared.
 const BAR_GLOW: Kind = kind(3000, 3000, -11_000);
 const HALO: Kind = kind(3010, 3010, -12_000);
@@ -127,6 +134,22 @@ impl Cabinet {
         self.board.defenders[side].conceded_at.is_some_and(|at| self.board.tick - at <= FLASH_TICKS)
     }
 
+    pub(crate) fn draw_scene(&self, audience: Audience, scene: &mut Scene) {
+        let has_ornament = !matches!(audience, Audience::Seat(_));
+        scene.viewport(BOARD_PIXELS, BOARD_PIXELS);
+        self.draw_arena(scene);
+        for side in Side::ALL {
+            self.draw_cabinet(scene, side, has_ornament);
+        }
+        self.draw_balls(scene, has_ornament);
+        if has_ornament {
+            self.draw_tallies(scene);
+        }
+        if audience == Audience::Spectator && self.ending.is_none() {
+            self.draw_orders(scene);
+        }
+    }
+
     fn draw_arena(&self, scene: &mut Scene) {
         for (band, image) in art::BANDS.iter().enumerate() {
             let corner = Point { x: 0, y: band as i32 * i32::from(art::BAND_HEIGHT) };
@@ -173,6 +196,14 @@ impl Cabinet {
             }
         }
 
+        if physics.has_charges() {
+            let look = k * (1 + FULL_CHARGE as usize) + it.charge as usize;
+            let paint = || art::meter(side, it.charge, FULL_CHARGE);
+            METER
+                .piece(look, k, format_args!("charge {side} {}", it.charge), paint)
+                .centred(scene, pixels(side.world(0, METER_DEPTH)));
+        }
+
         let near = (it.near, physics.near_half, NEAR_DEPTH, "");
         let far = physics.has_far_bar.then_some((it.far, physics.far_half, FAR_DEPTH, " far"));
         for (nth, (bar, half, line, suffix)) in (2 * k..).zip([near].into_iter().chain(far)) {
@@ -196,6 +227,13 @@ impl Cabinet {
         for (id, ball) in in_play {
             let first = id.index() * (1 + TRAIL_LENGTH);
             BALL.piece(0, first, "ball", || art::ball(size)).centred(scene, pixels(ball.at));
+            // It goes on the side nearer the middle, so that it never leaves the board.
+            let offset = Point { x: 0, y: if ball.at.y > MIDDLE { -TAG_GAP } else { TAG_GAP } };
+            TAG.piece(id.index(), id.index(), format_args!("tag {id}"), || art::tag(id.name()))
+                .centred(scene, pixels(ball.at) + offset);
+            if ball.is_fireball {
+                FIRE.piece(0, id.index(), "fire", art::fire).centred(scene, pixels(ball.at));
+            }
             for (age, at) in ball.trail.newest_first().enumerate() {
                 let kind = Kind { z: TRAIL.z - age as i16, ..TRAIL };
                 let paint = || art::trail(size, age);
@@ -302,79 +340,5 @@ fn draw_number(scene: &mut Scene, number: u32, of: Digits, at: Point) {
         DIGIT
             .piece(look, copy, "digit", || art::digit(digit, of))
             .centred(scene, at + Point { x, y: 0 });
-    }
-}
-
-impl Presentation for Cabinet {
-    fn pixel_of([x, y]: [f32; 2]) -> [f32; 2] {
-        let scale = (crate::geometry::CU / PIXEL) as f32;
-        [x * scale, f32::from(BOARD_PIXELS) - y * scale]
-    }
-
-    fn draw(&self, audience: Audience, scene: &mut Scene) {
-        let has_ornament = !matches!(audience, Audience::Seat(_));
-        scene.viewport(BOARD_PIXELS, BOARD_PIXELS);
-        self.draw_arena(scene);
-        for side in Side::ALL {
-            self.draw_cabinet(scene, side, has_ornament);
-        }
-        self.draw_balls(scene, has_ornament);
-        if has_ornament {
-            self.draw_tallies(scene);
-        }
-        if audience == Audience::Spectator && self.ending.is_none() {
-            self.draw_orders(scene);
-        }
-    }
-
-    fn timeline(&self, plain: Timeline) -> Timeline {
-        let countdown = match self.lobby.countdown {
-            _ if self.start_tick.is_some() || self.ending.is_some() || !self.has_quorum() => 0,
-            0 => self.config.start_wait_ticks.max(0).cast_unsigned(),
-            ticks => ticks,
-        };
-        Timeline {
-            ticks_left: self.ticks_left(),
-            lobby_seconds: countdown.div_ceil(TICKS_PER_SECOND),
-            ..plain
-        }
-    }
-
-    fn standing(&self, seat: Seat) -> Standing {
-        let side = self.seating[seat];
-        let it = &self.board.defenders[side];
-        let bricks = (self.config.brick_rows > 0).then_some(("bricks", it.bricks.count()));
-        let stats = [("lives", it.lives), ("knockouts", it.knockouts), ("saves", it.saves)];
-        Standing {
-            place: side.index(),
-            alias: side.alias().into(),
-            team: side.team(),
-            role: "",
-            colour: side.colour(),
-            alive: !it.is_out(),
-            stats: stats
-                .into_iter()
-                .chain(bricks)
-                .map(|(name, count)| (name, count.into()))
-                .collect(),
-        }
-    }
-
-    fn describe(Order { stance, note, .. }: &Order) -> (String, String) {
-        let mut summary = stance.mode.name().to_owned();
-        summary.extend(stance.target.map(|ball| format!(" {ball}")));
-        summary.extend(stance.victim().map(|victim| format!(" at {victim}")));
-        if stance.mode == Mode::Camp {
-            summary += &format!(" at {:.0}", in_cu(stance.post));
-        }
-        (summary, note.clone())
-    }
-
-    fn lead(&self) -> Vec<i64> {
-        Side::ALL.map(|side| self.score(side) / POINT).into()
-    }
-
-    fn chrome(&self, ledger: &Ledger, _shown: Option<&Cabinet>) -> Object {
-        crate::chrome::of(self, ledger)
     }
 }

@@ -9,10 +9,10 @@ use crate::geometry::{
     ARENA, BRICK_COLUMNS, CU, Direction, FAR_DEPTH, NEAR_DEPTH, Point, Side, TRAVEL, in_cu,
 };
 use crate::order::{Mode, Stance};
-use crate::pilot::Forecasts;
+use crate::pilot::{Forecasts, bound_for};
 use crate::rules::{
     ALL_LIVES_SCORE, Ball, BallId, BallState, Bar, Board, CHIP_SCORE, CROWN_SCORE, Cabinet,
-    KNOCKOUT_SCORE, MOST_BALLS, MOST_LIVES, POINT, SAVE_SCORE, in_points,
+    FULL_CHARGE, KNOCKOUT_SCORE, MOST_BALLS, MOST_LIVES, POINT, SAVE_SCORE, in_points,
 };
 
 /// A real number rounded to two decimals, held as its hundredths.
@@ -79,6 +79,20 @@ pub struct View {
     pub rules: RulesView,
     #[serde(skip_deserializing)]
     your_last_stance: Option<LastStance>,
+    /// From game version 2, as are the later keys of the other parts that can be left out.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    your_last_note: Option<String>,
+    /// The earliest first.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    eliminated: Option<Vec<Elimination>>,
+}
+
+#[derive(Serialize)]
+struct Elimination {
+    alias: Side,
+    tick: u32,
+    /// Who last touched the ball that took its last life.
+    by: Option<Side>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -101,6 +115,9 @@ pub struct You {
     pub mouth: Mouth,
     pub bricks: Wall,
     pub score: Real,
+    /// Only where there are charges.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub charge: Option<u32>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -159,9 +176,15 @@ pub struct BallView {
     pub arrive_in_ticks: Option<u32>,
     /// Of the arrival on the viewer's own line, which may be a later one.
     pub arrive_along: Option<Real>,
-    /// A prompt's view lacks this key.
+    /// In game version 1, a prompt's view lacks this key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arrive_in_ticks_for_you: Option<Option<u32>>,
+    /// The mouth that it will enter if nothing touches it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound_for: Option<Option<Side>>,
+    /// Only where there are fireballs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fireball: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -174,6 +197,15 @@ pub struct Rival {
     pub bricks_left: u32,
     pub paddle_along: Option<Real>,
     pub score: Real,
+    /// Only where there are charges.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub charge: Option<u32>,
+    /// Only where there are bricks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub brick_cols: Option<[bool; BRICK_COLUMNS]>,
+    /// Only where there is such a bar.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub far_paddle_along: Option<Real>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -190,6 +222,16 @@ pub struct RulesView {
     pub catch_enabled: bool,
     pub far_paddle: bool,
     points: Points,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub single_save: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sure_catch: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub full_charge: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub charge_speed: Option<Real>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steal_lives: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -216,7 +258,38 @@ impl View {
         let forecasts = game.forecasts();
         let balls =
             game.board.each_ball().map(|(id, _)| BallView::new(&game.board, &forecasts, id, side));
-        View { balls: balls.collect(), ..View::without_balls(game, side) }
+        let mut view = View { balls: balls.collect(), ..View::without_balls(game, side) };
+        if game.config.version() > 1 {
+            view.add_version_2(game, side);
+        }
+        view
+    }
+
+    fn add_version_2(&mut self, game: &Cabinet, side: Side) {
+        let (board, physics) = (&game.board, &game.board.physics);
+        for (shown, ball) in self.balls.iter_mut().zip(&board.balls) {
+            shown.bound_for = Some(bound_for(board, ball));
+        }
+        for rival in &mut self.rivals {
+            let it = &board.defenders[rival.alias];
+            rival.brick_cols = (physics.brick_rows > 0).then(|| it.bricks.columns());
+            rival.far_paddle_along =
+                (physics.has_far_bar && !it.is_out()).then(|| Real::even_length(it.far.along));
+        }
+        self.rules.single_save = Some(physics.has_single_save);
+        self.rules.sure_catch = Some(physics.has_sure_catch);
+        self.rules.steal_lives = Some(physics.steals_lives);
+        self.rules.full_charge = physics.has_charges().then_some(FULL_CHARGE);
+        self.rules.charge_speed = physics.has_charges().then(|| Real::length(physics.charge_speed));
+
+        let given = game.orders[side].as_ref();
+        self.your_last_note = Some(given.map(|it| it.order.note.clone()).unwrap_or_default());
+        let eliminations = Side::ALL.into_iter().filter_map(|alias| {
+            let it = &board.defenders[alias];
+            let tick = it.conceded_at.filter(|_| it.is_out())? - game.start_tick?;
+            Some(Elimination { alias, tick, by: it.conceded_to })
+        });
+        self.eliminated.insert(eliminations.collect()).sort_by_key(|it| it.tick);
     }
 
     /// The parts of a view are inlined, so that taking features skips the fields that they leave out.
@@ -252,8 +325,15 @@ impl View {
                     chip: Real::score(CHIP_SCORE),
                     save: Real::score(SAVE_SCORE),
                 },
+                single_save: None,
+                sure_catch: None,
+                full_charge: None,
+                charge_speed: None,
+                steal_lives: None,
             },
             your_last_stance: game.stance(side).map(LastStance::new),
+            your_last_note: None,
+            eliminated: None,
         }
     }
 
@@ -295,6 +375,7 @@ impl You {
                 cols: me.bricks.columns(),
             },
             score: Real::score(game.score(side)),
+            charge: physics.has_charges().then_some(me.charge),
         }
     }
 }
@@ -317,6 +398,8 @@ impl BallView {
             arrive_in_ticks: first.map(|(_, arrival)| arrival.tick - now),
             arrive_along: own.map(|it| Real::length(it.along)),
             arrive_in_ticks_for_you: Some(own.map(|it| it.tick - now)),
+            bound_for: None,
+            fireball: board.physics.steals_lives.then_some(ball.is_fireball),
         }
     }
 }
@@ -333,6 +416,9 @@ impl Rival {
             bricks_left: it.bricks.count(),
             paddle_along: (!it.is_out()).then(|| Real::even_length(it.near.along)),
             score: Real::score(game.score(side)),
+            charge: game.board.physics.has_charges().then_some(it.charge),
+            brick_cols: None,
+            far_paddle_along: None,
         }
     }
 }

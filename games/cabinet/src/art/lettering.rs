@@ -54,6 +54,11 @@ pub fn caption(text: &str) -> Image {
     glowing(text, 15.0, GLASS.mix(PHOSPHOR, 0.6))
 }
 
+/// A ball's name, to follow it about.
+pub fn tag(text: &str) -> Image {
+    glowing(text, 18.0, PHOSPHOR)
+}
+
 pub fn name(side: Side, is_out: bool) -> Image {
     glowing(side.alias(), 17.0, if is_out { STEEL } else { colour(side) })
 }

@@ -5,13 +5,14 @@ mod lettering;
 
 pub use backdrop::{BAND_HEIGHT, BANDS};
 use cogcade_sprite::{Canvas, Colour, Image, Point};
-pub use lettering::{DIGIT_WIDTH, Digits, banner, bubble, caption, chip, digit, name};
+pub use lettering::{DIGIT_WIDTH, Digits, banner, bubble, caption, chip, digit, name, tag};
 
 use crate::geometry::{Axis, Side};
 
 const GLASS: Colour = Colour::hex(0x05_07_12);
 const PHOSPHOR: Colour = Colour::hex(0xBF_E6_FF);
 const STEEL: Colour = Colour::hex(0x56_5E_72);
+const FLAME: Colour = Colour::hex(0xFF_8A_1E);
 /// How far a glow reaches beyond a bar.
 const BAR_GLOW: u16 = 18;
 
@@ -141,6 +142,31 @@ pub fn ball(size: u16) -> Image {
 pub fn halo(last_touch: Option<Side>) -> Image {
     let (mut canvas, middle) = square(104);
     canvas.glow((middle, middle), middle, last_touch.map_or(PHOSPHOR.alpha(0.6), colour)).image()
+}
+
+/// The blaze around a fireball.
+pub fn fire() -> Image {
+    let (mut canvas, middle) = square(120);
+    let centre = (middle, middle);
+    canvas.glow(centre, middle, FLAME).disc(centre, 22.0, FLAME).ring(centre, 29.0, 3.0, FLAME);
+    canvas.image()
+}
+
+/// A cabinet's charges, as a row of cells that turn to flame when they are all lit.
+pub fn meter(side: Side, charge: u32, full: u32) -> Image {
+    const PITCH: u16 = 30;
+    let (mut canvas, (_, height)) = facing(side, PITCH * full as u16, 16);
+    let ink = if charge == full { FLAME } else { lit(side) };
+    for cell in 0..full {
+        let corner = (f32::from(PITCH) * cell as f32 + 3.0, 1.0);
+        let size = (f32::from(PITCH) - 6.0, height - 2.0);
+        if cell < charge {
+            canvas.rounded(corner, size, 4.0, ink);
+        } else {
+            canvas.rounded_outline(corner, size, 4.0, 1.5, colour(side).alpha(0.5));
+        }
+    }
+    canvas.image()
 }
 
 /// The afterglow of a ball of this size, `age` ticks later.

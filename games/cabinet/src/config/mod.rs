@@ -112,6 +112,8 @@ impl Config {
 impl Settings {
     pub(crate) fn physics(&self) -> Physics {
         let speed = |milli| milli * (CU / 1000);
+        // Only a throw spends charges, and only charges make fireballs.
+        let has_charges = self.catch_enabled && self.charge_speed_milli > 0;
         Physics {
             starting_lives: self.starting_lives,
             ball_count: self.ball_count.into(),
@@ -126,6 +128,10 @@ impl Settings {
             top_speed: speed(self.ball_speed_max_milli),
             longest_hold: self.hold_ticks_max,
             serve_delay: self.serve_delay_ticks,
+            has_single_save: self.single_save,
+            has_sure_catch: self.sure_catch,
+            charge_speed: if has_charges { speed(self.charge_speed_milli) } else { 0 },
+            steals_lives: has_charges && self.steal_lives,
         }
     }
 

@@ -15,13 +15,14 @@ pub enum Rom {
     Warlords,
     Quadrapong,
     Foozpong,
+    Frenzy,
 }
 
 impl Rom {
-    pub const ALL: [Rom; 3] = [Rom::Warlords, Rom::Quadrapong, Rom::Foozpong];
+    pub const ALL: [Rom; 4] = [Rom::Warlords, Rom::Quadrapong, Rom::Foozpong, Rom::Frenzy];
 
     pub fn name(self) -> &'static str {
-        ["warlords", "quadrapong", "foozpong"][self as usize]
+        ["warlords", "quadrapong", "foozpong", "frenzy"][self as usize]
     }
 
     /// The settings of a config that names this ROM and nothing else.
@@ -40,6 +41,12 @@ impl Rom {
             Rom::Foozpong => json!({
                 "brickRows": 0, "catchEnabled": false, "farPaddle": true, "paddleHalfCu": 6,
                 "ballSpeed0Milli": 600,
+            }),
+            Rom::Frenzy => json!({
+                "startingLives": 8, "ballCount": 3, "brickRows": 0, "goalHalfCu": 28,
+                "paddleHalfCu": 4, "ballSpeed0Milli": 800, "ballSpeedStepMilli": 80,
+                "ballSpeedMaxMilli": 1600, "turnTicks": 60, "maxTicks": 2160, "holdTicksMax": 12,
+                "singleSave": true, "sureCatch": true, "chargeSpeedMilli": 500, "stealLives": true,
             }),
         })
     }
@@ -119,9 +126,34 @@ pub struct Settings {
     /// The pause before a lost ball is served again.
     #[schemars(range(min = 0, max = 120))]
     pub serve_delay_ticks: u32,
+    /// One touch is one save: a ball that is moving away from a side passes through its bars. Game
+    /// version 2.
+    pub single_save: bool,
+    /// The catch stance grabs every ball that lands on an empty bar, and a bar cannot move while it
+    /// holds one. Game version 2.
+    pub sure_catch: bool,
+    /// Above 0, each save stores a charge, up to six. A throw spends them all, and leaves at the
+    /// speed of a serve plus this for each. Game version 2.
+    #[schemars(range(min = 0, max = 500))]
+    pub charge_speed_milli: i32,
+    /// A throw with a full charge is a fireball until a bar touches it. If it takes a rival's life,
+    /// the thrower wins back a lost one. Game version 2.
+    pub steal_lives: bool,
     /// Cosmetic labels, by seat.
     #[schemars(length(max = 4))]
     pub slots: Vec<Slot>,
+}
+
+impl Settings {
+    /// The keys that game version 1 does not have.
+    pub const VERSION_2_KEYS: [&str; 4] =
+        ["singleSave", "sureCatch", "chargeSpeedMilli", "stealLives"];
+
+    pub fn version(&self) -> u32 {
+        let has_new_rule =
+            self.single_save || self.sure_catch || self.charge_speed_milli > 0 || self.steal_lives;
+        if has_new_rule || self.rom == Rom::Frenzy { 2 } else { 1 }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -157,6 +189,10 @@ impl Default for Settings {
             ball_speed_max_milli: 1300,
             hold_ticks_max: 48,
             serve_delay_ticks: 24,
+            single_save: false,
+            sure_catch: false,
+            charge_speed_milli: 0,
+            steal_lives: false,
             slots: Vec::new(),
         }
     }

@@ -4,7 +4,7 @@ use cogcade_engine::config::{Common, Origin, Player, keys_in_order};
 use cogcade_engine::{BySeat, SEATS, object, to_json, to_value};
 use serde_json::json;
 
-use crate::config::Config;
+use crate::config::{Config, Settings};
 use crate::geometry::{
     ARENA, BALL_HALF, BAR_HALF_THICKNESS, BRICK_COLUMNS, BRICK_HALF_WIDTH, BRICK_PITCH, BRICK_ROWS,
     CU, FAR_DEPTH, NEAR_DEPTH, Side, TRAVEL, WIDEST_LEAN,
@@ -29,6 +29,9 @@ pub(super) fn write(config: &Config, common: &Common) -> String {
     let mut header = keys_in_order(&LEADING_KEYS);
     header.extend(common.to_object().into_iter().chain(object(to_value(&**config))));
     header.retain(|key, _| !["slots", "model", "players"].contains(&key.as_str()));
+    if config.version() == 1 {
+        header.retain(|key, _| !Settings::VERSION_2_KEYS.contains(&key.as_str()));
+    }
     let slots = Side::ALL.map(|side| {
         let given = config.slots.get(side.index()).filter(|slot| !slot.alias.is_empty());
         json!({ "alias": given.map_or(side.alias(), |slot| &slot.alias) })

@@ -129,7 +129,9 @@ impl Compatibility for Cabinet {
 
     fn prompt_view(&self, seat: Seat) -> View {
         let mut view = self.view(seat);
-        view.balls.iter_mut().for_each(|ball| ball.arrive_in_ticks_for_you = None);
+        if self.config.version() == 1 {
+            view.balls.iter_mut().for_each(|ball| ball.arrive_in_ticks_for_you = None);
+        }
         view
     }
 

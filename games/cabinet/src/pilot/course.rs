@@ -1,6 +1,6 @@
 //! What a stance asks of one cabinet's bars, worked out once for as many ticks as it holds.
 
-use super::forecast::{Arrival, Forecasts, aim, widest_lean_toward};
+use super::forecast::{Arrival, Forecasts, aim, quickest_throw, widest_lean_toward};
 use crate::geometry::{BALL_HALF, CU, Side, TRAVEL, WIDEST_LEAN, div_round};
 use crate::order::{FULL_AGGRESSION, Mode, Stance};
 use crate::rules::{BallId, BallState, Board, Command, DRIVE_STEP, FULL_DRIVE, Grip};
@@ -187,30 +187,37 @@ impl<'a> Planner<'a> {
         self.stance.mode == Mode::Catch && self.board.physics.can_catch
     }
 
+    fn lets_go(&self, held: u32) -> bool {
+        let physics = &self.board.physics;
+        // A ball that is let go by the rules would fly wherever the bar happened to be driven.
+        if physics.has_sure_catch && held + 1 >= physics.longest_hold {
+            return true;
+        }
+        let eagerness = LEAST_HOLD_TICKS * i32::from(self.stance.aggression);
+        let patience = LEAST_HOLD_TICKS + div_round(eagerness, FULL_AGGRESSION.into());
+        let is_threatened =
+            self.second().is_some_and(|(_, it)| self.ticks_until(it) <= THREAT_TICKS);
+        held.cast_signed() >= patience || (is_threatened && !physics.has_sure_catch)
+    }
+
     fn grip(&self) -> Grip {
         if let Some(held) = self.held_ticks() {
-            let eagerness = LEAST_HOLD_TICKS * i32::from(self.stance.aggression);
-            let patience = LEAST_HOLD_TICKS + div_round(eagerness, FULL_AGGRESSION.into());
-            let is_threatened =
-                self.second().is_some_and(|(_, it)| self.ticks_until(it) <= THREAT_TICKS);
-            let lets_go = held.cast_signed() >= patience || is_threatened;
-            return if lets_go { Grip::Release } else { Grip::Idle };
+            return if self.lets_go(held) { Grip::Release } else { Grip::Idle };
         }
         let is_in_hand = |arrival: Arrival| {
             let distance = (arrival.along - self.board.defenders[self.side].near.along).abs();
             self.ticks_until(arrival) == 1 && distance <= self.board.physics.near_half + BALL_HALF
         };
-        if self.wants_catch() && self.arrival.is_some_and(is_in_hand) {
-            Grip::Catch
-        } else {
-            Grip::Idle
-        }
+        // A ball meets the bar before it reaches the line, so waiting for that is nearly always late.
+        let is_ready = self.board.physics.has_sure_catch || self.arrival.is_some_and(is_in_hand);
+        if self.wants_catch() && is_ready { Grip::Catch } else { Grip::Idle }
     }
 
     /// On the tick of a release, the bar's drive is the ball's lean, even at the end of its travel.
     fn throw(&self) -> Steering {
         let along = self.board.defenders[self.side].near.along;
-        let lean = self.stance.aim_at.map_or(0, |it| aim(self.board, self.side, along, it));
+        let choose = if self.board.physics.has_sure_catch { quickest_throw } else { aim };
+        let lean = self.stance.aim_at.map_or(0, |it| choose(self.board, self.side, along, it));
         Steering::new(Goal::Spot(along + lean * DRIVE_STEP), 1, None)
     }
 

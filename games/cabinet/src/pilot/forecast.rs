@@ -7,7 +7,7 @@ use crate::geometry::{
     ARENA, Axis, BALL_HALF, BySide, Direction, FACE_DEPTH, FAR_DEPTH, NEAR_DEPTH, Point, Side,
     WIDEST_LEAN,
 };
-use crate::rules::{Ball, BallId, Board, MOST_BALLS};
+use crate::rules::{Ball, BallId, Board, FULL_DRIVE, MOST_BALLS};
 
 /// How many ticks ahead the autopilot sees.
 pub const SIGHT_TICKS: u32 = 240;
@@ -49,6 +49,22 @@ impl Flight {
         self.step.x *= if hits_x { -1 } else { 1 };
         self.step.y *= if hits_y { -1 } else { 1 };
         Ok(u32::from(hits_x) + u32::from(hits_y))
+    }
+
+    /// The mouth in which it ends and the ticks until then, if that is within sight and few bounces away.
+    #[inline]
+    fn mouth(mut self, board: &Board) -> Option<(Side, u32)> {
+        let (mut flown, mut bounces) = (0, 0);
+        while bounces < SHOT_BOUNCES {
+            let ticks = self.leg_ticks();
+            flown += ticks;
+            match self.fly(ticks, board) {
+                _ if flown > SIGHT_TICKS => break,
+                Ok(walls) => bounces += walls,
+                Err(mouth) => return Some((mouth, flown)),
+            }
+        }
+        None
     }
 }
 
@@ -208,25 +224,32 @@ impl Forecasts {
     }
 }
 
+/// The ticks in which a shot from `along` on a side's bar reaches the target's mouth, if it does.
+#[inline]
+fn shot(board: &Board, side: Side, along: i32, lean: i32, target: Side) -> Option<u32> {
+    let step = Direction::fan(side, lean).step(board.physics.top_speed / 2);
+    let (mouth, ticks) = Flight { at: side.world(along, FACE_DEPTH), step }.mouth(board)?;
+    (mouth == target).then_some(ticks)
+}
+
 /// The straightest lean that sends a ball from `along` on a side's bar into the target's mouth.
 pub fn aim(board: &Board, side: Side, along: i32, target: Side) -> i32 {
-    let scores = |&lean: &i32| {
-        let step = Direction::fan(side, lean).step(board.physics.top_speed / 2);
-        let mut flight = Flight { at: side.world(along, FACE_DEPTH), step };
-        let (mut flown, mut bounces) = (0, 0);
-        while bounces < SHOT_BOUNCES {
-            let ticks = flight.leg_ticks();
-            flown += ticks;
-            match flight.fly(ticks, board) {
-                _ if flown > SIGHT_TICKS => break,
-                Ok(walls) => bounces += walls,
-                Err(mouth) => return mouth == target,
-            }
-        }
-        false
-    };
     let mut leans = (0..=WIDEST_LEAN).flat_map(|lean| [lean, -lean]).skip(1);
-    leans.find(scores).unwrap_or(widest_lean_toward(side, target))
+    let lean = leans.find(|&lean| shot(board, side, along, lean, target).is_some());
+    lean.unwrap_or(widest_lean_toward(side, target))
+}
+
+/// Of the leans that a throw can have, the one that gets there soonest.
+pub fn quickest_throw(board: &Board, side: Side, along: i32, target: Side) -> i32 {
+    let shots = (-FULL_DRIVE..=FULL_DRIVE)
+        .filter_map(|lean| Some((shot(board, side, along, lean, target)?, lean)));
+    shots.min().map_or(widest_lean_toward(side, target), |(_, lean)| lean)
+}
+
+/// The mouth that a ball will soon enter, if no bar or brick touches it.
+pub fn bound_for(board: &Board, ball: &Ball) -> Option<Side> {
+    let flight = ball.is_live().then(|| Flight { at: ball.at, step: ball.step() })?;
+    Some(flight.mouth(board)?.0)
 }
 
 pub fn widest_lean_toward(side: Side, target: Side) -> i32 {

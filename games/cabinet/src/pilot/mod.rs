@@ -7,7 +7,7 @@ mod forecast;
 
 use course::Course;
 pub use course::{LEAST_CAMP_REACH, LEAST_HOLD_TICKS};
-pub use forecast::{Forecasts, SIGHT_TICKS};
+pub use forecast::{Forecasts, SIGHT_TICKS, bound_for};
 
 use crate::geometry::{BySide, Side};
 use crate::order::Stance;

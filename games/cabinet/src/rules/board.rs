@@ -10,6 +10,7 @@ use crate::geometry::{BRICK_COLUMNS, BRICK_ROWS, BySide, Direction, Point, Side}
 
 pub const MOST_BALLS: usize = 3;
 pub const MOST_LIVES: usize = 12;
+pub const FULL_CHARGE: u32 = 6;
 pub const TRAIL_LENGTH: usize = 6;
 
 /// Scores are kept in millionths of a point.
@@ -41,6 +42,21 @@ pub struct Physics {
     pub top_speed: i32,
     pub longest_hold: u32,
     pub serve_delay: u32,
+    pub has_single_save: bool,
+    pub has_sure_catch: bool,
+    /// What each charge adds to a throw.
+    pub charge_speed: i32,
+    pub steals_lives: bool,
+}
+
+impl Physics {
+    pub fn has_charges(&self) -> bool {
+        self.charge_speed > 0
+    }
+
+    pub fn throw_speed(&self, charge: u32) -> i32 {
+        self.serve_speed + self.charge_speed * charge.cast_signed()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +78,8 @@ pub struct Defender {
     pub lives: u32,
     /// The tick on which it last lost a life.
     pub conceded_at: Option<u32>,
+    /// Who last touched the ball that took that life.
+    pub conceded_to: Option<Side>,
     pub near: Bar,
     pub far: Bar,
     pub holding: Option<BallId>,
@@ -70,6 +88,10 @@ pub struct Defender {
     pub chips: u32,
     pub knockouts: u32,
     pub catches: u32,
+    /// Saves since its last throw, up to [`FULL_CHARGE`], where the rules have charges.
+    pub charge: u32,
+    /// Lives won back with fireballs.
+    pub steals: u32,
     /// Without the crown.
     pub score: i64,
 }
@@ -163,6 +185,8 @@ pub struct Ball {
     pub direction: Direction,
     pub speed: i32,
     pub last_touch: Option<Side>,
+    /// Thrown with a full charge where that steals lives, and untouched since.
+    pub is_fireball: bool,
     /// The tick since which nothing has changed where the ball is bound.
     pub on_course_since: u32,
     pub trail: Trail,
@@ -184,6 +208,7 @@ impl Ball {
             direction,
             speed: physics.serve_speed,
             last_touch: None,
+            is_fireball: false,
             on_course_since: 0,
             trail: Trail::default(),
             coast: Coast::default(),
@@ -265,7 +290,8 @@ impl Board {
     }
 
     pub fn concedes(&self, side: Side) -> u32 {
-        self.physics.starting_lives - self.defenders[side].lives
+        let it = &self.defenders[side];
+        self.physics.starting_lives + it.steals - it.lives
     }
 
     /// Each cabinet's place, from 1, if the game were to end now.

@@ -186,7 +186,8 @@ impl Board {
     #[inline]
     fn each_contact(&self, sweep: &Sweep, mut report: impl FnMut(Time, Obstacle)) {
         let (physics, defender) = (&self.physics, &self.defenders[sweep.side]);
-        if !defender.is_out() {
+        let passes_bars = physics.has_single_save && sweep.by.depth >= 0;
+        if !defender.is_out() && !passes_bars {
             if let Some(time) = sweep.strike_bar(defender.near, physics.near_half, NEAR_DEPTH) {
                 report(time, Obstacle::NearBar);
             }

@@ -30,6 +30,10 @@ pub enum Happening {
         column: usize,
         left: Bricks,
     },
+    Steal {
+        side: Side,
+        from: Side,
+    },
     /// `bricks` is the wall as it stood before.
     Concede {
         side: Side,

@@ -222,6 +222,10 @@ impl Rules for Cabinet {
         Limits { turns: config.turns(), ticks: config.max_ticks, scores: config.score_range() }
     }
 
+    fn version(config: &Config) -> u32 {
+        config.version()
+    }
+
     #[inline]
     fn tick(&self) -> u32 {
         self.board.tick

@@ -1,6 +1,6 @@
 //! One tick of play: the bars move, and then each ball in turn.
 
-use super::board::{Ball, BallId, BallState, Bar, Board, Bricks, Defender};
+use super::board::{Ball, BallId, BallState, Bar, Board, Bricks, Defender, FULL_CHARGE};
 use super::command::{Command, DRIVE_STEP, Grip};
 use super::contact::{Contact, Obstacle, Sweep};
 use super::journal::{Happening, Journal};
@@ -21,7 +21,7 @@ const SPIN_SPEEDS: [i32; 2] = [DRIVE_STEP, 3 * DRIVE_STEP];
 const NEAR_MISS_GAP: i32 = 12_000;
 
 impl Bar {
-    fn drive(&mut self, level: i32) {
+    pub fn drive(&mut self, level: i32) {
         let along = (self.along + level * DRIVE_STEP).clamp(-TRAVEL, TRAVEL);
         *self = Bar { along, velocity: along - self.along };
     }
@@ -136,12 +136,23 @@ impl Board {
             self.divert(id).state = BallState::Live;
             return;
         }
+        if self.physics.has_sure_catch {
+            // Taking the move back here keeps the test out of every other tick.
+            let bar = &mut self.defenders[side].near;
+            *bar = Bar { along: bar.along - bar.velocity, velocity: 0 };
+        }
         let ticks = ticks + 1;
         self.hold(id, side, ticks);
         if ticks >= self.physics.longest_hold || command.grip == Grip::Release {
             let direction = Direction::fan(side, command.near);
             let ball = self.divert(id);
             (ball.state, ball.direction) = (BallState::Live, direction);
+            if self.physics.has_charges() {
+                let charge = std::mem::take(&mut self.defenders[side].charge);
+                let ball = &mut self.balls[id.index()];
+                ball.speed = self.physics.throw_speed(charge);
+                ball.is_fireball = self.physics.steals_lives && charge == FULL_CHARGE;
+            }
             self.defenders[side].holding = None;
             journal.note(id, Happening::Release { side, lean: command.near });
         } else if ticks > LONGEST_SAFE_HOLD {
@@ -215,9 +226,13 @@ impl Board {
         let ball = &mut self.balls[id.index()];
         ball.direction = Direction::fan(side, bar.lean(half, side.local(ball.at).along));
         ball.speed = self.physics.top_speed.min(ball.speed + self.physics.speed_gain);
-        ball.last_touch = Some(side);
+        (ball.last_touch, ball.is_fireball) = (Some(side), false);
         journal.note(id, Happening::Save { side, speed: ball.speed, at: ball.at });
         self.tally(side, |it| it.saves += 1);
+        if self.physics.has_charges() {
+            let charge = &mut self.defenders[side].charge;
+            *charge = FULL_CHARGE.min(*charge + 1);
+        }
     }
 
     fn chip(&mut self, id: BallId, side: Side, row: usize, column: usize, journal: &mut Journal) {
@@ -247,24 +262,37 @@ impl Board {
     }
 
     fn concede(&mut self, id: BallId, side: Side, journal: &mut Journal) {
-        let Ball { last_touch: by, direction, .. } = *self.ball(id);
-        if let Some(rival) = by.filter(|&by| by != side) {
+        let Ball { last_touch: by, direction, is_fireball, .. } = *self.ball(id);
+        let scorer = by.filter(|&by| by != side);
+        if let Some(rival) = scorer {
             self.tally(rival, |it| it.knockouts += 1);
         }
         *self.ball_mut(id) = Ball::waiting(&self.physics, self.physics.serve_delay, direction);
 
         self.tally(side, |it| it.lives -= 1);
         let defender = &mut self.defenders[side];
-        defender.conceded_at = Some(self.tick);
+        (defender.conceded_at, defender.conceded_to) = (Some(self.tick), by);
         let (lives, bricks) = (defender.lives, defender.bricks);
         journal.note(id, Happening::Concede { side, by, lives, bricks });
         if defender.is_out() {
             defender.holding = None;
             defender.bricks = Bricks::default();
         }
+        if let Some(thief) = scorer.filter(|_| is_fireball) {
+            self.steal(id, thief, side, journal);
+        }
         // A mouth may just have been welded, which changes where every ball is bound.
         for ball in &mut self.balls {
             ball.on_course_since = self.tick + 1;
+        }
+    }
+
+    /// Nobody gets more lives than it started with, or comes back from being out.
+    #[cold]
+    fn steal(&mut self, id: BallId, side: Side, from: Side, journal: &mut Journal) {
+        if (1..self.physics.starting_lives).contains(&self.defenders[side].lives) {
+            self.tally(side, |it| (it.lives, it.steals) = (it.lives + 1, it.steals + 1));
+            journal.note(id, Happening::Steal { side, from });
         }
     }
 

@@ -3,8 +3,10 @@
 mod baselines;
 mod config;
 mod features;
+mod frenzy;
 mod order_vectors;
 mod orders;
+mod people;
 mod pilot;
 mod replays;
 mod rules;
@@ -67,8 +69,9 @@ fn episode(json: Value, seed: i64, baselines: [usize; 4], options: Options) -> B
 
 /// A short game with each physical setting anywhere in its range.
 fn random_config(rng: &mut Rng) -> Value {
+    let is_version_2 = rng.draw(2) > 0;
     let mut within = |low: usize, high: usize| low + rng.draw(high - low + 1);
-    json!({
+    let mut json = json!({
         "seed": within(0, 9999), "maxTicks": 720, "turnTicks": 24 * within(1, 3),
         "startingLives": within(1, 3), "ballCount": within(1, 3), "brickRows": within(0, 3),
         "catchEnabled": within(0, 3) > 0, "farPaddle": within(0, 1) > 0,
@@ -76,7 +79,14 @@ fn random_config(rng: &mut Rng) -> Value {
         "ballSpeed0Milli": within(300, 900), "ballSpeedStepMilli": within(0, 120),
         "ballSpeedMaxMilli": within(900, 1600), "holdTicksMax": within(0, 96),
         "serveDelayTicks": within(0, 120),
-    })
+    });
+    if is_version_2 {
+        for key in ["singleSave", "sureCatch", "stealLives"] {
+            json[key] = (within(0, 3) > 0).into();
+        }
+        json["chargeSpeedMilli"] = within(0, 500).into();
+    }
+    json
 }
 
 fn random_action(game: &Cabinet, seat: Seat, rng: &mut Rng) -> Order {

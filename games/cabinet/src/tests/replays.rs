@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::{BULWARK, GAME, SPINNER, episode, random_config, started};
 use crate::INFO;
+use crate::config::Settings;
 use crate::geometry::TRAVEL;
 use crate::order::LONGEST_LEAD;
 use crate::rules::Rng;
@@ -41,6 +42,7 @@ fn any_config_and_roster_gives_a_replay_within_the_originals_stated_limits() {
     let rosters = [json!([]), json!([{ "name": "a" }, { "name": "a" }, { "name": "" }])];
     for (seed, players) in (-10..10).zip(rosters.iter().cycle()) {
         let mut json = random_config(rng);
+        json.as_object_mut().unwrap().retain(|key, _| !Settings::VERSION_2_KEYS.contains(&&**key));
         (json["players"], json["closedRoster"]) = (players.clone(), true.into());
         json["num_agents"] = (1 + rng.draw(4)).into();
         let mut live = episode(json, seed, [BULWARK, SPINNER, BULWARK, SPINNER], EVERYTHING);

@@ -9,7 +9,7 @@ use crate::geometry::{BALL_HALF, CU, Direction, FACE_DEPTH, NEAR_DEPTH, Side};
 use crate::rules::{BallState, Command, Grip, Input};
 
 /// A game with one ball, live at this place in RED's frame.
-fn with_ball(mut json: serde_json::Value, along: i32, depth: i32, heading: Side) -> Cabinet {
+pub fn with_ball(mut json: serde_json::Value, along: i32, depth: i32, heading: Side) -> Cabinet {
     json["ballCount"] = 1.into();
     let mut game = started(json);
     game.seating = BySeat(Side::ALL);
@@ -19,7 +19,7 @@ fn with_ball(mut json: serde_json::Value, along: i32, depth: i32, heading: Side)
     game
 }
 
-fn hold(game: &mut Cabinet, grip: Grip, ticks: u32) {
+pub fn hold(game: &mut Cabinet, grip: Grip, ticks: u32) {
     let controls = BySeat([Command { grip, ..Command::NEUTRAL }.byte(); 4]);
     (0..ticks).for_each(|_| game.step(&Input(controls), &mut Events::default()));
 }

@@ -40,6 +40,7 @@ fn objects_have_their_labels_ids_and_boxes() {
     ] {
         assert_eq!([find(&seat, label), find(&spectator, label)], [Some(expected); 2], "{label}");
     }
+    assert!(find(&seat, "tag B1").is_some() && find(&spectator, "tag B2").is_some());
     assert_eq!(find(&seat, "paddle GREEN"), None);
     assert_eq!(find(&seat, "WARLORDS").unwrap().0, 1300);
     for (label, id) in [("ray RED", 700), ("AIM->BLUE", 1100), ("RED: mine", 1200)] {

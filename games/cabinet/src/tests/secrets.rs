@@ -1,6 +1,6 @@
 //! What a seat may not know must not reach it.
 
-use cogcade_engine::{Audience, BySeat, Compatibility, Orders, Seat, to_json};
+use cogcade_engine::{Audience, BySeat, Compatibility, Orders, Presentation, Seat, to_json};
 use cogcade_testkit::{baseline, features, frame};
 use serde_json::json;
 
@@ -13,13 +13,21 @@ fn all_shown_to(game: &Cabinet, seat: Seat) -> impl PartialEq + use<> {
     let features = features(game, &game.config, seat);
     let texts = [to_json(&game.view(seat)), to_json(&game.prompt_view(seat)), game.briefing(seat)];
     let orders: Vec<_> = (0..INFO.baselines.len()).map(|it| baseline(game, it, seat)).collect();
-    (texts, features, orders, frame(game, Audience::Seat(seat)), frame(game, Audience::Public))
+    let form = to_json(&game.form(seat));
+    (
+        texts,
+        form,
+        features,
+        orders,
+        frame(game, Audience::Seat(seat)),
+        frame(game, Audience::Public),
+    )
 }
 
 #[test]
 fn the_seed_the_seating_and_rivals_orders_change_nothing_that_a_seat_gets() {
     let me = Seat::ALL[0];
-    for (rom, ticks) in ROMS.into_iter().zip([0, 360, 1200]) {
+    for (rom, ticks) in ROMS.into_iter().chain(["frenzy"]).zip([0, 360, 1200, 600]) {
         let mut game = started(json!({ "rom": rom, "seed": 5 }));
         (0..ticks).for_each(|_| step_as(&mut game, BULWARK));
 
