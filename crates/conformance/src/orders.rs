@@ -36,6 +36,21 @@ fn submit_strictly(case: &Case, episode: &mut dyn Episode, seat: Seat, order: &V
     assert_eq!(accepted.order, *order, "{case}");
 }
 
+/// A player that must read a reply itself makes the same order of it, and shows its model the same.
+fn assert_the_view_is_enough(
+    case: &Case,
+    state: &dyn State,
+    seat: Seat,
+    reply: &str,
+    order: &Value,
+) {
+    let (view, briefing) = (parse(&state.decision_view(seat)), state.briefing(seat));
+    if let Ok(read) = case.game.read_from_view(&view, &briefing, reply) {
+        assert_eq!(read, *order, "{reply}: {case}");
+        assert_eq!(case.game.prompt_view(view), parse(&state.view(seat)), "{case}");
+    }
+}
+
 /// Ways to say ORDER. A model that says them has also seen VIEW and EXAMPLE, and weighed DRAFT.
 const WORDINGS: [&str; 14] = [
     "Not DRAFT. Final: ORDER",
@@ -85,6 +100,7 @@ pub fn one_strategy_plays_one_episode_however_it_is_worded(subject: &Subject) {
                     let read = episode
                         .submit(seat, &reply, 0)
                         .unwrap_or_else(|why| panic!("{why}: {reply}"));
+                    assert_the_view_is_enough(&case, plain.state(), seat, &reply, &read.order);
                     assert!(!read.repairs.is_empty() && read.strict_refusal.is_some(), "{reply}");
                     assert_eq!(read.order, *meant.get_or_insert(read.order.clone()), "{reply}");
                 }

@@ -14,8 +14,9 @@ use crate::json::{Object, object, to_value};
 use crate::ledger::Entrant;
 use crate::playback::{self, Playback};
 use crate::replay::Replay;
+use crate::reply;
 use crate::resolved::Resolved;
-use crate::seat::BySeat;
+use crate::seat::{BySeat, Seat};
 use crate::spaces::{Layout, Spaces};
 use crate::state::GameState;
 use crate::verify::{Verdict, verify};
@@ -40,6 +41,9 @@ struct LiveFunctions {
     configure_recorded: fn(&Object) -> Result<Arc<dyn Setup>, String>,
     baseline_order: fn(usize, &Value) -> Result<Value, String>,
     strict_form: fn(Value, &Value) -> Value,
+    read_from_view: fn(&Value, &str, &str) -> Result<Value, String>,
+    trim_for_prompt: fn(&mut Value),
+    settings_in_view: fn(Seat, &Value) -> Object,
     view_features: fn(Layout, &Value) -> Result<Vec<f32>, String>,
     action_order: fn(&[u32]) -> Result<Value, String>,
     seat_order: SeatOrder,
@@ -60,6 +64,13 @@ impl LiveFunctions {
                 Ok(to_value(&G::baseline(baseline, &read_view::<G>(view)?)))
             },
             strict_form: G::strict_form,
+            read_from_view: |view, briefing, text| {
+                reply::read_from_view::<G>(view, briefing, text).map(|order| to_value(&order))
+            },
+            trim_for_prompt: |view| G::FROM_VIEW.map_or((), |it| (it.trim_for_prompt)(view)),
+            settings_in_view: |seat, view| {
+                G::FROM_VIEW.map(|it| (it.settings)(seat, view)).unwrap_or_default()
+            },
             view_features: |layout, view| {
                 Ok((learning::<G>(layout)?.view_features)(&read_view::<G>(view)?))
             },
@@ -186,6 +197,27 @@ impl AnyGame {
     /// An accepted or a baseline's order, as a strict league takes it from the seat with this view.
     pub fn strict_form(self, order: Value, view: &Value) -> Value {
         (self.live.strict_form)(order, view)
+    }
+
+    /// The order that a reply means, from the view and the briefing of a `decision` message.
+    pub fn read_from_view(
+        self,
+        view: &Value,
+        briefing: &str,
+        reply: &str,
+    ) -> Result<Value, String> {
+        (self.live.read_from_view)(view, briefing, reply)
+    }
+
+    /// The view of a `decision` message, as a prompt has it.
+    pub fn prompt_view(self, mut view: Value) -> Value {
+        (self.live.trim_for_prompt)(&mut view);
+        view
+    }
+
+    /// The config keys that a seat's view gives away.
+    pub fn settings_in_view(self, seat: Seat, view: &Value) -> Object {
+        (self.live.settings_in_view)(seat, view)
     }
 
     pub fn view_features(self, view: &Value) -> Result<Vec<f32>, String> {

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::config::{self, Common, Origin, Settings};
 use crate::ending::EndRule;
 use crate::events::Events;
-use crate::game::Presentation;
+use crate::game::{Orders, Presentation};
 use crate::hosting::Hosting;
 use crate::json::{Object, object, to_json, to_value};
 use crate::ledger::{Decision, Entrant, Ledger};
@@ -141,6 +141,9 @@ pub trait Compatibility: Presentation {
     /// Keys that an order is taken from, besides those of its schema.
     const OTHER_KEYS: &[&str] = &[];
 
+    /// For a game whose original server leaves prompts and the reading of replies to its players.
+    const FROM_VIEW: Option<FromView<Self>> = None;
+
     /// The view in a prompt, where the original showed its own model less than it sends a seat.
     fn prompt_view(&self, seat: Seat) -> Self::View {
         self.view(seat)
@@ -165,6 +168,18 @@ pub trait Compatibility: Presentation {
     fn seat_messages(&self, _seat: Seat) -> Option<(Value, Value)> {
         None
     }
+}
+
+/// What a player makes of the view in a `decision` message, which is all that it has of the game.
+pub struct FromView<G: Orders> {
+    /// Given the view, it reads a reply as [`Orders::read_order`] would.
+    pub read_order: fn(&Value, &Object, &mut Repairs) -> Result<G::Order, String>,
+    /// The aliases of the other seats.
+    pub others: fn(&Value) -> Vec<String>,
+    /// Takes out what [`Compatibility::prompt_view`] lacks.
+    pub trim_for_prompt: fn(&mut Value),
+    /// The config keys that a seat's view gives away, for a briefing that must be written from them.
+    pub settings: fn(Seat, &Value) -> Object,
 }
 
 #[derive(Serialize, serde::Deserialize)]

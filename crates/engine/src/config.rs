@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::hosting::Timing;
 use crate::json::{Object, object, to_value};
+use crate::wording::{PromptVariant, Wording};
 
 /// The largest config, in bytes of JSON.
 pub(crate) const MAX_CONFIG_BYTES: usize = 48 * 1024;
@@ -43,6 +44,11 @@ pub struct Common {
     pub model: String,
     #[serde(skip)]
     pub timing: Timing,
+    /// The config itself gives `turnSpacingMs`.
+    #[serde(skip)]
+    pub gives_spacing: bool,
+    #[serde(skip)]
+    pub wording: Wording,
 }
 
 impl Common {
@@ -52,10 +58,15 @@ impl Common {
         for (key, value) in &mut timing {
             json.get(key).into_iter().for_each(|given| value.clone_from(given));
         }
-        Ok(Common { timing: parse(&timing)?, ..parse(json)? })
+        let wording: Wording = parse(json)?;
+        if wording.prompt_variant == PromptVariant::Mixed && !json.contains_key("promptSeed") {
+            return Err("a promptVariant of mixed needs a promptSeed".into());
+        }
+        let gives_spacing = json.contains_key("turnSpacingMs");
+        Ok(Common { timing: parse(&timing)?, gives_spacing, wording, ..parse(json)? })
     }
 
-    /// The schema of each key. Only the timing has defaults, since a missing seed is drawn.
+    /// The schema of each key. The seed has no default, since a missing one is drawn.
     pub(crate) fn properties(usual: &Timing) -> Object {
         let mut properties = object(schema_of::<Common>()["properties"].take());
         for schema in properties.values_mut().filter_map(Value::as_object_mut) {
@@ -65,9 +76,11 @@ impl Common {
         for (key, value) in object(to_value(usual)) {
             properties[&key]["default"] = value;
         }
+        properties.extend(object(schema_of::<Wording>()["properties"].take()));
         properties
     }
 
+    /// The keys that a replay's header holds.
     pub fn to_object(&self) -> Object {
         [to_value(self), to_value(&self.timing)].into_iter().flat_map(object).collect()
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::json::Object;
+use crate::wording::Wording;
 
 /// The rate of every lobby, of a timed replay's clock, and of the games that run in real time.
 pub const TICKS_PER_SECOND: u32 = 24;
@@ -23,7 +24,8 @@ pub struct Timing {
     /// The time for a model's second attempt, in milliseconds.
     #[schemars(range(min = 1000))]
     pub retry_ms: u32,
-    /// The time for one turn's orders, in milliseconds. At least attempt1Ms + retryMs.
+    /// The time for one turn's orders, in milliseconds. It cuts short any attempt that outlasts it.
+    #[schemars(range(min = 1000))]
     pub turn_budget_ms: u32,
     /// The least time between two turns that call a model, in milliseconds.
     #[schemars(range(max = u32::MAX))]
@@ -50,15 +52,6 @@ impl Timing {
         max_output_tokens: 700,
         fast_mode: true,
     };
-
-    /// Checks that both of a model's attempts fit in a turn's budget.
-    pub(crate) fn check_attempts(&self) -> Result<(), String> {
-        let both = u64::from(self.attempt1_ms) + u64::from(self.retry_ms);
-        if both <= self.turn_budget_ms.into() {
-            return Ok(());
-        }
-        Err(format!("turnBudgetMs must be at least attempt1Ms + retryMs ({both})"))
-    }
 }
 
 impl Default for Timing {
@@ -77,10 +70,13 @@ pub struct Hosting {
     pub retry: Duration,
     pub turn_budget: Duration,
     pub turn_spacing: Duration,
+    /// The same for turns on which only seats call models, each by itself.
+    pub own_call_spacing: Duration,
     pub wall_clock_budget: Duration,
     /// `None` waits for ever.
     pub lobby_timeout: Option<Duration>,
     pub pacing: Pacing,
+    pub wording: Wording,
 }
 
 impl Hosting {
@@ -94,10 +90,12 @@ impl Hosting {
             retry: millis(timing.retry_ms.into()),
             turn_budget: millis(timing.turn_budget_ms.into()),
             turn_spacing: millis(timing.turn_spacing_ms),
+            own_call_spacing: millis(timing.turn_spacing_ms),
             wall_clock_budget: Duration::from_secs(timing.wall_clock_budget_seconds.into()),
             lobby_timeout: lobby_ticks
                 .map(|ticks| millis(ticks.saturating_mul(1000) / i64::from(TICKS_PER_SECOND))),
             pacing: if timing.fast_mode { Pacing::WhenReady } else { Pacing::RealTime },
+            wording: Wording::default(),
         }
     }
 }

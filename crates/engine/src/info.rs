@@ -53,6 +53,35 @@ pub struct Original {
     /// The seed that means "draw one" in a config from the platform.
     pub draw_seed: Option<i64>,
     pub certification: Certification,
+    /// How many of the game's baselines, from the first, the original has too.
+    pub baselines: usize,
+    pub seats: SeatHabits,
+    pub event_log: EventLog,
+}
+
+/// How an original treats the seats that decide for themselves.
+#[derive(Clone, Copy, Debug)]
+pub struct SeatHabits {
+    /// Those with a model write their own rules text, rather than hand it a decision's `system`.
+    pub write_their_rules: bool,
+    /// Their turns are spaced even if the config gives no `turnSpacingMs`.
+    pub are_spaced: bool,
+    /// They are sent `final` at the end.
+    pub get_final: bool,
+}
+
+impl SeatHabits {
+    pub const PLAIN: SeatHabits =
+        SeatHabits { write_their_rules: false, are_spaced: false, get_final: false };
+}
+
+/// How the platform's log page should show the events file.
+#[derive(Clone, Copy, Debug)]
+pub struct EventLog {
+    /// The key that says whom an event is about.
+    pub agent_key: &'static str,
+    /// A title, with the kinds of event to show under it.
+    pub panels: &'static [(&'static str, &'static [&'static str])],
 }
 
 /// How a replay's records are laid out.
@@ -133,6 +162,10 @@ impl Info {
 
     pub fn decision_protocol(&self) -> &'static str {
         self.original.as_ref().map_or("cogcade.player.v1", |it| it.decision_protocol)
+    }
+
+    pub fn seat_habits(&self) -> SeatHabits {
+        self.original.as_ref().map_or(SeatHabits::PLAIN, |it| it.seats)
     }
 
     pub fn draw_seed(&self) -> Option<i64> {

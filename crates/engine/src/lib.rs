@@ -15,6 +15,7 @@ mod json;
 pub mod seat;
 pub mod text;
 mod turn;
+mod wording;
 
 pub mod config;
 mod constant;
@@ -61,7 +62,7 @@ pub mod table;
 
 pub use any_game::{AnyGame, Setup};
 pub use catalog::Catalog;
-pub use compatibility::{Compatibility, Game};
+pub use compatibility::{Compatibility, FromView, Game};
 pub use config::Settings;
 pub use constant::ConstantOrder;
 pub use controls::{Button, Controls, Hand};
@@ -82,3 +83,4 @@ pub use spectator::{Audience, Standing, Timeline};
 pub use state::{StandingOrder, State, Status};
 pub use turn::{Phase, Turn};
 pub use verify::Verdict;
+pub use wording::{PromptVariant, Wording};

@@ -1,5 +1,7 @@
 //! A whole config, checked: the game's own keys and the common ones.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use crate::compatibility::Game;
@@ -46,7 +48,6 @@ impl<G: Game> Resolved<G> {
         if resolved.names.values().any(|name| name.chars().count() > NAME_RUNES) {
             return Err(format!("a name in players is over the limit of {NAME_RUNES} characters"));
         }
-        resolved.common.timing.check_attempts()?;
         // Defaults can make a header far longer than its config. No seed has more digits than this.
         let header_bytes = resolved.header(i64::MIN).len();
         if header_bytes > MAX_HEADER_BYTES {
@@ -85,6 +86,11 @@ impl<G: Game> Resolved<G> {
 
     pub fn hosting(&self) -> Hosting {
         let mut hosting = Hosting::new(&self.common.model, &self.common.timing);
+        hosting.wording = self.common.wording;
+        let is_unspaced = G::INFO.original.as_ref().is_some_and(|it| !it.seats.are_spaced);
+        if is_unspaced && !self.common.gives_spacing {
+            hosting.own_call_spacing = Duration::ZERO;
+        }
         G::adjust_hosting(&mut hosting);
         hosting
     }

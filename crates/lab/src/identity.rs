@@ -219,6 +219,11 @@ pub(crate) fn config_without_seed(setup: &dyn Setup) -> Object {
     let mut config: Object =
         serde_json::from_str(&setup.resolved(0)).expect("a config is a JSON object");
     config.shift_remove("seed");
+    // No replay holds the wording, but a program may play by it.
+    let wording = setup.hosting().wording;
+    if wording != cogcade_engine::Wording::default() {
+        config.extend(cogcade_engine::object(cogcade_engine::to_value(&wording)));
+    }
     config
 }
 

@@ -17,6 +17,8 @@ mod values;
 pub use keys::{respell, same_letters};
 pub use values::{coordinates, free_text, is_point, quoted};
 
+use serde_json::Value;
+
 use self::choose::Chooser;
 use self::keys::OrderKeys;
 use self::scan::{Piece, scan, unfenced};
@@ -41,9 +43,7 @@ pub struct Reading<Order> {
 
 /// The order that a seat's reply means. The error says why it holds none.
 pub fn read<G: Game>(game: &G, seat: Seat, reply: &str) -> Result<Reading<G::Order>, String> {
-    if reply.len() > MAX_REPLY_BYTES {
-        return Err(format!("the reply is over {MAX_REPLY_BYTES} bytes"));
-    }
+    let reply = within_limit(reply)?;
     let (keys, mut repairs) = (OrderKeys::of::<G>(), Repairs::default());
     let others = || seat.others().map(|other| game.standing(other).alias).collect();
     let briefing = || game.briefing(seat);
@@ -95,4 +95,25 @@ pub fn opens_with_answer(text: &str) -> bool {
     let [Piece { lead_in, parsed: Some(_), .. }] = &scanned.pieces[..] else { return false };
     let opening = lead_in.trim().to_ascii_lowercase();
     !scanned.ends_in_reasoning && matches!(opening.as_str(), "" | "```" | "```json")
+}
+
+/// The order that a reply means, for a player that has only the view and the briefing of its turn.
+pub(crate) fn read_from_view<G: Game>(
+    view: &Value,
+    briefing: &str,
+    reply: &str,
+) -> Result<G::Order, String> {
+    let from_view = G::FROM_VIEW.ok_or("only this game's server can read its replies")?;
+    let (keys, mut repairs) = (OrderKeys::of::<G>(), Repairs::default());
+    let (others, briefing) = (|| (from_view.others)(view), || briefing.to_owned());
+    let scanned = scan(within_limit(reply)?);
+    let object = Chooser::new(&keys, &others, &briefing).choose(&scanned, &mut repairs)?;
+    (from_view.read_order)(view, &object, &mut repairs)
+}
+
+fn within_limit(reply: &str) -> Result<&str, String> {
+    if reply.len() > MAX_REPLY_BYTES {
+        return Err(format!("the reply is over {MAX_REPLY_BYTES} bytes"));
+    }
+    Ok(reply)
 }

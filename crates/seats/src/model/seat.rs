@@ -24,6 +24,8 @@ pub struct ModelSeat {
     /// The seed and its sample, for the cache's key.
     sample: (i64, u64),
     turn_started: Instant,
+    /// Of a local turn, what the model itself has taken.
+    time_used: Duration,
     /// Why no more calls are made in this hosted episode.
     switched_off: Option<FailedAttempt>,
 }
@@ -32,7 +34,15 @@ impl ModelSeat {
     /// With no model, every turn falls back at once.
     pub fn new(model: Option<Arc<Model>>, guidance: &str, hosting: Hosting) -> Self {
         let (guidance, turn_started) = (guidance.to_owned(), Instant::now());
-        ModelSeat { model, guidance, hosting, sample: (0, 0), turn_started, switched_off: None }
+        ModelSeat {
+            model,
+            guidance,
+            hosting,
+            sample: (0, 0),
+            turn_started,
+            time_used: Duration::ZERO,
+            switched_off: None,
+        }
     }
 
     pub fn sampled_as(self, seed: i64, sample: u64) -> Self {
@@ -67,12 +77,14 @@ impl ModelSeat {
 
     /// Only the model's own slowness costs an attempt, now or when its reply was cached.
     async fn ask_patiently(
-        &self,
+        &mut self,
         model: &Model,
         call: Call<'_>,
         limit: Duration,
         Question { turn, attempt, .. }: &Question<'_>,
     ) -> Result<Reply, AskError> {
+        let budget = self.hosting.turn_budget;
+        let limit = limit.min(budget - self.time_used);
         let slot = model.cache_slot(call, (self.sample, turn.wave, turn.number, attempt));
         let reply = match slot.as_ref().and_then(|slot| slot.get()) {
             Some(reply) => reply,
@@ -84,8 +96,12 @@ impl ModelSeat {
                 reply
             }
         };
-        if Duration::from_millis(reply.latency_ms.into()) > limit {
-            return Err(FailedAttempt::timeout(limit, Retry::NOW).into());
+        let latency = Duration::from_millis(reply.latency_ms.into());
+        self.time_used += latency.min(limit);
+        if latency > limit {
+            let has_time = self.time_used + SHORTEST_RETRY <= budget;
+            let retry = if has_time { Retry::NOW } else { Retry::NotThisTurn };
+            return Err(FailedAttempt::timeout(limit, retry).into());
         }
         Ok(reply)
     }
@@ -99,7 +115,7 @@ impl Commander for ModelSeat {
             return Err(AskError::failed(Cause::NoCredentials, why, Retry::NotThisTurn));
         };
         if question.attempt == 1 {
-            self.turn_started = Instant::now();
+            (self.turn_started, self.time_used) = (Instant::now(), Duration::ZERO);
         }
         let Hosting { first_attempt, retry, max_output_tokens: max_tokens, .. } = self.hosting;
         let limit = if question.attempt == 1 { first_attempt } else { retry };

@@ -1,14 +1,15 @@
 //! All that exists only to match the original program.
 
+mod from_view;
 mod header;
 mod records;
 
 use cogcade_engine::config::{Common, Origin, schema_of};
-use cogcade_engine::info::{Certification, Container, DRAW_SEED, Original};
+use cogcade_engine::info::{Certification, Container, DRAW_SEED, EventLog, Original, SeatHabits};
 use cogcade_engine::replay::Recorder;
 use cogcade_engine::{
-    BySeat, Compatibility, Decision, EndRule, Entrant, Events, Ledger, Object, Orders, Repairs,
-    Seat, Value,
+    BySeat, Compatibility, Decision, EndRule, Entrant, Events, FromView, Ledger, Object, Orders,
+    Repairs, Seat, Value,
 };
 use serde::Serialize;
 use serde_json::json;
@@ -34,10 +35,21 @@ pub const ORIGINAL: Original = Original {
         ),
         players: [("baseline", "bulwark"); 4],
     },
+    baselines: 2,
+    seats: SeatHabits::PLAIN,
+    event_log: EventLog {
+        agent_key: "alias",
+        panels: &[
+            ("Defence", &["save", "near_miss"]),
+            ("Damage", &["chip", "breach", "concede"]),
+            ("Orders", &["stance"]),
+        ],
+    },
 };
 
 impl Compatibility for Cabinet {
     const UNLISTED_KEYS: &[&str] = &["numAgents"];
+    const FROM_VIEW: Option<FromView<Cabinet>> = Some(from_view::FROM_VIEW);
     const OTHER_KEYS: &[&str] = &["intent"];
 
     fn config_schema() -> Value {

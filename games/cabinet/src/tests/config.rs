@@ -31,7 +31,7 @@ fn a_bad_config_is_refused_with_its_key() {
         ("maxTicks", json!(1_200_000_000)),
         ("turnTicks", json!(0)),
         ("gameOverTicks", json!(i32::MAX)),
-        ("turnBudgetMs", json!(13_999)),
+        ("turnBudgetMs", json!(999)),
         ("retryMs", json!(999)),
         ("players", json!([{}, {}, {}, {}, {}])),
         ("slots", json!("RED")),

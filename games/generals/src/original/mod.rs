@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use cogcade_engine::config::{Common, Origin, keys_in_order, schema_of};
 use cogcade_engine::hosting::{Hosting, Pacing};
-use cogcade_engine::info::{Certification, Container, Original};
+use cogcade_engine::info::{Certification, Container, EventLog, Original, SeatHabits};
 use cogcade_engine::replay::{ChatKind, Record, Recorder};
 use cogcade_engine::{
     BySeat, Compatibility, Decision, EndRule, Entrant, Events, Ledger, Object, SEATS, Seat, Source,
@@ -38,6 +38,16 @@ pub const ORIGINAL: Original = Original {
             ("crown", "crown"),
             ("sprawl", "sprawl"),
             ("crown", "crown"),
+        ],
+    },
+    baselines: 2,
+    seats: SeatHabits::PLAIN,
+    event_log: EventLog {
+        agent_key: "seat",
+        panels: &[
+            ("Land", &["claim", "tilelost", "citytaken"]),
+            ("Battles", &["stackclash", "generalspotted", "generalcaptured", "eliminated"]),
+            ("Orders", &["plan"]),
         ],
     },
 };

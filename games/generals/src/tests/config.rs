@@ -21,7 +21,7 @@ fn a_bad_config_is_refused_by_its_key() {
         ("growthPeriod", json!(0)),
         ("directiveEvery", json!("8")),
         ("attempt1Ms", json!(1500)),
-        ("turnBudgetMs", json!(9999)),
+        ("turnBudgetMs", json!(999)),
         ("wallClockBudgetSeconds", json!(721)),
         ("players", json!(["Red"])),
         ("slots", json!([0, 1, 2, 3, 4])),

@@ -19,8 +19,7 @@ use crate::geometry::Point;
 use crate::rules::roster::SHOUT_LENGTH;
 use crate::rules::{Input, Knights, Shouts};
 use crate::view::{Progress, View};
-use read::read;
-pub use read::read_record;
+pub use read::{read, read_record};
 
 /// What one hero is to do until the next turn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]

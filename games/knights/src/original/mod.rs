@@ -1,14 +1,15 @@
 //! All that exists only to match the original program.
 
+mod from_view;
 pub mod header;
 pub mod records;
 
 use cogcade_engine::config::{Common, Origin, schema_of};
-use cogcade_engine::info::{Certification, Container, DRAW_SEED, Original};
+use cogcade_engine::info::{Certification, Container, DRAW_SEED, EventLog, Original, SeatHabits};
 use cogcade_engine::replay::{Record, Recorder};
 use cogcade_engine::{
-    BySeat, Compatibility, Decision, EndRule, Entrant, Events, Ledger, Object, Phase, Repairs,
-    Rules, Seat, Value, object, text,
+    BySeat, Compatibility, Decision, EndRule, Entrant, Events, FromView, Ledger, Object, Phase,
+    Repairs, Rules, Seat, Value, object, text,
 };
 use records::DirectiveRecord;
 use serde::Serialize;
@@ -35,10 +36,21 @@ pub const ORIGINAL: Original = Original {
         ),
         players: [("baseline", "phalanx"); 4],
     },
+    baselines: 2,
+    seats: SeatHabits { write_their_rules: true, are_spaced: true, get_final: true },
+    event_log: EventLog {
+        agent_key: "source",
+        panels: &[
+            ("Fighting", &["swing", "zombie_hit", "zombie_kill"]),
+            ("Losses", &["hero_death"]),
+            ("Orders", &["directive", "shout"]),
+        ],
+    },
 };
 
 impl Compatibility for Knights {
     const UNLISTED_KEYS: &[&str] = Config::OTHER_NAMES;
+    const FROM_VIEW: Option<FromView<Knights>> = Some(from_view::FROM_VIEW);
     const OTHER_KEYS: &[&str] = &["cogs"];
 
     fn config_schema() -> Value {

@@ -20,7 +20,7 @@ fn an_error_names_its_cause() {
         (json!({ "zombieHp": null }), "zombieHp"),
         (json!({ "zombieHP": 2 }), "did you mean \"zombieHp\""),
         (json!({ "maxGameTicks": 1 }), "maxTicks must be from 240"),
-        (json!({ "attempt1Ms": 6000 }), "turnBudgetMs"),
+        (json!({ "turnBudgetMs": 999 }), "turnBudgetMs"),
         (json!({ "spawnMaxPerMille": 11 }), "spawnStartPerMille"),
         (json!({ "zombieSpawnX": 0 }), "zombieSpawnX 0 has 0 rows"),
         (json!({ "mapPath": "moon" }), "mapPath"),
