@@ -45,8 +45,9 @@ fn assert_the_view_is_enough(
     order: &Value,
 ) {
     let (view, briefing) = (parse(&state.decision_view(seat)), state.briefing(seat));
-    if let Ok(read) = case.game.read_from_view(&view, &briefing, reply) {
-        assert_eq!(read, *order, "{reply}: {case}");
+    let read = case.game.read_from_view(&view, &briefing, reply);
+    if !read.as_ref().is_err_and(|why| why.contains("only this game's server")) {
+        assert_eq!(read.as_ref(), Ok(order), "{reply}: {case}");
         assert_eq!(case.game.prompt_view(view), parse(&state.view(seat)), "{case}");
     }
 }

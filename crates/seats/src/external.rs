@@ -1,9 +1,10 @@
 //! A seat that is sent its view and decides for itself.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use cogcade_engine::{Cause, Object, Seat, State, Value, text};
+use cogcade_engine::{Cause, Object, Seat, State, Value, Wording, text};
 use serde_json::json;
 use serde_json::value::RawValue;
 use tokio::time::{Instant, timeout_at};
@@ -31,16 +32,45 @@ pub trait Link: Send {
     }
 }
 
+#[async_trait]
+impl<L: Link> Link for &mut L {
+    fn send(&mut self, decision: String) -> Result<(), String> {
+        (**self).send(decision)
+    }
+
+    async fn receive(&mut self) -> Result<String, String> {
+        (**self).receive().await
+    }
+}
+
+/// A seat's message without its evidence, which is large, and may hold whatever a provider sent.
+pub fn read_message(message: &str) -> Option<Object> {
+    let mut fields: HashMap<String, &RawValue> = serde_json::from_str(message).ok()?;
+    fields.remove("training_attempt");
+    fields.into_iter().map(|(key, it)| Some((key, serde_json::from_str(it.get()).ok()?))).collect()
+}
+
 pub struct ExternalSeat<L> {
     pub(crate) link: L,
     /// For both attempts together. `None` waits for ever.
     turn_budget: Option<Duration>,
     turn_started: Instant,
+    wording: Wording,
 }
 
 impl<L: Link> ExternalSeat<L> {
     pub fn new(link: L, turn_budget: Option<Duration>) -> Self {
-        ExternalSeat { link, turn_budget, turn_started: Instant::now() }
+        ExternalSeat {
+            link,
+            turn_budget,
+            turn_started: Instant::now(),
+            wording: Wording::default(),
+        }
+    }
+
+    /// Passes on a league's choice of wording, for a seat that writes its own rules text.
+    pub fn worded(self, wording: Wording) -> Self {
+        ExternalSeat { wording, ..self }
     }
 
     async fn answer(&mut self, question: &Question<'_>) -> Result<String, AskError> {
@@ -69,7 +99,7 @@ impl<L: Link> Commander for ExternalSeat<L> {
         }
         let started = self.turn_started;
         let time_left = self.turn_budget.map(|budget| budget.saturating_sub(started.elapsed()));
-        let decision = decision_message(question, time_left, &mut self.link);
+        let decision = decision_message(question, time_left, self.wording, &mut self.link);
         self.link.send(decision).map_err(gone)?;
         let text = match self.turn_budget {
             Some(budget) => {
@@ -92,6 +122,7 @@ fn first_id(question: &Question) -> u64 {
 fn decision_message(
     question: &Question,
     time_left: Option<Duration>,
+    wording: Wording,
     link: &mut impl Link,
 ) -> String {
     #[derive(serde::Serialize)]
@@ -114,6 +145,7 @@ fn decision_message(
         "attempt": question.attempt,
         "deadline_ms": millis,
         "timeout_ms": millis,
+        "prompt_configuration": wording,
     });
     if link.needs_rules(question.briefing) {
         rest["system"] = question.briefing.into();
@@ -129,13 +161,13 @@ fn decision_message(
 /// The reply in a message, or `None` if it is about something else or an earlier turn.
 fn read_answer(message: &str, question: &Question) -> Option<Result<String, AskError>> {
     let invalid = |why: &str| Some(Err(AskError::failed(Cause::ParseError, why, Retry::NOW)));
-    let parsed = serde_json::from_str::<Object>(message).ok().filter(|it| it.contains_key("type"));
+    let parsed = read_message(message).filter(|it| it.contains_key("type"));
     let Some(mut message) = parsed else {
         return invalid(
             r#"a line was not {"type":"action","id":ID,"action":ORDER}; log to standard error"#,
         );
     };
-    if !matches!(message["type"].as_str(), Some("action" | "orders")) {
+    if !matches!(message["type"].as_str(), Some("action" | "orders" | "orders_failed")) {
         return None;
     }
     let number = |key| message.get(key).and_then(Value::as_u64);
@@ -148,6 +180,9 @@ fn read_answer(message: &str, question: &Question) -> Option<Result<String, AskE
     };
     if !is_current {
         return None;
+    }
+    if message["type"] == "orders_failed" {
+        return Some(Err(failed_orders(&message)));
     }
     if message.get("source").is_some_and(|source| source == "fallback") {
         let given = message.remove("cause").unwrap_or_default();
@@ -166,4 +201,13 @@ fn read_answer(message: &str, question: &Question) -> Option<Result<String, AskE
         Some(order) => Some(Ok(order.to_string())),
         None => invalid("the answer has no action"),
     }
+}
+
+/// Nothing follows such a message in its turn. Its `reason` may quote a provider, so it is not kept.
+fn failed_orders(message: &Object) -> AskError {
+    let (cause, detail) = match message.get("kind").and_then(Value::as_str) {
+        Some("episode_inconclusive") => (Cause::ProviderError, "the seat's provider failed it"),
+        _ => (Cause::ParseError, "the seat got no usable reply from its model"),
+    };
+    AskError::failed(cause, detail, Retry::NotThisTurn)
 }

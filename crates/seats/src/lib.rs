@@ -25,7 +25,7 @@ mod turn;
 pub use commander::{Commander, Commanders, Question, Reply, Usage};
 pub use conditions::Conditions;
 pub use error::{AskError, FailedAttempt, Retry, RunError};
-pub use external::{ExternalSeat, Link};
+pub use external::{ExternalSeat, Link, read_message};
 pub use forecast::{Forecast, in_dollars};
 pub use model::{Effort, ModelId, ModelOptions, Price, parse_dollars};
 pub use policy::{Function, Policy};
@@ -34,4 +34,4 @@ pub use recording::{Recording, is_replay_path, read_transcript, transcript_path}
 pub use runner::{Match, Played, Runner, wait_for_programs};
 pub use seed::draw_seed;
 pub use transcript::Exchange;
-pub use turn::{Attempts, take_turn, take_turn_telling};
+pub use turn::{Attempts, read_reply, take_turn, take_turn_telling};

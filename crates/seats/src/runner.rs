@@ -133,6 +133,7 @@ impl Runner {
         if names.is_empty() {
             return Ok(Runner::default());
         }
+        setup.hosting().wording.check_briefing().map_err(RunError::BadInput)?;
         let (client, by_config) = (Arc::new(Client::local(options)), setup.hosting().model);
         let mut models = HashMap::<_, Arc<Model>>::new();
         let find_models = async {
@@ -298,7 +299,9 @@ impl Runner {
                 Box::new(ModelSeat::new(Some(model), text, hosting).sampled_as(game.seed, sample))
             }
             Policy::Program { command, .. } => {
-                let seat = |program| ExternalSeat::new(program, Some(hosting.turn_budget));
+                let seat = |program| {
+                    ExternalSeat::new(program, Some(hosting.turn_budget)).worded(hosting.wording)
+                };
                 Box::new(ProgramSeat::new(&self.bench, command, game.seed, seat)?)
             }
             Policy::Function { decide, .. } => Box::new(decide.clone()),

@@ -176,6 +176,15 @@ fn submit(
     reply: &Reply,
     strictly: bool,
 ) -> Result<Accepted, FailedAttempt> {
+    let submit = if strictly { Episode::submit_strictly } else { Episode::submit };
+    read_reply(reply, |text| submit(episode, seat, text, reply.latency_ms))
+}
+
+/// Hands a reply's text to a reader of orders, unless its provider has shown it to hold none.
+pub fn read_reply<T>(
+    reply: &Reply,
+    reader: impl FnOnce(&str) -> Result<T, String>,
+) -> Result<T, FailedAttempt> {
     if reply.refused {
         return Err(FailedAttempt::new(Cause::Refusal, "the model declined to answer", Retry::NOW));
     }
@@ -190,6 +199,5 @@ fn submit(
     if reply.cut_off && !opens_with_answer(&reply.text) {
         return Err(unusable("the reply did not reach its final order".into()));
     }
-    let submit = if strictly { Episode::submit_strictly } else { Episode::submit };
-    submit(episode, seat, &reply.text, reply.latency_ms).map_err(unusable)
+    reader(&reply.text).map_err(unusable)
 }

@@ -1,7 +1,7 @@
 //! What an episode leaves behind, and the order in which it is written.
 
 use bytes::Bytes;
-use cogcade_engine::{Episode, Seat};
+use cogcade_engine::{Episode, Ledger, Seat};
 use cogcade_io::file;
 use cogcade_io::http::Transport;
 use cogcade_io::uri::Uri;
@@ -16,6 +16,7 @@ pub struct Artifacts {
     pub results: Bytes,
     /// The report on seats that never registered.
     pub player_failure: Option<Bytes>,
+    pub ledger: Ledger,
 }
 
 #[derive(Clone)]
@@ -60,12 +61,19 @@ impl Artifacts {
             replay: Bytes::copy_from_slice(episode.replay().unwrap_or_default()),
             results: (episode.state().results() + "\n").into(),
             player_failure: no_shows.first().map(report),
+            ledger: episode.state().ledger().clone(),
         }
     }
 
     /// The platform stops the game once the replay and results both exist, and throws the episode
     /// away if it finds a no-show's report first. Only the loss of those two is an error.
-    pub async fn write(&self, to: &Destinations, transport: &dyn Transport) -> Result<(), String> {
+    /// `before_results` is told whether the replay was kept, and is the seats' last chance of news.
+    pub async fn write(
+        &self,
+        to: &Destinations,
+        transport: &dyn Transport,
+        before_results: impl AsyncFnOnce(bool),
+    ) -> Result<(), String> {
         const JSON: &str = "application/json";
         let write = async |to: &Option<Destination>, bytes: &Bytes, content_type| match to {
             Some(Destination { uri, method }) => {
@@ -77,6 +85,7 @@ impl Artifacts {
         write(&to.events, &self.events, JSON).await.unwrap_or_else(warn);
         write(&to.metrics, &self.metrics, JSON).await.unwrap_or_else(warn);
         let replay = write(&to.replay, &self.replay, "application/octet-stream").await;
+        before_results(replay.is_ok()).await;
         let results = write(&to.results, &self.results, JSON).await;
         replay.and(results)?;
         if let Some(report) = &self.player_failure {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cogcade_engine::hosting::Hosting;
-use cogcade_engine::{Cause, Episode, PolicyKind, Seat};
+use cogcade_engine::{BySeat, Cause, Episode, PolicyKind, Seat};
 use cogcade_seats::model::Model;
 use tokio::time::{Instant, sleep_until};
 
@@ -11,13 +11,30 @@ pub(crate) struct Budget {
     hosting: Hosting,
     pub deadline: Instant,
     model: Option<Arc<Model>>,
+    /// The seats that call a model themselves.
+    callers: BySeat<bool>,
+    /// One of them is asked on the open turn.
+    asks_a_caller: bool,
     last_calls_began: Option<Instant>,
     models_are_off: bool,
 }
 
 impl Budget {
-    pub fn new(hosting: Hosting, deadline: Instant, model: Option<Arc<Model>>) -> Budget {
-        Budget { hosting, deadline, model, last_calls_began: None, models_are_off: false }
+    pub fn new(
+        hosting: Hosting,
+        deadline: Instant,
+        model: Option<Arc<Model>>,
+        callers: BySeat<bool>,
+    ) -> Budget {
+        Budget {
+            hosting,
+            deadline,
+            model,
+            callers,
+            asks_a_caller: false,
+            last_calls_began: None,
+            models_are_off: false,
+        }
     }
 
     pub fn calls(&self) -> u64 {
@@ -26,17 +43,23 @@ impl Budget {
 
     /// Waits out the spacing between turns, or settles the model seats if time is too short for them.
     pub async fn before_turn(&mut self, episode: &mut dyn Episode) {
-        let is_model =
-            |seat: &Seat| episode.state().ledger().seats[*seat].entrant.kind == PolicyKind::Llm;
-        let asking: Vec<_> =
-            Seat::ALL.into_iter().filter(is_model).filter(|&it| episode.owes(it)).collect();
-        if asking.is_empty() || self.model.is_none() {
+        let (hosts_model, ledger) = (self.model.is_some(), episode.state().ledger());
+        let is_hosted =
+            |seat: Seat| hosts_model && ledger.seats[seat].entrant.kind == PolicyKind::Llm;
+        let asks_a_model =
+            |&seat: &Seat| episode.owes(seat) && (is_hosted(seat) || self.callers[seat]);
+        let asking: Vec<_> = Seat::ALL.into_iter().filter(asks_a_model).collect();
+        self.asks_a_caller = asking.iter().any(|&seat| self.callers[seat]);
+        if asking.is_empty() {
             return;
         }
+        let spacing = if asking.iter().any(|&seat| is_hosted(seat)) {
+            self.hosting.turn_spacing
+        } else {
+            self.hosting.own_call_spacing
+        };
         let time_left = self.deadline.saturating_duration_since(Instant::now());
-        if !self.models_are_off
-            && time_left < 2 * (self.hosting.turn_budget + self.hosting.turn_spacing)
-        {
+        if !self.models_are_off && time_left < 2 * (self.hosting.turn_budget + spacing) {
             self.models_are_off = true;
             episode.note_budget_guard(time_left.as_secs() as i64);
             tracing::warn!(
@@ -55,13 +78,13 @@ impl Budget {
                 episode.fall_back(seat);
             }
         } else if let Some(began) = self.last_calls_began {
-            sleep_until(began + self.hosting.turn_spacing).await;
+            sleep_until(began + spacing).await;
         }
     }
 
     /// The spacing counts from a turn's start, but only if the turn made a call.
     pub fn after_turn(&mut self, began: Instant, calls_before: u64) {
-        if self.calls() != calls_before {
+        if self.asks_a_caller || self.calls() != calls_before {
             self.last_calls_began = Some(began);
         }
     }

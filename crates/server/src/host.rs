@@ -36,13 +36,20 @@ pub struct HostSettings {
 }
 
 /// Hosts the episode. The seats stay connected, so that they outlast the writing of the artifacts.
-pub async fn host(hub: &Arc<Hub>, settings: &HostSettings) -> Artifacts {
+/// The error says why the config cannot be played with the seats that came.
+pub async fn host(hub: &Arc<Hub>, settings: &HostSettings) -> Result<Artifacts, String> {
     let (game, hosting) = (settings.setup.game(), settings.setup.hosting());
     let deadline = settings.started + hosting.wall_clock_budget;
     let lobby_time = settings.connect_timeout.or(hosting.lobby_timeout).unwrap_or(Duration::MAX);
     lobby(hub, settings.started + lobby_time.min(hosting.wall_clock_budget), deadline).await;
 
     let (registrations, no_shows) = freeze(hub, settings);
+    if let Some((seat, _)) = registrations.iter().find(|(_, it)| it.needs_briefing(game.info())) {
+        hosting
+            .wording
+            .check_briefing()
+            .map_err(|why| format!("seat {seat} is a prompt, but {why}"))?;
+    }
     let entrants = registrations.map(|it| it.entrant.clone());
     let options = Options {
         published: true,
@@ -61,17 +68,20 @@ pub async fn host(hub: &Arc<Hub>, settings: &HostSettings) -> Artifacts {
             }
             PolicyKind::External => {
                 let link = SeatLink { hub: hub.clone(), seat, patient: false };
-                Some(Box::new(ExternalSeat::new(link, Some(hosting.turn_budget))))
+                Some(Box::new(
+                    ExternalSeat::new(link, Some(hosting.turn_budget)).worded(hosting.wording),
+                ))
             }
         }
     });
     let (pacing, transcript) = (hosting.pacing, Vec::new());
-    let budget = Some(Budget::new(hosting, deadline, settings.model.clone()));
+    let callers = registrations.map(|it| it.calls_a_model);
+    let budget = Some(Budget::new(hosting, deadline, settings.model.clone(), callers));
     EpisodeLoop { game, hub, commanders, pacing, budget, transcript }.run(&mut *episode).await;
 
     let artifacts = Artifacts::of(&*episode, &no_shows);
     hub.keep_replay(artifacts.replay.clone());
-    artifacts
+    Ok(artifacts)
 }
 
 async fn lobby(hub: &Hub, time_out: Instant, deadline: Instant) {

@@ -1,8 +1,8 @@
 //! The message with which a seat names its policy.
 
 use cogcade_engine::ledger::LABEL_RUNES;
-use cogcade_engine::{Entrant, Info, Object, PolicyKind, Value, text};
-use cogcade_seats::prompt;
+use cogcade_engine::{Entrant, Info, PolicyKind, Value, text};
+use cogcade_seats::{prompt, read_message};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Registration {
@@ -13,12 +13,16 @@ pub(crate) struct Registration {
     pub wants_broadcast: bool,
     /// The baseline that it named is not one of this game's.
     pub is_misnamed: bool,
+    /// The seat decides for itself, by calling a model.
+    pub calls_a_model: bool,
+    /// It gave a `kind`, as only the players that can expect text messages do.
+    pub gave_kind: bool,
 }
 
 impl Registration {
     /// `None` for text that is not a registration. A value of the wrong type counts as absent.
     pub fn parse(info: &Info, message: &str) -> Option<Registration> {
-        let message: Object = serde_json::from_str(message).ok()?;
+        let message = read_message(message)?;
         let field = |key| message.get(key).and_then(Value::as_str).unwrap_or_default().trim();
         if field("type") != "register" {
             return None;
@@ -38,12 +42,34 @@ impl Registration {
         let named = Some(field("scripted")).filter(|name| !matches!(*name, "" | "none"));
         let is_misnamed = entrant.kind == PolicyKind::Scripted
             && named.is_some_and(|name| info.baseline(name).is_none());
-        Some(Registration { entrant, prompt, wants_broadcast, is_misnamed })
+        let (calls_a_model, gave_kind) =
+            (decides && field("kind") == "prompt", !field("kind").is_empty());
+        Some(Registration {
+            entrant,
+            prompt,
+            wants_broadcast,
+            is_misnamed,
+            calls_a_model,
+            gave_kind,
+        })
     }
 
     /// For a seat that the host itself fills.
     pub fn of(entrant: Entrant) -> Registration {
-        Registration { entrant, prompt: String::new(), wants_broadcast: false, is_misnamed: false }
+        Registration {
+            entrant,
+            prompt: String::new(),
+            wants_broadcast: false,
+            is_misnamed: false,
+            calls_a_model: false,
+            gave_kind: false,
+        }
+    }
+
+    /// True if a model is to read the rules as this server words them.
+    pub fn needs_briefing(&self, info: &Info) -> bool {
+        self.entrant.kind == PolicyKind::Llm
+            || self.calls_a_model && !info.seat_habits().write_their_rules
     }
 }
 

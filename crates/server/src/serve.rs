@@ -68,7 +68,7 @@ async fn host_episode(game: AnyGame, variables: &Variables) -> Result<Arc<Hub>, 
     let address = web::listen(&variables.host, variables.port, web::live(hub.clone())).await;
     tracing::info!("{} is listening on {}", game.info().name, address.map_err(ServeError::Failed)?);
     // After the listener is up, because the key may have to be fetched.
-    let model = find_model(&setup.hosting().model).await.map_err(ServeError::BadInput)?;
+    let model = find_model(None, &setup.hosting().model).await.map_err(ServeError::BadInput)?;
     let settings = HostSettings {
         setup,
         seed,
@@ -79,15 +79,29 @@ async fn host_episode(game: AnyGame, variables: &Variables) -> Result<Arc<Hub>, 
         model,
         started,
     };
-    let artifacts = host(&hub, &settings).await;
-    artifacts.write(&variables.destinations, &Network).await.map_err(ServeError::Failed)?;
+    let artifacts = host(&hub, &settings).await.map_err(ServeError::BadInput)?;
+    let say_final = async |is_scored| {
+        if game.info().seat_habits().get_final {
+            hub.seats().announce_final(is_scored);
+            // The sockets write it now, ahead of the results.
+            tokio::task::yield_now().await;
+        }
+    };
+    artifacts
+        .write(&variables.destinations, &Network, say_final)
+        .await
+        .map_err(ServeError::Failed)?;
     tracing::info!("the episode is over and its artifacts are written");
     Ok(hub)
 }
 
-async fn find_model(by_config: &str) -> Result<Option<Arc<Model>>, String> {
+/// The model for prompts that cannot wait out its troubles. `None` if no provider is named.
+pub(crate) async fn find_model(
+    by_policy: Option<&str>,
+    by_config: &str,
+) -> Result<Option<Arc<Model>>, String> {
     let Some(providers) = Providers::find(&Environment::PROCESS).await? else { return Ok(None) };
-    let model = Model::find(Arc::new(Client::hosted()), &providers, None, by_config).await?;
+    let model = Model::find(Arc::new(Client::hosted()), &providers, by_policy, by_config).await?;
     tracing::info!("prompts go to {}", model.describe());
     Ok(Some(Arc::new(model)))
 }

@@ -11,9 +11,10 @@ use crate::exit::{Exit, Outcome};
 const HELP: &str = "\
 Variables:
   COWORLD_PLAYER_WS_URL  the seat's address, with its slot and token (or COGAMES_ENGINE_WS_URL)
-  PLAYER_PROMPT          strategy text, which the game puts to a model
+  PLAYER_PROMPT          strategy text for a model, which the game calls, or else this player
   PLAYER_SCRIPTED        a baseline's name, used if there is no prompt
-  PLAYER_POLICY_LABEL    the policy's name in the replay";
+  PLAYER_POLICY_LABEL    the policy's name in the replay
+  COWORLD_LLM_ENDPOINT   the platform's proxy, for this player's own calls; other providers work too";
 
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
@@ -29,30 +30,35 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
         Some(spec) => from_policy(catalog, spec).map_err(Exit::Unusable)?,
         None => {
             let prompt = variable("PLAYER_PROMPT").unwrap_or_default();
-            (PlayerPolicy::Hosted { prompt, baseline: variable("PLAYER_SCRIPTED") }, None)
+            (
+                PlayerPolicy::Hosted { prompt, model: None, baseline: variable("PLAYER_SCRIPTED") },
+                None,
+            )
         }
     };
     let url = variable("COWORLD_PLAYER_WS_URL").or_else(|| variable("COGAMES_ENGINE_WS_URL"));
     let url = url.ok_or_else(|| Exit::Failed("COWORLD_PLAYER_WS_URL is not set".into()))?;
     let label = variable("PLAYER_POLICY_LABEL").or(label);
-    block_on(player::play(&url, policy, label.as_deref())).map_err(Exit::Failed)
+    block_on(player::play(catalog, &url, policy, label.as_deref())).map_err(Exit::Failed)
 }
 
 fn from_policy(catalog: Catalog, spec: &str) -> Result<(PlayerPolicy, Option<String>), String> {
     let is_baseline = || catalog.games.iter().any(|game| game.info().baseline(spec).is_some());
     match Policy::parse_any_game(spec)? {
         Some(Policy::Prompt { label, text, model }) => {
-            if model.is_some() {
-                tracing::warn!("the league chooses the model, so the policy's own is not used");
-            }
-            Ok((PlayerPolicy::Hosted { prompt: text, baseline: None }, Some(label)))
+            Ok((PlayerPolicy::Hosted { prompt: text, model, baseline: None }, Some(label)))
         }
         Some(Policy::Program { label, command }) => {
             Ok((PlayerPolicy::Program(command), Some(label)))
         }
-        None if is_baseline() => {
-            Ok((PlayerPolicy::Hosted { prompt: String::new(), baseline: Some(spec.into()) }, None))
-        }
+        None if is_baseline() => Ok((
+            PlayerPolicy::Hosted {
+                prompt: String::new(),
+                model: None,
+                baseline: Some(spec.into()),
+            },
+            None,
+        )),
         _ => Err(format!(
             "{spec:?} cannot take a hosted seat; give a baseline's name, prompt:FILE or exec:COMMAND"
         )),

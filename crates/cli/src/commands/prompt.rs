@@ -30,6 +30,7 @@ pub struct Args {
 
 pub fn run(args: &Args, catalog: Catalog) -> Outcome {
     let chosen = args.game.choose(catalog)?;
+    chosen.setup.hosting().wording.check_briefing().map_err(Exit::Unusable)?;
     let guidance = match args.policy.as_deref().map(|spec| chosen.policy(spec)).transpose()? {
         Some(Policy::Prompt { text, .. }) => text,
         Some(_) => {

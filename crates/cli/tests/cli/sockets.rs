@@ -90,7 +90,7 @@ fn junk_inputs_and_drops_change_nothing_and_frames_hold_no_secret() {
         hosted.seat(3).unwrap().chat(json!({ "type": "register" }));
         let mut oversized = hosted.seat(1).unwrap();
         oversized.chat(json!({ "type": "register" }));
-        let _cut_off = oversized.socket.send(vec![0x85; 2 << 20].into());
+        let _cut_off = oversized.socket.send(vec![0x85; 5 << 20].into());
         let _player = hosted.player(0, &[]);
 
         let mut frames = 0;

@@ -23,6 +23,6 @@ pub use calls::Model;
 pub use client::Client;
 pub use options::{Effort, ModelOptions};
 pub use provider::{NO_PROVIDER_HELP, Providers};
-pub use routing::ModelId;
+pub use routing::{ModelId, name_at_the_platform};
 pub use seat::ModelSeat;
 pub use spending::{Price, estimate_tokens, parse_dollars};

@@ -114,6 +114,17 @@ impl Providers {
     }
 }
 
+/// What the platform's proxy calls a model.
+pub fn name_at_the_platform(name: &str) -> String {
+    let is_openai = names::family(name).is_some_and(|it| it.maker == Maker::OpenAi);
+    match Claude::parse(name) {
+        _ if name.contains('/') => name.into(),
+        Some(claude) => claude.at_the_platform(),
+        None if is_openai => format!("openai/{name}"),
+        None => name.into(),
+    }
+}
+
 /// How well a name suits a provider.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
@@ -147,11 +158,9 @@ impl Provider {
     }
 
     fn translate(&self, name: &str) -> String {
-        let is_openai = names::family(name).is_some_and(|it| it.maker == Maker::OpenAi);
         match (&self.route, Claude::parse(name)) {
             (Route::Anthropic, Some(claude)) => claude.at_anthropic(),
-            (Route::Platform, Some(claude)) if !name.contains('/') => claude.at_the_platform(),
-            (Route::Platform, None) if is_openai && !name.contains('/') => format!("openai/{name}"),
+            (Route::Platform, _) => name_at_the_platform(name),
             // Bedrock's own names stand, but for `us.` ones, which configs carry to any region.
             (Route::Bedrock { region }, Some(claude))
                 if !names::is_bedrock_id(name)

@@ -152,6 +152,15 @@ impl Seats {
         }
     }
 
+    /// Tells the seats that expect it that the episode is over.
+    pub fn announce_final(&self, is_scored: bool) {
+        let status = if is_scored { "complete" } else { "unscored" };
+        let expects_it = |slot: &&Slot| slot.registration.as_ref().is_some_and(|it| it.gave_kind);
+        for slot in self.slots.values().filter(expects_it) {
+            slot.send_text(format!(r#"{{"type":"final","status":"{status}"}}"#));
+        }
+    }
+
     /// Closes each socket once it has been sent what is queued, and turns away any more.
     pub fn close(&mut self) {
         self.closed = true;

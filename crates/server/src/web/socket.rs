@@ -10,8 +10,9 @@ use tokio::time::sleep;
 
 use crate::hub::{Outgoing, Packet};
 
-/// The largest message from a seat. A larger one closes its socket.
-pub(super) const SEAT_MESSAGE_BYTES: usize = 1 << 20;
+/// The largest message from a seat. A larger one closes its socket. An answer may come with a
+/// provider's whole response, and the prompt twice, as evidence.
+pub(super) const SEAT_MESSAGE_BYTES: usize = 4 << 20;
 /// The same for a viewer: room for the longest chat message.
 pub(super) const VIEWER_MESSAGE_BYTES: usize = 1 << 17;
 const READ_BUFFER_BYTES: usize = 4096;

@@ -126,7 +126,7 @@ impl Scenario {
                 model: Some(Arc::new(model)),
                 started,
             };
-            let artifacts = host(&hub, &settings).await;
+            let artifacts = host(&hub, &settings).await.unwrap();
             let took = started.elapsed();
             assert!(
                 took <= settings.setup.hosting().wall_clock_budget + Duration::from_millis(50),
@@ -163,7 +163,7 @@ async fn upload(artifacts: &Artifacts, seed: u64) -> (Vec<u8>, Value) {
         player_failure: to("failure"),
     };
     let store = Store::new(seed);
-    artifacts.write(&destinations, &store).await.unwrap();
+    artifacts.write(&destinations, &store, async |_| {}).await.unwrap();
     let (names, bodies): (Vec<_>, Vec<_>) = store.into_received().into_iter().unzip();
     let expected = ["/events", "/metrics", "/replay", "/results", "/failure"];
     assert_eq!(

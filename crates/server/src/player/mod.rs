@@ -1,21 +1,32 @@
-//! The player container: it registers a policy for one seat, and keeps the seat's socket alive.
+//! The player container: it registers a policy for one seat, keeps the seat's socket alive, and
+//! answers any decision that it is sent.
+//!
+//! Some servers play a prompt or a baseline themselves, and others leave everything to the seat. The
+//! registration suits both, so the player need not know which it has joined.
+
+mod decider;
+mod decision;
 
 use std::time::Duration;
 
 use cogcade_engine::ledger::LABEL_RUNES;
-use cogcade_engine::{Value, text};
-use cogcade_seats::{Link, Program, prompt};
+use cogcade_engine::{AnyGame, BySeat, Catalog, Seat, Value, text};
+use cogcade_seats::prompt;
 use cogcade_sprite::client::{READY, chat};
 use futures_util::{SinkExt, StreamExt};
+use reqwest::Url;
 use serde_json::json;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
+use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, interval, sleep, timeout};
 use tokio_tungstenite::tungstenite::http::StatusCode;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+
+use self::decider::Decider;
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
@@ -33,30 +44,43 @@ const READ_BUFFER_BYTES: usize = 8192;
 
 /// What the seat plays.
 pub enum PlayerPolicy {
-    /// The game runs it: a prompt if that is not blank, else the named or default baseline.
-    Hosted { prompt: String, baseline: Option<String> },
+    /// A prompt if that is not blank, else the named or default baseline. The game plays it if it
+    /// can. `model` counts only where the player makes the calls.
+    Hosted { prompt: String, model: Option<String>, baseline: Option<String> },
+    /// The same reply on every turn, by seat.
+    Repeated(BySeat<String>),
     /// A program here decides over the socket.
     Program(Vec<String>),
 }
 
 /// Plays one episode. It is an error only if the game could never be joined.
-pub async fn play(url: &str, policy: PlayerPolicy, label: Option<&str>) -> Result<(), String> {
-    let registration = registration(&policy, label);
-    let mut program = match &policy {
-        PlayerPolicy::Program(command) => {
-            Some(Program::start(command).map_err(|error| error.to_string())?)
-        }
-        PlayerPolicy::Hosted { .. } => None,
-    };
+pub async fn play(
+    catalog: Catalog,
+    url: &str,
+    policy: PlayerPolicy,
+    label: Option<&str>,
+) -> Result<(), String> {
+    let registration = registration(catalog, &policy, label);
+    let decider = Decider::new(catalog, slot_in(url), policy)?;
+    let ((decisions, asked), (answered, answers)) =
+        (watch::channel(String::new()), mpsc::channel(1));
+    tokio::select! {
+        played = keep_seat(url, &registration, Desk { decisions, answers }) => played,
+        () = decider.run(asked, answered) => unreachable!("it runs for as long as the desk is there"),
+    }
+}
+
+/// Where a socket leaves the latest decision, and picks up what is to be sent.
+struct Desk {
+    decisions: watch::Sender<String>,
+    answers: mpsc::Receiver<String>,
+}
+
+async fn keep_seat(url: &str, registration: &[u8], mut desk: Desk) -> Result<(), String> {
     let mut socket = dial(url, DIAL_TIME).await?;
     for redials in 0.. {
         let Some(connected) = socket.take() else { break };
-        let Err(why) = Session { socket: connected, program: program.as_mut(), decision: None }
-            .run(&registration)
-            .await
-        else {
-            break;
-        };
+        let Err(why) = converse(connected, registration, &mut desk).await else { break };
         tracing::info!("the socket was lost ({why})");
         if redials == REDIALS {
             break;
@@ -66,16 +90,39 @@ pub async fn play(url: &str, policy: PlayerPolicy, label: Option<&str>) -> Resul
     Ok(())
 }
 
-/// As ASCII, which is all that the original games pass on.
-fn registration(policy: &PlayerPolicy, label: Option<&str>) -> Vec<u8> {
+/// Not every game's decisions say which seat they are for.
+fn slot_in(url: &str) -> Option<Seat> {
+    Url::parse(url).ok()?.query_pairs().find(|(key, _)| key == "slot")?.1.parse().ok()
+}
+
+/// True for a baseline that an original server lacks, and would replace with its default.
+fn is_ours_alone(catalog: Catalog, baseline: &str) -> bool {
+    let is_added = |game: &AnyGame| {
+        let (index, original) = (game.info().baseline(baseline), game.info().original.as_ref());
+        index.zip(original).is_some_and(|(index, original)| index >= original.baselines)
+    };
+    catalog.games.iter().any(is_added)
+}
+
+/// As ASCII, which is all that the original games pass on. A server that plays prompts reads the
+/// `prompt` key, and one that does not reads `kind`.
+fn registration(catalog: Catalog, policy: &PlayerPolicy, label: Option<&str>) -> Vec<u8> {
     let label = text::cut(label.unwrap_or_default(), LABEL_RUNES);
     let message = match policy {
-        PlayerPolicy::Hosted { prompt, baseline } => {
+        PlayerPolicy::Hosted { prompt, baseline, .. } => {
             let (prompt, baseline) =
                 (prompt::clean(prompt), baseline.as_deref().map(|it| text::cut(it, LABEL_RUNES)));
-            json!({ "type": "register", "prompt": prompt, "scripted": baseline, "policy": label })
+            let kind = match baseline {
+                _ if !prompt.is_empty() => "prompt",
+                Some(name) if is_ours_alone(catalog, name) => "external",
+                _ => "scripted",
+            };
+            json!({
+                "type": "register", "kind": kind, "prompt": prompt, "scripted": baseline,
+                "policy": label,
+            })
         }
-        PlayerPolicy::Program(_) => {
+        PlayerPolicy::Repeated(_) | PlayerPolicy::Program(_) => {
             json!({ "type": "register", "kind": "external", "scripted": null, "policy": label })
         }
     };
@@ -117,75 +164,50 @@ async fn dial(url: &str, patience: Duration) -> Result<Option<Socket>, String> {
     }
 }
 
-struct Session<'a, S> {
-    socket: WebSocketStream<S>,
-    program: Option<&'a mut Program>,
-    /// The id of the decision that the program is working on.
-    decision: Option<Value>,
-}
-
-impl<S: AsyncRead + AsyncWrite + Unpin> Session<'_, S> {
-    /// Returns `Ok` when the game has ended, and an error if the socket is lost before that.
-    async fn run(mut self, registration: &[u8]) -> Result<(), String> {
-        let mut seconds = interval(Duration::from_secs(1));
-        let (mut registrations, mut last_heard) = (0, Instant::now());
-        loop {
-            let answer = tokio::select! {
-                biased;
-                _ = seconds.tick() => {
-                    if last_heard.elapsed() > LONGEST_SILENCE {
+/// Returns `Ok` when the game has ended, and an error if the socket is lost before that.
+async fn converse<S: AsyncRead + AsyncWrite + Unpin>(
+    mut socket: WebSocketStream<S>,
+    registration: &[u8],
+    desk: &mut Desk,
+) -> Result<(), String> {
+    let mut seconds = interval(Duration::from_secs(1));
+    let (mut registrations, mut last_heard) = (0, Instant::now());
+    loop {
+        let answer = tokio::select! {
+            biased;
+            _ = seconds.tick() => {
+                if last_heard.elapsed() > LONGEST_SILENCE {
+                    return Ok(());
+                }
+                registrations += 1;
+                (registrations <= REGISTRATIONS).then(|| Message::binary(registration.to_vec()))
+            }
+            Some(answer) = desk.answers.recv() => Some(Message::text(answer)),
+            message = socket.next() => {
+                last_heard = Instant::now();
+                match message.ok_or("it closed")?.map_err(|error| error.to_string())? {
+                    Message::Close(frame) if frame.as_ref().is_none_or(|it| it.code == CloseCode::Normal) => {
+                        // Sends our half of the closing handshake.
+                        let _ = timeout(SEND_TIME, socket.flush()).await;
                         return Ok(());
                     }
-                    registrations += 1;
-                    (registrations <= REGISTRATIONS).then(|| Message::binary(registration.to_vec()))
-                }
-                line = next_line(&mut self.program), if self.decision.is_some() => Some(self.relay(line)),
-                message = self.socket.next() => {
-                    last_heard = Instant::now();
-                    match message.ok_or("it closed")?.map_err(|error| error.to_string())? {
-                        Message::Close(frame) if frame.as_ref().is_none_or(|it| it.code == CloseCode::Normal) => {
-                            // Sends our half of the closing handshake.
-                            let _ = timeout(SEND_TIME, self.socket.flush()).await;
-                            return Ok(());
+                    Message::Text(text) => match serde_json::from_str::<Value>(&text).unwrap_or_default() {
+                        message if message["done"] == true || message["type"] == "final" => return Ok(()),
+                        message if message["type"] == "decision" => {
+                            desk.decisions.send_replace(text.to_string());
+                            None
                         }
-                        Message::Text(text) => match serde_json::from_str::<Value>(&text).unwrap_or_default() {
-                            message if message["done"] == true => return Ok(()),
-                            message if message["type"] == "decision" => self.ask(&message, &text),
-                            _ => Some(Message::binary(&[READY][..])),
-                        },
-                        Message::Binary(_) => Some(Message::binary(&[READY][..])),
-                        _ => None,
-                    }
+                        _ => Some(Message::binary(&[READY][..])),
+                    },
+                    Message::Binary(_) => Some(Message::binary(&[READY][..])),
+                    _ => None,
                 }
-            };
-            if let Some(answer) = answer {
-                let sent = timeout(SEND_TIME, self.socket.send(answer)).await;
-                sent.or(Err("the game stopped reading"))?.map_err(|error| error.to_string())?;
             }
+        };
+        if let Some(answer) = answer {
+            let sent = timeout(SEND_TIME, socket.send(answer)).await;
+            sent.or(Err("the game stopped reading"))?.map_err(|error| error.to_string())?;
         }
-    }
-
-    /// Hands a decision to the program. There is an answer at once only if the program is gone.
-    fn ask(&mut self, decision: &Value, text: &str) -> Option<Message> {
-        self.decision = Some(decision["id"].clone());
-        let sent = self.program.as_mut()?.send(text.to_owned());
-        sent.err().map(|why| self.relay(Err(why)))
-    }
-
-    fn relay(&mut self, line: Result<String, String>) -> Message {
-        Message::text(line.unwrap_or_else(|why| {
-            tracing::warn!("{why}");
-            let id = self.decision.take();
-            json!({ "type": "action", "id": id, "source": "fallback", "cause": "disconnected" })
-                .to_string()
-        }))
-    }
-}
-
-async fn next_line(program: &mut Option<&mut Program>) -> Result<String, String> {
-    match program {
-        Some(program) => program.receive().await,
-        None => std::future::pending().await,
     }
 }
 
@@ -204,7 +226,8 @@ mod tests {
     async fn seated() -> (WebSocketStream<DuplexStream>, JoinHandle<Result<(), String>>) {
         let (near, far) = duplex(64);
         let socket = WebSocketStream::from_raw_socket(far, Role::Client, None).await;
-        let player = Session { socket, program: None, decision: None }.run(REGISTRATION);
+        let mut desk = Desk { decisions: watch::Sender::default(), answers: mpsc::channel(1).1 };
+        let player = async move { converse(socket, REGISTRATION, &mut desk).await };
         (WebSocketStream::from_raw_socket(near, Role::Server, None).await, tokio::spawn(player))
     }
 
@@ -244,9 +267,11 @@ mod tests {
         let not_listening = TcpSocket::new_v4().unwrap();
         not_listening.bind(([127, 0, 0, 1], 0).into()).unwrap();
         let url = format!("ws://{}/player?token=secret", not_listening.local_addr().unwrap());
-        let (policy, started) =
-            (PlayerPolicy::Hosted { prompt: String::new(), baseline: None }, Instant::now());
-        let why = play(&url, policy, None).await.unwrap_err();
+        let (policy, started) = (
+            PlayerPolicy::Hosted { prompt: String::new(), model: None, baseline: None },
+            Instant::now(),
+        );
+        let why = play(cogcade_catalog::CATALOG, &url, policy, None).await.unwrap_err();
         assert!(why.contains("cannot reach") && !why.contains("secret"), "{why}");
         assert!((120..=130).contains(&started.elapsed().as_secs()));
     }
