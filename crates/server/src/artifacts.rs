@@ -1,7 +1,7 @@
 //! What an episode leaves behind, and the order in which it is written.
 
 use bytes::Bytes;
-use cogcade_engine::{Episode, Ledger, Seat};
+use cogcade_engine::{Episode, Seat};
 use cogcade_io::file;
 use cogcade_io::http::Transport;
 use cogcade_io::uri::Uri;
@@ -16,7 +16,6 @@ pub struct Artifacts {
     pub results: Bytes,
     /// The report on seats that never registered.
     pub player_failure: Option<Bytes>,
-    pub ledger: Ledger,
 }
 
 #[derive(Clone)]
@@ -61,7 +60,6 @@ impl Artifacts {
             replay: Bytes::copy_from_slice(episode.replay().unwrap_or_default()),
             results: (episode.state().results() + "\n").into(),
             player_failure: no_shows.first().map(report),
-            ledger: episode.state().ledger().clone(),
         }
     }
 

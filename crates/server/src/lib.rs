@@ -2,7 +2,8 @@
 //!
 //! A [`Hub`] is what seats and viewers connect to, and [`host`] plays one episode in it. Neither
 //! knows about sockets, so whole episodes can be simulated on a paused clock. [`serve`], [`watch`]
-//! and [`view`] put them behind HTTP. [`player`] is the other end of a seat's socket.
+//! and [`view`] put them behind HTTP. [`player`] is the other end of a seat's socket, and
+//! [`package`] puts one in an image.
 
 pub mod artifacts;
 mod budget;
@@ -13,6 +14,7 @@ mod host;
 pub mod hub;
 mod local;
 pub mod manifest;
+pub mod package;
 pub mod player;
 mod registration;
 mod serve;

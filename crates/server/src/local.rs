@@ -35,7 +35,7 @@ impl PageOptions<'_> {
     }
 }
 
-fn new_token() -> String {
+pub(crate) fn new_token() -> String {
     let half = || getrandom::u64().expect("the system has a source of randomness");
     format!("{:016x}{:016x}", half(), half())
 }

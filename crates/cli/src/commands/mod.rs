@@ -4,6 +4,8 @@ mod dataset;
 mod eval;
 mod games;
 mod league;
+mod manifest;
+mod package;
 mod play;
 mod player;
 mod prompt;
@@ -62,11 +64,10 @@ pub enum Command {
     },
     /// Take a seat in a hosted episode
     Player(player::Args),
+    /// Try a policy as a hosted player, and write a folder that builds its image for a league
+    Package(package::Args),
     /// Print a game's Coworld manifest template
-    Manifest {
-        /// The game, by a name that `cogcade games` lists
-        game: String,
-    },
+    Manifest(manifest::Args),
 }
 
 impl Command {
@@ -87,10 +88,8 @@ impl Command {
                 block_on(cogcade_server::serve(args::game(catalog, &game)?)).map_err(Exit::from)
             }
             Command::Player(args) => player::run(&args, catalog),
-            Command::Manifest { game } => terminal::print_data(&format!(
-                "{:#}",
-                cogcade_server::manifest::manifest(args::game(catalog, &game)?)
-            )),
+            Command::Package(args) => package::run(&args, catalog),
+            Command::Manifest(args) => manifest::run(args, catalog),
         }
     }
 }

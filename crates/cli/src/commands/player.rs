@@ -8,6 +8,7 @@ use cogcade_server::player::{self, PlayerPolicy};
 
 use crate::exit::{Exit, Outcome};
 
+const FORMS: &str = "a baseline's name, order:JSON, prompt:FILE or exec:COMMAND";
 const HELP: &str = "\
 Variables:
   COWORLD_PLAYER_WS_URL  the seat's address, with its slot and token (or COGAMES_ENGINE_WS_URL)
@@ -19,7 +20,7 @@ Variables:
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
 pub struct Args {
-    /// A baseline's name, prompt:FILE or exec:COMMAND, in place of PLAYER_PROMPT and PLAYER_SCRIPTED
+    /// A baseline's name, order:JSON, prompt:FILE or exec:COMMAND, in place of PLAYER_PROMPT and PLAYER_SCRIPTED
     #[arg(long, value_name = "POLICY")]
     policy: Option<String>,
 }
@@ -44,23 +45,9 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
 
 fn from_policy(catalog: Catalog, spec: &str) -> Result<(PlayerPolicy, Option<String>), String> {
     let is_baseline = || catalog.games.iter().any(|game| game.info().baseline(spec).is_some());
-    match Policy::parse_any_game(spec)? {
-        Some(Policy::Prompt { label, text, model }) => {
-            Ok((PlayerPolicy::Hosted { prompt: text, model, baseline: None }, Some(label)))
-        }
-        Some(Policy::Program { label, command }) => {
-            Ok((PlayerPolicy::Program(command), Some(label)))
-        }
-        None if is_baseline() => Ok((
-            PlayerPolicy::Hosted {
-                prompt: String::new(),
-                model: None,
-                baseline: Some(spec.into()),
-            },
-            None,
-        )),
-        _ => Err(format!(
-            "{spec:?} cannot take a hosted seat; give a baseline's name, prompt:FILE or exec:COMMAND"
-        )),
-    }
+    let fielded = match Policy::parse_any_game(spec)? {
+        Some(policy) => PlayerPolicy::of(policy).map(|(policy, label)| (policy, Some(label))),
+        None => is_baseline().then(|| (PlayerPolicy::baseline(spec), None)),
+    };
+    fielded.ok_or_else(|| format!("{spec:?} cannot take a hosted seat; give {FORMS}"))
 }

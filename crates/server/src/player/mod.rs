@@ -10,8 +10,8 @@ mod decision;
 use std::time::Duration;
 
 use cogcade_engine::ledger::LABEL_RUNES;
-use cogcade_engine::{AnyGame, BySeat, Catalog, Seat, Value, text};
-use cogcade_seats::prompt;
+use cogcade_engine::{AnyGame, BySeat, Catalog, Seat, Value, text, to_json};
+use cogcade_seats::{Policy, prompt};
 use cogcade_sprite::client::{READY, chat};
 use futures_util::{SinkExt, StreamExt};
 use reqwest::Url;
@@ -43,6 +43,7 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(720);
 const READ_BUFFER_BYTES: usize = 8192;
 
 /// What the seat plays.
+#[derive(Clone)]
 pub enum PlayerPolicy {
     /// A prompt if that is not blank, else the named or default baseline. The game plays it if it
     /// can. `model` counts only where the player makes the calls.
@@ -51,6 +52,27 @@ pub enum PlayerPolicy {
     Repeated(BySeat<String>),
     /// A program here decides over the socket.
     Program(Vec<String>),
+}
+
+impl PlayerPolicy {
+    pub fn baseline(name: &str) -> PlayerPolicy {
+        PlayerPolicy::Hosted { prompt: String::new(), model: None, baseline: Some(name.into()) }
+    }
+
+    /// A policy with its label. `None` for a baseline, which goes by its name, and for a policy that
+    /// cannot leave this process.
+    pub fn of(policy: Policy) -> Option<(PlayerPolicy, String)> {
+        Some(match policy {
+            Policy::Prompt { label, text, model } => {
+                (PlayerPolicy::Hosted { prompt: text, model, baseline: None }, label)
+            }
+            Policy::Order { label, order } => {
+                (PlayerPolicy::Repeated(BySeat::from_fn(|seat| to_json(order.of(seat)))), label)
+            }
+            Policy::Program { label, command, .. } => (PlayerPolicy::Program(command), label),
+            _ => return None,
+        })
+    }
 }
 
 /// Plays one episode. It is an error only if the game could never be joined.

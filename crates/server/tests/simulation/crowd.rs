@@ -17,6 +17,8 @@ pub enum Role {
     Baseline,
     Prompt,
     Program,
+    /// It decides for itself, with a model of its own.
+    Caller,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +46,7 @@ impl Role {
             Role::Baseline => json!({ "type": "register" }),
             Role::Prompt => json!({ "type": "register", "prompt": "win" }),
             Role::Program => json!({ "type": "register", "kind": "external" }),
+            Role::Caller => json!({ "type": "register", "kind": "prompt" }),
         }
     }
 }

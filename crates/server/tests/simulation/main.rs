@@ -49,7 +49,8 @@ struct Hosted {
 
 /// A variant's config as the platform would send it.
 fn league_config(game: AnyGame, variant: usize, changes: Value) -> Object {
-    let mut config = object(manifest(game)["variants"][variant]["game_config"].take());
+    let mut config =
+        object(manifest(game, &Default::default())["variants"][variant]["game_config"].take());
     config.insert("tokens".into(), json!(["a", "b", "c", "d"]));
     config.extend(object(changes));
     config
@@ -180,7 +181,12 @@ fn check(seed: u64) -> Vec<Cause> {
     let Hosted { artifacts, results, ledger, .. } = scenario.host(seed);
 
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-    compiler.add_resource("urn:results", manifest(game)["game"]["results_schema"].take()).unwrap();
+    compiler
+        .add_resource(
+            "urn:results",
+            manifest(game, &Default::default())["game"]["results_schema"].take(),
+        )
+        .unwrap();
     let schema = compiler.compile("urn:results", &mut schemas).unwrap();
     schemas.validate(&results, schema).unwrap_or_else(|error| panic!("seed {seed}: {error:#}"));
     assert_ne!(results["reason"], "fault", "seed {seed}");

@@ -76,7 +76,7 @@ fn a_tick_waits_only_for_a_connected_seat_that_is_not_ready() {
 #[test]
 fn every_variant_draws_its_seed_and_ends_before_the_platforms_deadline() {
     for &game in CATALOG.games {
-        let manifest = cogcade_server::manifest::manifest(game);
+        let manifest = cogcade_server::manifest::manifest(game, &Default::default());
         let deadline = 60 * manifest["episode_timeout_minutes"].as_u64().unwrap();
         for variant in 0..game.info().variants.len() {
             let config = crate::league_config(game, variant, json!({}));
@@ -87,5 +87,22 @@ fn every_variant_draws_its_seed_and_ends_before_the_platforms_deadline() {
                 hosted.connect_timeout.is_some() && hosting.wall_clock_budget.as_secs() < deadline
             );
         }
+    }
+}
+
+#[test]
+fn seats_that_call_a_model_themselves_are_spaced_as_their_game_spaces_them() {
+    for (game, role, changes, is_spaced) in [
+        ("knights", Role::Caller, json!({}), true),
+        ("knights", Role::Program, json!({}), false),
+        ("cabinet", Role::Caller, json!({}), false),
+        ("cabinet", Role::Caller, json!({ "turnSpacingMs": 9000 }), true),
+    ] {
+        let scenario =
+            Scenario::plain(CATALOG.by_name(game).unwrap(), changes, (role, Habit::Punctual));
+        let Hosted { ledger, took, .. } = scenario.host(0);
+        let turns = ledger.seats.values().map(|it| u64::from(it.own_turns)).max().unwrap();
+        assert!(turns > 2 && ledger.seats.values().all(|it| it.fallback_turns == 0));
+        assert_eq!(took.as_secs() >= 9 * (turns - 1), is_spaced, "{game} {role:?}");
     }
 }

@@ -1,6 +1,7 @@
 //! Running `cogcade`, and stand-ins for what it talks to.
 
 pub mod hosted;
+pub mod strict_league;
 pub mod web;
 
 use std::path::{Path, PathBuf};
