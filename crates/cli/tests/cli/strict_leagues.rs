@@ -47,9 +47,8 @@ fn every_baseline_plays_over_a_socket_the_episode_that_it_plays_in_process() {
 
 #[test]
 fn loose_orders_and_bots_are_sent_strictly_and_score_as_they_do_locally() {
-    let loose_stance =
-        r#"order:{"stance":"Catch","aim_at":"opposite","target_ball":"b2","post":"9"}"#;
-    let loose_directive = r#"order:{"intent":"Hold","target":{"x":900.5,"y":9999}}"#;
+    let loose_stance = r#"order:{"stance":"aim","aim_at":"opposite","post":9}"#;
+    let loose_directive = r#"order:{"intent":"hold","target":[900,300]}"#;
     for (game, order) in [("cabinet", loose_stance), ("knights", loose_directive)] {
         for policy in [order, &example_bot()] {
             let sandbox = Sandbox::new();

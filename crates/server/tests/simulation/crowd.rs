@@ -69,7 +69,7 @@ pub async fn player(hub: Arc<Hub>, seat: Seat, role: Role, habit: Habit, mut rng
         Habit::NeverComes => return,
         Habit::Late => seconds(1..90, &mut rng).await,
         Habit::Slow { comes_ms, .. } => sleep(Duration::from_millis(comes_ms)).await,
-        Habit::TooLate => seconds(125..200, &mut rng).await,
+        Habit::TooLate => seconds(185..260, &mut rng).await,
         _ => {}
     }
     while let Ok((connection, mut outgoing)) = hub.sit(seat) {
