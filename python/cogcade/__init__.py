@@ -3,9 +3,11 @@
 from cogcade._catalog import Feature, GameInfo, Head, Spaces, features, games, order, spaces
 from cogcade._evaluation import Evaluation, evaluate, read_evaluation, save_episode
 from cogcade._gym import GymEnv, GymVectorEnv
+from cogcade._improve import Improvement, improve
 from cogcade._native import VERSION as __version__
 from cogcade._parallel import ParallelEnv, parallel_env
 from cogcade._replay import Replay, read_replay
+from cogcade._review import review
 from cogcade._text import TextEnv
 from cogcade._vector import VectorEnv
 
@@ -16,6 +18,7 @@ __all__ = [
     "GymEnv",
     "GymVectorEnv",
     "Head",
+    "Improvement",
     "ParallelEnv",
     "Replay",
     "Spaces",
@@ -25,10 +28,12 @@ __all__ = [
     "evaluate",
     "features",
     "games",
+    "improve",
     "order",
     "parallel_env",
     "read_evaluation",
     "read_replay",
+    "review",
     "save_episode",
     "spaces",
 ]

@@ -267,8 +267,9 @@ impl Experiment {
         let fallback = played.transcript.iter().find_map(|exchange| {
             let ((cause, detail), seat) = (exchange.failure.as_ref()?, &row.seats[exchange.seat]);
             let fell_back = seat.fallbacks.contains_key(cause);
+            let (policy, words) = (&seat.policy, exchange.last_words());
             fell_back
-                .then(|| format!("{} fell back on seed {seed}: {cause}: {detail}", seat.policy))
+                .then(|| format!("{policy} fell back on seed {seed}: {cause}: {detail}{words}"))
         });
         let repair = played.transcript.iter().find_map(|exchange| {
             let (repair, policy) = (exchange.repairs.first()?, &row.seats[exchange.seat].policy);

@@ -8,7 +8,7 @@ use cogcade_io::env::Environment;
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::watch;
 
-use crate::commander::{Commander, Commanders, Usage};
+use crate::commander::{Commander, Commanders, Reply, Usage};
 use crate::conditions::Conditions;
 use crate::error::RunError;
 use crate::external::ExternalSeat;
@@ -17,6 +17,7 @@ use crate::model::{Client, Model, ModelId, ModelOptions, ModelSeat, NO_PROVIDER_
 use crate::policy::Policy;
 use crate::program::programs_ended;
 use crate::program_seat::{Bench, ProgramSeat};
+use crate::prompt::Messages;
 use crate::recording::Recording;
 use crate::transcript::Exchange;
 use crate::turn::take_turn_under;
@@ -200,6 +201,12 @@ impl Runner {
     pub fn dollars(&self) -> Option<f64> {
         let is_priced = self.models.values().all(|model| model.price().is_some());
         self.client.as_ref().filter(|_| is_priced).map(|client| client.dollars())
+    }
+
+    /// Sends other messages than a turn's to the model that answers a prompt, and blocks this thread.
+    pub fn ask(&self, policy: &Policy, messages: &Messages) -> Result<Reply, RunError> {
+        let unknown = || RunError::BadInput("this runner was made for other prompts".into());
+        RUNTIME.block_on(self.answerer(policy).ok_or_else(unknown)?.write(messages))
     }
 
     /// Every request sent to a model so far: failed ones too, and those of unfinished episodes.

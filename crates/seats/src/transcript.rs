@@ -1,6 +1,6 @@
 //! The private record of what each commander was asked and what it said.
 
-use cogcade_engine::{Cause, Seat, Value};
+use cogcade_engine::{Cause, Seat, Value, text};
 use serde::{Deserialize, Serialize};
 
 use crate::commander::Reply;
@@ -33,6 +33,13 @@ pub struct Exchange {
 }
 
 impl Exchange {
+    /// The last line of a program's standard error, as the end of a sentence about its failure.
+    pub fn last_words(&self) -> String {
+        let line = self.stderr.lines().rfind(|line| !line.trim().is_empty());
+        line.map(|line| format!("; it last wrote: {}", text::one_line(line, 200)))
+            .unwrap_or_default()
+    }
+
     /// Why a strict league would refuse what the commander said, whether or not we could play it.
     pub fn refusal(&self) -> Option<&str> {
         match &self.failure {

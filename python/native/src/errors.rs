@@ -6,6 +6,13 @@ use cogcade_seats::RunError;
 use pyo3::PyErr;
 use pyo3::exceptions::{PyFileExistsError, PyOSError, PyRuntimeError, PyValueError};
 
+pyo3::create_exception!(
+    cogcade._native,
+    BudgetSpent,
+    PyRuntimeError,
+    "The model calls are used up."
+);
+
 pub fn invalid(why: impl ToString) -> PyErr {
     PyValueError::new_err(why.to_string())
 }
@@ -17,6 +24,7 @@ pub fn exception(error: impl Into<Error>) -> PyErr {
             PyFileExistsError::new_err(format!("{error}; pass force=True to replace it"))
         }
         Error::Write(error) => PyOSError::new_err(error.to_string()),
+        error @ Error::Run(RunError::BudgetSpent(_)) => BudgetSpent::new_err(error.to_string()),
         error => PyRuntimeError::new_err(error.to_string()),
     }
 }

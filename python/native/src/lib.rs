@@ -10,6 +10,7 @@ mod experiment;
 mod game;
 mod lineup;
 mod replay;
+mod review;
 
 #[pyo3::pymodule]
 mod _native {
@@ -21,11 +22,13 @@ mod _native {
     use crate::{
         batch::Batch,
         episode::Episode,
+        errors::BudgetSpent,
         evaluation::{Evaluation, read_evaluation, save_episode},
         experiment::Experiment,
         game::{Game, catalog, view_features},
         lineup::Lineup,
         replay::read_replay,
+        review::{ask_model, review},
     };
 
     #[pymodule_export]

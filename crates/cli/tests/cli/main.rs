@@ -13,6 +13,7 @@ mod playing;
 mod programs;
 mod providers;
 mod replays;
+mod review;
 mod sockets;
 mod stock_players;
 mod streams;

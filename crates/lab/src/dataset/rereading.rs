@@ -18,6 +18,11 @@ pub(super) enum Reading {
 #[derive(Default)]
 pub(super) struct Rereader(Option<Box<dyn Episode>>);
 
+/// A strict league would refuse them from a model that had learnt to write them.
+fn has_marks(reply: &str) -> bool {
+    reply.contains(r#""marks""#)
+}
+
 impl Rereader {
     /// Give it each recorded order in turn, with the playhead on it and its turn's attempts.
     pub fn read(
@@ -39,7 +44,10 @@ impl Rereader {
         let read = Attempts::default().answer(episode, order.seat, &Ok(reply.clone()), false);
         match read.ok().filter(|read| read.order == *played) {
             Some(read)
-                if read.repairs.is_empty() && read.strict_refusal.is_none() && !reply.cut_off =>
+                if read.repairs.is_empty()
+                    && read.strict_refusal.is_none()
+                    && !reply.cut_off
+                    && !has_marks(&reply.text) =>
             {
                 Reading::Clean(reply.text.clone())
             }

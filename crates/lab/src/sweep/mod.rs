@@ -24,6 +24,7 @@ use crate::error::Error;
 use crate::experiment::{Experiment, Seating};
 use crate::parallel::in_order;
 use crate::seeds::{MOST_SEEDS, Seeds};
+use crate::shell::shell_word;
 use crate::tally::win_shares;
 
 pub const FEWEST_EPISODES: u64 = 100;
@@ -77,7 +78,7 @@ pub struct Found {
 impl Found {
     /// The winner, quoted for a shell.
     pub fn shell_word(&self) -> String {
-        format!("'{}'", self.winner.replace('\'', r"'\''"))
+        shell_word(&self.winner)
     }
 }
 

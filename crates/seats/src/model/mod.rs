@@ -18,6 +18,7 @@ mod seat;
 mod spending;
 #[cfg(test)]
 mod tests;
+mod writing;
 
 pub use calls::Model;
 pub use client::Client;

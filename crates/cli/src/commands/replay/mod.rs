@@ -2,6 +2,7 @@
 
 mod fork;
 mod gif;
+mod review;
 mod show;
 mod verify;
 
@@ -22,6 +23,8 @@ pub enum Command {
     Verify(verify::Args),
     /// Print the result and the orders, or what one seat was asked and answered on a turn
     Show(show::Args),
+    /// Find the orders that cost a seat most, by playing each turn out with the champion
+    Review(review::Args),
     /// Print the events file, as JSON lines
     Events {
         /// A replay of any game
@@ -48,6 +51,7 @@ impl Command {
         match self {
             Command::Verify(args) => verify::run(&args, catalog),
             Command::Show(args) => show::run(&args, catalog),
+            Command::Review(args) => review::run(&args, catalog),
             Command::Events { file, broadcast: false } => {
                 print_data(open(catalog, &file)?.events_file().trim_end())
             }

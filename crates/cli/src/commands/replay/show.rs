@@ -71,7 +71,7 @@ fn parsed(json: &str) -> Value {
     serde_json::from_str(json).expect("views and results are JSON")
 }
 
-fn turn_name(wave: Option<u32>, number: u32) -> String {
+pub fn turn_name(wave: Option<u32>, number: u32) -> String {
     wave.map_or_else(|| number.to_string(), |wave| format!("{number} of wave {wave}"))
 }
 
