@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use cogcade_engine::replay::inflate;
 use cogcade_engine::{Seat, to_json};
 use cogcade_lab::Error;
-use cogcade_lab::dataset::{Counts, Dataset, Examples, FILES};
+use cogcade_lab::dataset::{Counts, Dataset, Examples, FILES, Format, Longest};
 use cogcade_seats::{RunError, read_transcript};
 
 use crate::args::{ForceArgs, GameArgs, ModelArgs, POLICY_HELP};
@@ -35,6 +35,9 @@ pub struct Args {
     /// Write train.jsonl and validation.jsonl here
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Write each example as a prompt and a completion, so that a trainer learns only the answer
+    #[arg(long)]
+    completions: bool,
     /// The share of seeds to hold out for validation
     #[arg(long, value_name = "SHARE", default_value_t = 0.1)]
     validation: f64,
@@ -59,8 +62,18 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
 }
 
 impl Args {
+    fn format(&self) -> Format {
+        if self.completions { Format::PromptCompletion } else { Format::Messages }
+    }
+
     fn create(&self, source: &impl serde::Serialize) -> Outcome<Dataset> {
-        Ok(Dataset::create(&self.out, self.validation, source, self.force.existing())?)
+        Ok(Dataset::create(
+            &self.out,
+            self.format(),
+            self.validation,
+            source,
+            self.force.existing(),
+        )?)
     }
 
     fn play(&self, catalog: Catalog, game: &GameArgs) -> Outcome {
@@ -107,6 +120,7 @@ impl Args {
                     &mut *playback,
                     &transcript,
                     Some(name),
+                    self.format(),
                     is_wanted,
                 ))?;
             }
@@ -138,8 +152,13 @@ impl Args {
         let others = others.iter().filter(|(_, count)| *count > 0);
         let others: String =
             others.map(|(what, count)| format!(" {what} left out: {count}.")).collect();
+        let Longest { prompt_bytes, answer_bytes, max_length } = counts.longest;
         print(&format!(
-            "{train}: {} examples\n{validation}: {} examples\nEpisodes: {}. Fallbacks left out: {}.{others}",
+            "{train}: {} examples\n{validation}: {} examples\n\
+             Episodes: {}. Fallbacks left out: {}.{others}\n\
+             The longest prompt has {prompt_bytes} bytes, and the longest answer {answer_bytes}.\n\
+             A trainer that cuts long examples loses their answers. With TRL, whose limit is 1024 \
+             tokens, set SFTConfig(max_length={max_length}).",
             counts.train, counts.validation, counts.episodes, counts.fallbacks_left_out
         ))
     }

@@ -285,6 +285,27 @@ fn a_dataset_is_split_by_seed_and_is_the_same_from_play_or_replays() {
 }
 
 #[test]
+fn a_dataset_of_completions_has_no_null_and_says_what_length_it_needs() {
+    let sandbox = Sandbox::new();
+    let line = "dataset generals --policy crown --seeds 1..1 --validation 0";
+    let said = sandbox.run(&format!("{line} --out chats")).ok();
+    let counts = summary(sandbox.run(&format!("{line} --completions --out pairs --json")));
+    let limit = counts["longest"]["maxLength"].as_u64().unwrap() as usize;
+    assert!(said.contains(&format!("max_length={limit}")), "{said}");
+    let [chats, pairs] = ["chats", "pairs"].map(|it| lines(&sandbox, &format!("{it}/train.jsonl")));
+    assert_eq!(chats.len(), pairs.len());
+    for (chat, pair) in chats.iter().zip(&pairs) {
+        let messages = chat["messages"].as_array().unwrap();
+        assert_eq!(pair["prompt"].as_array().unwrap(), &messages[..2]);
+        assert_eq!(pair["completion"].as_array().unwrap(), &messages[2..]);
+        assert!(
+            messages.iter().map(|it| it["content"].as_str().unwrap().len()).sum::<usize>() < limit
+        );
+        assert!(pair["origin"].as_object().unwrap().values().all(|it| !it.is_null()), "{pair}");
+    }
+}
+
+#[test]
 fn a_league_loss_is_an_episode_that_no_seat_of_the_policy_won() {
     let sandbox = Sandbox::new();
     let league = summary(sandbox.run("league generals sprawl rush --seeds 1..3 --out run --json"));

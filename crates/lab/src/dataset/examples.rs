@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use cogcade_engine::playback::RecordedOrder;
-use cogcade_engine::{AnyGame, Cause, Playback, PolicyKind, Seat, Source, State, Value};
+use cogcade_engine::{AnyGame, Cause, Playback, PolicyKind, Seat, Source, State};
 use cogcade_seats::Exchange;
-use cogcade_seats::prompt::messages;
+use cogcade_seats::prompt::{Messages, messages};
 use serde_json::json;
 
 use super::rereading::{Reading, Rereader};
+use super::rows::{Format, Longest};
 
 /// The lines that one episode gives.
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub struct Examples {
     pub(super) seed: i64,
     pub(super) lines: String,
     pub(super) count: u64,
+    pub(super) longest: Longest,
     pub(super) fallbacks: u64,
     pub(super) last_cause: Option<Cause>,
     pub(super) misread: u64,
@@ -29,6 +31,7 @@ impl Examples {
         playback: &mut dyn Playback,
         transcript: &[Exchange],
         file: Option<&str>,
+        format: Format,
         is_wanted: impl Fn(Seat) -> bool,
     ) -> Examples {
         playback.seek(u32::MAX);
@@ -73,15 +76,17 @@ impl Examples {
                     continue;
                 }
             };
-            let example = json!({
-                "messages": chat(playback.state(), seat, &attempts, answer),
-                "outcome": { "score": end.scores()[seat], "win": end.wins()[seat] },
-                "origin": {
-                    "game": end.info().short_name, "gameVersion": end.version().to_string(),
-                    "seed": end.seed(), "seat": seat, "wave": order.wave, "turn": order.turn,
-                    "policy": entrant.label, "kind": entrant.kind, "replay": file,
-                },
+            let asked = question(playback.state(), seat, &attempts);
+            let mut example = format.row(&asked, &answer);
+            example["outcome"] = json!({ "score": end.scores()[seat], "win": end.wins()[seat] });
+            // Nothing is null, since a loader takes each column's type from its first file.
+            example["origin"] = json!({
+                "game": end.info().short_name, "gameVersion": end.version().to_string(),
+                "seed": end.seed(), "seat": seat, "wave": order.wave.unwrap_or(0),
+                "turn": order.turn, "policy": entrant.label, "kind": entrant.kind,
+                "replay": file.unwrap_or_default(),
             });
+            examples.longest = examples.longest.max(Longest::of(&asked, &answer));
             examples.lines += &format!("{example}\n");
             examples.count += 1;
         }
@@ -95,15 +100,9 @@ fn written_out(game: AnyGame, state: &dyn State, order: &RecordedOrder) -> Strin
     game.strict_form(order.given.order.clone(), &view).to_string()
 }
 
-/// The turn's first question, and this answer.
-fn chat(state: &dyn State, seat: Seat, attempts: &[&Exchange], answer: String) -> Value {
+/// The turn's first question.
+fn question(state: &dyn State, seat: Seat, attempts: &[&Exchange]) -> Messages {
     let is_model = state.ledger().seats[seat].entrant.kind == PolicyKind::Llm;
     let asked = attempts.first().filter(|_| is_model).map(|it| it.messages.clone());
-    let asked =
-        asked.unwrap_or_else(|| messages(&state.briefing(seat), "", &state.view(seat), None));
-    json!([
-        { "role": "system", "content": asked.system },
-        { "role": "user", "content": asked.user },
-        { "role": "assistant", "content": answer },
-    ])
+    asked.unwrap_or_else(|| messages(&state.briefing(seat), "", &state.view(seat), None))
 }

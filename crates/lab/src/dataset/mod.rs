@@ -2,6 +2,7 @@
 
 mod examples;
 mod rereading;
+mod rows;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use cogcade_engine::Cause;
 use cogcade_io::draft::{Draft, Existing};
 pub use examples::Examples;
+pub use rows::{Format, Longest};
 use serde::Serialize;
 
 use crate::checkpoint::Checkpoint;
@@ -31,10 +33,12 @@ pub struct Counts {
     pub misread_left_out: u64,
     /// Episodes that ended in a fault.
     pub faults_left_out: u64,
+    pub longest: Longest,
 }
 
 /// Two files, which appear only when they are finished.
 pub struct Dataset {
+    format: Format,
     validation_share: f64,
     paths: [PathBuf; 2],
     files: [Draft; 2],
@@ -49,6 +53,7 @@ impl Dataset {
     /// `source` is all that tells this run's examples from another's.
     pub fn create(
         folder: &Path,
+        format: Format,
         validation_share: f64,
         source: &impl Serialize,
         existing: Existing,
@@ -58,10 +63,11 @@ impl Dataset {
             return Err(Error::BadInput(why));
         }
         let paths = FILES.map(|name| folder.join(name));
-        let checkpoint = Checkpoint::open(folder, &(source, validation_share));
+        let checkpoint = Checkpoint::open(folder, &(source, format, validation_share));
         let resumes = paths.iter().all(|path| checkpoint.holds(path));
         let existing = if resumes { Existing::Replace } else { existing };
         Ok(Dataset {
+            format,
             validation_share,
             files: [Draft::create(&paths[0], existing)?, Draft::create(&paths[1], existing)?],
             paths,
@@ -81,6 +87,7 @@ impl Dataset {
         counts.episodes += u64::from(!examples.is_fault);
         counts.faults_left_out += u64::from(examples.is_fault);
         counts.fallbacks_left_out += examples.fallbacks;
+        counts.longest = counts.longest.max(examples.longest);
         counts.misread_left_out += examples.misread;
         Ok(self.files[usize::from(is_held_out)].append(examples.lines.as_bytes())?)
     }
@@ -94,7 +101,7 @@ impl Dataset {
         threads: usize,
         mut on_episode: impl FnMut() + Send,
     ) -> Result<(), Error> {
-        let identity = experiment.identity();
+        let (identity, format) = (experiment.identity(), self.format);
         let play = |&Planned { seed, episode, .. }: &Planned| {
             let lineup = identity.lineup(seed, episode);
             let played = experiment.play(seed, lineup, true)?;
@@ -106,6 +113,7 @@ impl Dataset {
                 &mut *playback,
                 &played.transcript,
                 None,
+                format,
                 is_wanted,
             ))
         };

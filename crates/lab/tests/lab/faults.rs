@@ -2,7 +2,7 @@
 
 use cogcade_engine::{AnyGame, BySeat, Entrant, Options, Rules, object};
 use cogcade_io::draft::Existing;
-use cogcade_lab::dataset::{Dataset, Examples};
+use cogcade_lab::dataset::{Dataset, Examples, Format};
 use cogcade_lab::{Error, Evaluation, Settings};
 use cogcade_seats::RunError;
 use cogcade_testkit::Toy;
@@ -28,7 +28,8 @@ fn a_fault_stops_an_evaluation_and_is_neither_counted_nor_stored() {
 #[test]
 fn a_dataset_leaves_out_an_episode_that_ended_in_a_fault() {
     let (folder, game) = (tempfile::tempdir().unwrap(), AnyGame::of::<Toy>());
-    let mut dataset = Dataset::create(folder.path(), 0.0, &(), Existing::Keep).unwrap();
+    let mut dataset =
+        Dataset::create(folder.path(), Format::Messages, 0.0, &(), Existing::Keep).unwrap();
     for flaw in ["PanicsInStep", "None"] {
         let setup = game.configure(&object(json!({ "flaw": flaw }))).unwrap();
         let entrants = BySeat::from_fn(|_| Entrant::scripted(Toy::INFO, 0));
@@ -36,7 +37,11 @@ fn a_dataset_leaves_out_an_episode_that_ended_in_a_fault() {
         episode.advance();
         let mut playback = game.open(episode.replay().unwrap()).unwrap();
         assert!(!playback.orders().is_empty());
-        dataset.add(&Examples::from_replay(game, &mut *playback, &[], None, |_| true)).unwrap();
+        dataset
+            .add(&Examples::from_replay(game, &mut *playback, &[], None, Format::Messages, |_| {
+                true
+            }))
+            .unwrap();
     }
     let counts = dataset.finish(true).unwrap();
     // Ten turns of four seats.
