@@ -12,8 +12,8 @@ use crate::geometry::{ARENA, BRICK_COLUMNS, CU, MIDDLE, Point, Side, TRAVEL};
 use crate::order::{self, Bearing, FULL_AGGRESSION, LONGEST_LEAD, Mode, Order, Stance};
 use crate::pilot::SIGHT_TICKS;
 use crate::rules::{
-    ALL_LIVES_SCORE, BallId, Cabinet, Command, DRIVE_LEVELS, DRIVE_STEP, FULL_DRIVE, Grip, Input,
-    MOST_BALLS, POINT,
+    ALL_LIVES_SCORE, BallId, Cabinet, Command, DRIVE_LEVELS, DRIVE_STEP, FULL_CHARGE, FULL_DRIVE,
+    Grip, Input, MOST_BALLS, POINT,
 };
 use crate::view::{BallView, Real, Rival, ShownState, View};
 
@@ -24,8 +24,8 @@ const RIVAL_LEN: usize = STANDING_LEN + 2;
 const BALL_LEN: usize = 15;
 const THREAT_LEN: usize = 3;
 
-/// The first layout has all but the last.
-const FEATURES: [Feature; 7] = [
+/// The first layout has only the first six.
+const FEATURES: [Feature; 9] = [
     Feature {
         name: "game",
         len: GAME_LEN,
@@ -66,6 +66,13 @@ const FEATURES: [Feature; 7] = [
         meaning: "for the ball that arrives first at you soonest, all 0 if none does: 1; ticks \
                   until then / 48, at most 1; how far that is from your bar / 10, within -1 to 1",
     },
+    Feature {
+        name: "charges",
+        len: Side::ALL.len(),
+        meaning: "where bars charge, as in frenzy: the share of a full charge that you hold, and \
+                  then each rival as above",
+    },
+    Feature { name: "fireballs", len: MOST_BALLS, meaning: "whether each of B1 to B3 is one" },
 ];
 
 const POSTS_CU: [i32; 9] = [-24, -18, -12, -6, 0, 6, 12, 18, 24];
@@ -178,7 +185,7 @@ fn write_cabinets(view: &View, out: &mut &mut [f32]) {
     }
 }
 
-/// It writes the threat only if the layout has room for it.
+/// It stops where the layout does.
 #[inline(always)]
 fn write<B: Borrow<BallView>>(
     view: &View,
@@ -188,13 +195,15 @@ fn write<B: Borrow<BallView>>(
     let out = &mut buffer;
     write_cabinets(view, out);
     let mut soonest: Option<(u32, i32)> = None;
-    for index in 0..MOST_BALLS {
+    let mut fireballs = [0.0; MOST_BALLS];
+    for (index, is_fireball) in fireballs.iter_mut().enumerate() {
         let Some(ball) = ball_view(index) else {
             put(out, [0.0; BALL_LEN]);
             continue;
         };
         let ball = ball.borrow();
         put(out, ball_features(view, ball));
+        *is_fireball = flag(ball.fireball == Some(true));
         if let Some(ticks) = ball.arrive_in_ticks
             && ball.arrive_at == Some(view.you.alias)
             && soonest.is_none_or(|(least, _)| ticks < least)
@@ -208,7 +217,19 @@ fn write<B: Borrow<BallView>>(
             [1.0, ticks, share(miss, THREAT_MISS).clamp(-1.0, 1.0)]
         });
         put(out, threat);
+        put(out, charges(view));
+        put(out, fireballs);
     }
+}
+
+#[inline(always)]
+fn charges(view: &View) -> [f32; Side::ALL.len()] {
+    let Some(own) = view.you.charge else { return Default::default() };
+    let [first, second, third] = Bearing::ALL.map(|bearing| {
+        let rival = view.rivals.iter().find(|it| it.alias == bearing.seen_from(view.you.alias));
+        rival.and_then(|it| it.charge).unwrap_or(0)
+    });
+    [own, first, second, third].map(|charge| ratio(charge.min(FULL_CHARGE), FULL_CHARGE))
 }
 
 fn head(name: &'static str, choices: usize, meaning: &'static str) -> Head {
@@ -230,7 +251,7 @@ const LATEST: Learning<Cabinet> = Learning {
     first_layout: None,
 };
 
-const FIRST_FEATURES: &[Feature] = FEATURES.split_last().unwrap().1;
+const FIRST_FEATURES: &[Feature] = FEATURES.split_at(6).0;
 
 const FIRST_LAYOUT: Learning<Cabinet> = Learning {
     spaces: |_| spaces(FIRST_FEATURES, FIRST_LAYOUT_LEADS.len(), "0, 2, 5, 8, 12, 16, 24, 48"),

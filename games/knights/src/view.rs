@@ -199,7 +199,6 @@ impl Knights {
     #[inline]
     pub(crate) fn view_of(&self, seat: Seat) -> View {
         let (tuning, played_s) = (self.tuning(), self.elapsed() / TICKS_PER_SECOND);
-        let mut others = seat.others();
         View {
             wave: self.wave_number,
             of: tuning.max_games,
@@ -216,7 +215,7 @@ impl Knights {
             packs: tuning.has_packs().then(|| self.warnings(seat)),
             pressure: self.pressure(),
             zombies: self.sightings(),
-            squad: std::array::from_fn(|_| self.ally(others.next().unwrap_or(seat))),
+            squad: self.squad(seat),
             score: Score {
                 team: self.team_score(),
                 team_kills: self.battle.team_kills(),
@@ -224,7 +223,7 @@ impl Knights {
                 round_target: tuning.round_target,
                 clear_bonus: tuning.clear_bonus,
             },
-            last_turn: Progress::of(&self.battle, seat).since(self.directives.progress[seat]),
+            last_turn: self.last_turn(seat),
             your_last_directive: self.directives.order(seat).map(|order| order.note.clone()),
         }
     }
@@ -254,7 +253,18 @@ impl Knights {
         warnings.collect()
     }
 
-    fn you(&self, seat: Seat) -> You {
+    #[inline]
+    pub(crate) fn squad(&self, seat: Seat) -> [Ally; 3] {
+        let mut others = seat.others();
+        std::array::from_fn(|_| self.ally(others.next().unwrap_or(seat)))
+    }
+
+    #[inline]
+    pub(crate) fn last_turn(&self, seat: Seat) -> Progress {
+        Progress::of(&self.battle, seat).since(self.directives.progress[seat])
+    }
+
+    pub(crate) fn you(&self, seat: Seat) -> You {
         let (tuning, part, hero) =
             (self.tuning(), self.scenario().cast[seat], &self.battle.heroes[seat]);
         let (reach_px, cooldown_ticks) = match part.role() {

@@ -6,6 +6,8 @@ use cogcade_testkit::features;
 use serde_json::json;
 
 use super::{RED, positions};
+use crate::board::Frame;
+use crate::features::LEARNING;
 
 #[test]
 fn a_malformed_view_has_no_features() {
@@ -37,4 +39,20 @@ fn features_follow_from_the_view_and_stay_in_range() {
         }
     }
     assert!(crowded_views > 0);
+}
+
+#[test]
+fn each_seats_planes_are_the_board_mirrored_into_its_frame() {
+    let first_layout = LEARNING.first_layout.unwrap();
+    for game in positions() {
+        let grid = &game.world.board.grid;
+        for seat in Seat::ALL {
+            let own = features(&game, &game.config, seat);
+            let drawn = (first_layout.view_features)(&game.view(seat));
+            for (own, drawn) in own.chunks(grid.area()).zip(drawn.chunks(grid.area())).take(4) {
+                let mirrored = |cell| own[Frame::of(seat).cell(grid, cell).index()];
+                assert!(grid.cells().map(mirrored).eq(drawn.iter().copied()));
+            }
+        }
+    }
 }
