@@ -2,13 +2,11 @@
 
 import json
 import operator
-import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from gymnasium.spaces import Box, MultiDiscrete
 from numpy.typing import ArrayLike, NDArray
 
 from cogcade import _native
@@ -17,24 +15,43 @@ Json: TypeAlias = dict[str, Any]
 Path: TypeAlias = str | PathLike[str]
 Config: TypeAlias = Mapping[str, Any] | None
 Control: TypeAlias = Literal["orders", "raw"]
-Opponents: TypeAlias = str | Mapping[int, str] | None
 Features: TypeAlias = NDArray[np.float32]
 Actions: TypeAlias = NDArray[np.int64]
+Flags: TypeAlias = NDArray[np.bool_]
+Seeds: TypeAlias = int | Sequence[int | None] | NDArray[np.integer[Any]] | None
 
 SEATS = range(_native.SEATS)
+LAYOUT = _native.LAYOUT
 SEED_LIMIT = 2**63
-DRAWN_SEED_LIMIT = 2**31
+MOST_FRAME_SKIP = 1 << 20
+
+
+class Steering(NamedTuple):
+    control: str
+    frame_skip: int
+    layout: int
+
+
+def steering(control: Control, frame_skip: int, layout: int) -> Steering:
+    if control not in ("orders", "raw"):
+        raise ValueError(f'control is "orders" or "raw", not {control!r}')
+    if at_least_one("frame_skip", frame_skip, MOST_FRAME_SKIP) > 1 and control != "raw":
+        raise ValueError('frame_skip needs control="raw"; an order already lasts a whole turn')
+    return Steering(control, int(frame_skip), operator.index(layout))
 
 
 def to_json(value: object) -> str:
     """JSON in which NumPy's numbers and arrays are plain ones."""
+    return _ENCODER.encode(value)
 
-    def plain(item: object) -> object:
-        if isinstance(item, np.generic | np.ndarray):
-            return item.tolist()
-        raise TypeError(f"a {type(item).__name__} is not JSON")
 
-    return json.dumps(value, default=plain, allow_nan=False)
+def _plain(item: object) -> object:
+    if isinstance(item, np.generic | np.ndarray):
+        return item.tolist()
+    raise TypeError(f"a {type(item).__name__} is not JSON")
+
+
+_ENCODER = json.JSONEncoder(default=_plain, allow_nan=False)
 
 
 def configure(game: str, variant: str | None, config: Config) -> _native.Game:
@@ -49,30 +66,6 @@ def check_seat(seat: int) -> int:
     return seat
 
 
-def baselines(opponents: Opponents, own_seat: int = 0) -> list[str | None]:
-    """Each seat's baseline. One name fills every seat but `own_seat`."""
-    if isinstance(opponents, str):
-        return [None if seat == own_seat else opponents for seat in SEATS]
-    if opponents is not None and not isinstance(opponents, Mapping):
-        raise TypeError(f"opponents is a baseline's name or {{seat: name}}, not {opponents!r}")
-    by_seat = {check_seat(seat): name for seat, name in (opponents or {}).items()}
-    return [by_seat.get(seat) for seat in SEATS]
-
-
-def line_up(game: _native.Game, opponents: Opponents, control: Control) -> _native.Lineup:
-    if control not in ("orders", "raw"):
-        raise ValueError(f'control is "orders" or "raw", not {control!r}')
-    return _native.Lineup(game, baselines(opponents), control)
-
-
-def observation_space(lineup: _native.Lineup) -> "Box[np.float32]":
-    return Box(-1.0, 1.0, (lineup.feature_count,), np.float32)
-
-
-def action_space(lineup: _native.Lineup) -> MultiDiscrete:
-    return MultiDiscrete(lineup.choices)
-
-
 def as_actions(actions: ArrayLike, shape: tuple[int, ...] | None = None) -> Actions:
     """Whole numbers in the given shape, which is by default that of one action."""
     array = np.asarray(actions)
@@ -85,20 +78,36 @@ def as_actions(actions: ArrayLike, shape: tuple[int, ...] | None = None) -> Acti
     return np.ascontiguousarray(array, np.int64)
 
 
-def first_seed(config: Config) -> int | None:
-    return (config or {}).get("seed")
+def check_seed(seed: int | np.integer[Any] | None) -> int | None:
+    if seed is not None and not -SEED_LIMIT <= operator.index(seed) < SEED_LIMIT:
+        raise ValueError(f"a seed is a signed 64-bit integer, not {seed}")
+    return None if seed is None else int(seed)
 
 
-def choose_seed(asked: int | None, following: int | None) -> int:
-    """The seed that was asked for, else the one that is due next, else a drawn one."""
-    if asked is None:
-        return secrets.randbelow(DRAWN_SEED_LIMIT) if following is None else following
-    if not -SEED_LIMIT <= operator.index(asked) < SEED_LIMIT:
-        raise ValueError(f"a seed is a signed 64-bit integer, not {asked}")
-    return int(asked)
+def each_seed(seeds: Seeds, count: int) -> list[int | None]:
+    """A seed for each environment. One seed counts up from there, as in Gymnasium."""
+    if seeds is None:
+        return [None] * count
+    if not isinstance(seeds, Sequence | np.ndarray):
+        return [check_seed(operator.index(seeds) + index) for index in range(count)]
+    if len(seeds) != count:
+        raise ValueError(f"give a seed for each of the {count} environments, not {len(seeds)}")
+    return [check_seed(seed) for seed in seeds]
 
 
-def at_least_one(name: str, count: int) -> int:
+def as_mask(mask: ArrayLike | None, count: int) -> list[bool]:
+    """Which environments are chosen: by default, all."""
+    array = np.ones(count, np.bool_) if mask is None else np.asarray(mask)
+    if array.dtype != np.bool_ or array.shape != (count,):
+        given = f"{array.dtype} of shape {array.shape}"
+        raise ValueError(f"a mask is a bool for each of the {count} environments, not {given}")
+    chosen: list[bool] = array.tolist()
+    return chosen
+
+
+def at_least_one(name: str, count: int, most: int | None = None) -> int:
     if operator.index(count) < 1:
         raise ValueError(f"{name} must be at least 1, not {count}")
+    if most is not None and count > most:
+        raise ValueError(f"{name} must be at most {most}, not {count}")
     return int(count)

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
 from cogcade import _native
-from cogcade._arguments import Config, Features, Json, as_actions, configure, to_json
+from cogcade._arguments import LAYOUT, Config, Features, Json, as_actions, configure, to_json
+
+View: TypeAlias = Mapping[str, Any] | str
 
 
 @dataclass(frozen=True)
@@ -64,28 +66,44 @@ def games() -> dict[str, GameInfo]:
     return {game["name"]: GameInfo(**game) for game in json.loads(_native.catalog())}
 
 
-def spaces(game: str, *, variant: str | None = None, config: Config = None) -> Spaces:
+def spaces(
+    game: str, *, variant: str | None = None, config: Config = None, layout: int = LAYOUT
+) -> Spaces:
     """What each feature and each head of a game means."""
-    layout = json.loads(configure(game, variant, config).spaces())
+    listed = json.loads(configure(game, variant, config).spaces(layout))
     runs, start = {}, 0
-    for run in layout["features"]:
+    for run in listed["features"]:
         runs[run["name"]] = Feature(slice(start, start + run["len"]), run["meaning"])
         start += run["len"]
     heads, raw_heads = (
-        {head["name"]: Head(head["choices"], head["meaning"]) for head in layout[key]}
+        {head["name"]: Head(head["choices"], head["meaning"]) for head in listed[key]}
         for key in ("heads", "raw_heads")
     )
     return Spaces(runs, heads, raw_heads)
 
 
-def features(game: str, view: Mapping[str, Any] | str) -> Features:
+def features(game: str, view: View, *, layout: int = LAYOUT) -> Features:
     """The observation that an environment gives for this view, which may be JSON text."""
-    return _native.view_features(game, view if isinstance(view, str) else to_json(view))
+    return _native.view_features(game, _as_text(view), layout)
 
 
 def order(
-    game: str, action: ArrayLike, *, variant: str | None = None, config: Config = None
+    game: str,
+    action: ArrayLike,
+    view: View | None = None,
+    *,
+    variant: str | None = None,
+    config: Config = None,
+    layout: int = LAYOUT,
 ) -> Json:
-    """The order that an environment plays for this action."""
-    given: Json = json.loads(configure(game, variant, config).order(as_actions(action).tolist()))
+    """The order that an environment plays for this action.
+
+    Generals needs the seat's `view`, since its actions are in the seat's own frame.
+    """
+    choices, text = as_actions(action).tolist(), None if view is None else _as_text(view)
+    given: Json = json.loads(configure(game, variant, config).order(choices, layout, text))
     return given
+
+
+def _as_text(view: View) -> str:
+    return view if isinstance(view, str) else to_json(view)

@@ -3,62 +3,98 @@
 import json
 import warnings
 from collections.abc import Collection, Mapping
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cogcade import _native
-from cogcade._arguments import Config, Json, Path, choose_seed, first_seed
+from cogcade._arguments import Json, Path
+from cogcade._batch import Recipe
+from cogcade._snapshot import Single, Snapshot
 
 Observation = TypeVar("Observation")
+Start: TypeAlias = tuple[dict[str, Observation], dict[str, Json]]
 Step: TypeAlias = tuple[
     dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Json]
 ]
 
 
-class EpisodeEnv:
-    """One episode at a time, always recorded, with an agent in each seat that no baseline holds."""
+def check_render_mode(render_mode: str | None) -> str | None:
+    if render_mode not in (None, "rgb_array"):
+        raise ValueError(f'render_mode is None or "rgb_array", not {render_mode!r}')
+    return render_mode
 
-    def __init__(
-        self, game: _native.Game, lineup: _native.Lineup, config: Config, render_mode: str | None
-    ):
-        if render_mode not in (None, "rgb_array"):
-            raise ValueError(f'render_mode is None or "rgb_array", not {render_mode!r}')
-        self.render_mode = render_mode
+
+class EpisodeEnv(Generic[Observation]):
+    """One episode at a time, always recorded, with an agent in each seat that no opponent holds."""
+
+    def __init__(self, recipe: Recipe, render_mode: str | None):
+        self.render_mode = check_render_mode(render_mode)
+        self._single = Single(recipe)
+        batch = self._single.batch
         self.metadata: dict[str, Any] = {
-            "name": f"cogcade_{game.name}",
+            "name": f"cogcade_{batch.game.name}",
             "render_modes": ["rgb_array"],
-            "render_fps": game.ticks_per_second,
+            "render_fps": batch.lineup.steps_per_second,
+            "is_parallelizable": True,
         }
-        self._lineup, self._first_seed = lineup, first_seed(config)
-        self._seats = {f"seat_{seat}": seat for seat in lineup.seats}
-        self._started: _native.Episode | None = None
-        self.possible_agents = list(self._seats)
+        self.possible_agents = [f"seat_{seat}" for seat in batch.lineup.seats]
         self.agents: list[str] = []
+        # The game never uses it, but wrappers do.
+        self.np_random = np.random.default_rng()
+
+    def reset(self, seed: int | None = None, options: Json | None = None) -> Start[Observation]:
+        """Starts the episode of this seed, or without one of a seed that is drawn from the last."""
+        self._single.reset(seed)
+        self.np_random = np.random.default_rng(self.episode_seed % 2**64)
+        return self._observe(), self._take_stock()
+
+    def snapshot(self) -> Snapshot:
+        """The position now, for `restore`."""
+        return self._single.snapshot()
+
+    def restore(self, snapshot: Snapshot, *, redraw: int | None = None) -> Start[Observation]:
+        """Goes to a position, and answers as `reset` does.
+
+        With the seed `redraw`, the chance events from there on are drawn from it.
+        """
+        self._single.restore(snapshot, redraw)
+        return self._observe(), self._take_stock()
 
     @property
     def episode_seed(self) -> int:
-        return self._episode.seed
+        if not self._single.batch.is_started:
+            raise RuntimeError("call reset() first")
+        return int(self._single.batch.arrays.seeds[0])
 
     @property
     def tick(self) -> int:
-        return self._episode.tick
+        return self._native.tick(0)
 
     @property
     def state_hash(self) -> int:
         """The hash that a replay records for this tick."""
-        return self._episode.hash
+        return self._native.hash(0)
+
+    @property
+    def seating(self) -> dict[str, int]:
+        """The seat that each agent holds, which differs from its name only if shuffled."""
+        return dict(zip(self.possible_agents, self._native.seats(0), strict=True))
+
+    @property
+    def table(self) -> list[str]:
+        """The name of the policy in each seat."""
+        return self._native.labels(0)
 
     def view(self, agent: str) -> Json:
         """All that the agent may know, as a hosted seat is sent it."""
-        self._check_known([agent])
-        view: Json = json.loads(self._episode.view(self._seats[agent]))
+        view: Json = json.loads(self._native.view(0, self._place(agent)))
         return view
 
     def results(self) -> Json:
         """The results document, which is final once `agents` is empty."""
-        results: Json = json.loads(self._episode.results())
+        results: Json = json.loads(self._native.results(0))
         return results
 
     def render(self) -> NDArray[np.uint8] | None:
@@ -66,48 +102,58 @@ class EpisodeEnv:
         if self.render_mode is None:
             warnings.warn('there is no picture without render_mode="rgb_array"', stacklevel=2)
             return None
-        return self._episode.render()
+        return self._native.render(0)
 
     def save_replay(self, path: Path, *, force: bool = False) -> None:
         """Writes the finished episode's replay; `force` replaces another file of that name."""
-        self._episode.save_replay(path, force)
+        if not self._native.is_finished(0):
+            raise RuntimeError("play the episode to its end before saving it")
+        self._native.save_replay(0, path, force)
 
     @property
-    def _episode(self) -> _native.Episode:
-        if self._started is None:
-            raise RuntimeError("call reset() first")
-        return self._started
+    def _native(self) -> _native.Batch:
+        return self._single.batch.native
 
-    def _start(self, seed: int | None) -> dict[str, Json]:
-        following = self._started.seed + 1 if self._started else self._first_seed
-        self._started = _native.Episode(self._lineup, choose_seed(seed, following))
-        self.agents = list(self.possible_agents)
-        return {agent: {"active": True} for agent in self.agents}
+    def _observe(self) -> dict[str, Observation]:
+        raise NotImplementedError
 
-    def _check_known(self, agents: Collection[str]) -> None:
-        for agent in agents:
-            if agent not in self._seats:
-                raise ValueError(f"there is no agent {agent!r}; they are {self.possible_agents}")
+    def _place(self, agent: str) -> int:
+        if agent not in self.possible_agents:
+            raise ValueError(f"there is no agent {agent!r}; they are {self.possible_agents}")
+        return self.possible_agents.index(agent)
+
+    def _by_agent(self, array: NDArray[Any]) -> dict[str, Any]:
+        return dict(zip(self.possible_agents, array[0].tolist(), strict=True))
+
+    def _take_stock(self) -> dict[str, Json]:
+        """Brings `agents` up to date, and gives the infos."""
+        self.agents = [] if self._native.is_finished(0) else list(self.possible_agents)
+        arrays = self._single.batch.arrays
+        active, scores = self._by_agent(arrays.active), self._by_agent(arrays.scores)
+        return {it: {"active": active[it], "score": scores[it]} for it in self.possible_agents}
 
     def _check_step(self, given: Mapping[str, object], needed: Collection[str]) -> None:
-        if self._episode.is_finished:
+        if self._native.is_finished(0):
             raise RuntimeError("the episode is over; call reset()")
         if not isinstance(given, Mapping):
             raise TypeError(f"step() takes a dict by agent, not a {type(given).__name__}")
-        self._check_known(given)
+        for agent in given:
+            self._place(agent)
         if missing := [agent for agent in needed if agent not in given]:
             raise ValueError(f"step() was given nothing for {', '.join(missing)}")
 
-    def _report(
-        self, observations: dict[str, Observation], feedback: "list[_native.Feedback]"
-    ) -> Step[Observation]:
-        by_agent = list(zip(self.possible_agents, feedback, strict=True))
-        if self._episode.is_finished:
-            self.agents = []
+    def _due(self) -> list[str]:
+        """The agents that the game waits for."""
+        agents = enumerate(self.possible_agents)
+        return [agent for place, agent in agents if self._native.is_due(0, place)]
+
+    def _step(self, actions: NDArray[np.int64]) -> Step[Observation]:
+        self._single.step(actions)
+        arrays = self._single.batch.arrays
         return (
-            observations,
-            {agent: it["reward"] for agent, it in by_agent},
-            {agent: it["terminated"] for agent, it in by_agent},
-            {agent: it["truncated"] for agent, it in by_agent},
-            {agent: {"active": it["active"], "score": it["score"]} for agent, it in by_agent},
+            self._observe(),
+            self._by_agent(arrays.rewards),
+            self._by_agent(arrays.terminated),
+            self._by_agent(arrays.truncated),
+            self._take_stock(),
         )

@@ -7,15 +7,13 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import islice
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from cogcade import _native, _ray
-from cogcade._arguments import Config, Json, Path, at_least_one, configure, to_json
+from cogcade._arguments import Config, Json, Path, at_least_one, configure
+from cogcade._policies import Policy, enter
 
-Decide: TypeAlias = Callable[[Json], Mapping[str, Any] | str]
-Policy: TypeAlias = str | Decide | tuple[str, Decide]
 Price: TypeAlias = tuple[float, float]
 
 ROWS_FILE = "episodes.jsonl"
@@ -54,9 +52,9 @@ class _Recipe:
 
     def experiment(self) -> _native.Experiment:
         game = configure(self.game, self.variant, self.config)
-        policies = [_enter(it) for it in self.policies]
+        policies = [enter(it) for it in self.policies]
         given = game.default_baseline if self.field is None else self.field
-        opponents = [_enter(it) for it in (given if isinstance(given, list) else [given])]
+        opponents = [enter(it) for it in (given if isinstance(given, list) else [given])]
         return _native.Experiment(game, policies, self.schedule, opponents, self)
 
 
@@ -88,7 +86,7 @@ def evaluate(
 
     Args:
         policies: Each is what `--policy` takes, a function from a view to an order or a reply's
-            text, or a pair of a name and such a function. A function's exception ends the run.
+            text, a `Batched` policy, or a pair of a name and either. An exception ends the run.
         field: The policy in the other seats; by default the game's default baseline. From a list,
             each seat of each episode draws one.
         schedule: With "team" a policy holds all four seats; with "league" they meet each other.
@@ -99,8 +97,8 @@ def evaluate(
         strict: End an episode unscored at the first reply that is not strictly valid.
         briefing: A file of rules text, to give to prompts and programs in place of the game's.
         out: A folder for the episodes and the report.
-        jobs: Episodes to play at once. By default one with a function, 16 with a prompt, or else
-            one a core; on Ray, four seeds a CPU.
+        jobs: Episodes to play at once. By default one with a function, 16 with a prompt, 256 with
+            a `Batched` policy, or else one a core; on Ray, four seeds a CPU.
         ray: Play on the cluster that `ray.init()` has connected to.
         cache: The folder of cached model replies; True for the command's, and False for none.
         rate: The most model calls to start in a minute.
@@ -200,23 +198,3 @@ def _evaluation(outcome: tuple[str, str, str | None], rows: Path | Callable[[], 
         with pathlib.Path(rows, ROWS_FILE).open("rb") as lines:
             records = [json.loads(line) for line in islice(lines, summary["episodes"])]
     return Evaluation(summary.get("verdict"), conclusion, summary, records)
-
-
-def _enter(policy: Policy) -> str | tuple[str, Callable[[str], str]]:
-    match policy:
-        case str():
-            return policy
-        case (str(name), decide) if callable(decide):
-            return name, partial(_ask, decide)
-        case _ if callable(policy):
-            return getattr(policy, "__name__", type(policy).__name__), partial(_ask, policy)
-    raise TypeError(f"a policy is text, a function or (name, function), not {policy!r}")
-
-
-def _ask(decide: Decide, view: str) -> str:
-    reply = decide(json.loads(view))
-    if isinstance(reply, str):
-        return reply
-    if isinstance(reply, Mapping):
-        return to_json(dict(reply))
-    raise TypeError(f"a policy returns an order or text, not {reply!r}; see cogcade.order")

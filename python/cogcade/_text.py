@@ -1,26 +1,31 @@
 """The interface for language models."""
 
 import json
+import math
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import TypeAlias, Unpack
 
-from cogcade import _native
-from cogcade._arguments import Config, Json, Opponents, baselines, configure
+import numpy as np
+
+from cogcade._arguments import LAYOUT, Json, Steering
+from cogcade._batch import Recipe, TableOptions
 from cogcade._episode import EpisodeEnv, Step
 
 Messages: TypeAlias = list[dict[str, str]]
 
 
-class TextEnv(EpisodeEnv):
+class TextEnv(EpisodeEnv[Messages]):
     """Gives each seat the messages that a hosted model gets, and takes the model's raw text.
 
-    Only the seats that owe a reply have an observation. The arguments are those of `parallel_env`,
-    and:
+    Only the seats that owe a reply have an observation. The arguments are those of `parallel_env`
+    that do not concern actions, and:
 
     Args:
         prompt: The operator's guidance, for every agent.
         retry: As when hosted, a seat whose reply is unusable is asked once more before it falls
             back, while the game waits. With False it falls back at once.
+        penalty: What each unusable reply takes off the reward. By default it is twice the game's
+            range of scores, so that no play can make up for one. It never changes the score.
     """
 
     def __init__(
@@ -28,21 +33,17 @@ class TextEnv(EpisodeEnv):
         game: str,
         variant: str | None = None,
         *,
-        config: Config = None,
-        opponents: Opponents = None,
         prompt: str = "",
         retry: bool = True,
+        penalty: float | None = None,
         render_mode: str | None = None,
+        **options: Unpack[TableOptions],
     ):
-        configured = configure(game, variant, config)
-        lineup = _native.Lineup(configured, baselines(opponents), "text")
-        super().__init__(configured, lineup, config, render_mode)
+        if penalty is not None and not 0 <= penalty < math.inf:
+            raise ValueError(f"penalty is what a reply costs, so 0 or more, not {penalty}")
+        super().__init__(Recipe(game, variant, Steering("text", 1, LAYOUT), **options), render_mode)
         self._prompt, self._retry = prompt, retry
-
-    def reset(self, seed: int | None = None) -> tuple[dict[str, Messages], dict[str, Json]]:
-        """Starts the episode of this seed, or without one that of the last seed plus one."""
-        infos = self._start(seed)
-        return self._observe(), infos
+        self.penalty = self._single.batch.lineup.default_penalty if penalty is None else penalty
 
     def step(self, replies: Mapping[str, str]) -> Step[Messages]:
         """Takes a reply for each agent that was given messages.
@@ -50,7 +51,7 @@ class TextEnv(EpisodeEnv):
         Its info then has the `order` that was read and its `repairs`, or else the `error` and
         whether the seat took the `fallback`.
         """
-        owing = self._owing()
+        owing = self._due()
         self._check_step(replies, owing)
         for agent, text in replies.items():
             if agent not in owing:
@@ -58,8 +59,7 @@ class TextEnv(EpisodeEnv):
             if not isinstance(text, str):
                 raise TypeError(f"{agent}'s reply must be text, not a {type(text).__name__}")
         outcomes = {agent: self._read(agent, text) for agent, text in replies.items()}
-        feedback = self._episode.advance()
-        step = self._report(self._observe(), feedback)
+        step = self._step(np.zeros(self._single.batch.action_shape, np.int64))
         *_, infos = step
         for agent, outcome in outcomes.items():
             infos[agent] |= {"order": None, "repairs": [], "error": None, "fallback": False}
@@ -69,15 +69,13 @@ class TextEnv(EpisodeEnv):
     def _read(self, agent: str, text: str) -> Json:
         # A tokenizer can leave half a character, which UTF-8 cannot carry.
         text = text.encode(errors="replace").decode()
-        outcome: Json = json.loads(self._episode.reply(self._seats[agent], text, self._retry))
+        read = self._single.reply(self._place(agent), text, self._retry, self.penalty)
+        outcome: Json = json.loads(read)
         return outcome
 
-    def _owing(self) -> list[str]:
-        return [agent for agent, seat in self._seats.items() if self._episode.owes(seat)]
-
     def _observe(self) -> dict[str, Messages]:
-        return {agent: self._messages(self._seats[agent]) for agent in self._owing()}
+        return {agent: self._messages(agent) for agent in self._due()}
 
-    def _messages(self, seat: int) -> Messages:
-        system, user = self._episode.messages(seat, self._prompt)
+    def _messages(self, agent: str) -> Messages:
+        system, user = self._native.messages(0, self._place(agent), self._prompt)
         return [{"role": "system", "content": system}, {"role": "user", "content": user}]

@@ -1,40 +1,30 @@
 """Many episodes at once."""
 
-from typing import NamedTuple
+import json
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cogcade import _arguments, _native
-from cogcade._arguments import Config, Control, Features, Opponents, Path
-
-MOST_ENVS = 1 << 20
-Flags = NDArray[np.bool_]
-
-
-class _Arrays(NamedTuple):
-    observations: Features
-    final_observations: Features
-    rewards: NDArray[np.float64]
-    scores: NDArray[np.float64]
-    terminated: Flags
-    truncated: Flags
-    active: Flags
-    seeds: NDArray[np.int64]
+from cogcade._arguments import Actions, Features, Flags, Json, Path, Seeds
+from cogcade._batch import Autoreset, Batch, Options, recipe_of
+from cogcade._policies import Opponents
+from cogcade._snapshot import Snapshot, position_of
 
 
 class VectorEnv:
     """Steps `num_envs` episodes in native code, without the GIL.
 
-    Arrays are indexed `[environment, agent]`, where the agents are the `seats` that no baseline
-    holds. Every step overwrites the same arrays, so copy what you keep. An environment whose
-    episode ends starts its next in the same step, `num_envs` seeds on.
+    Arrays are indexed `[environment, agent]`, where the agents are the `seats` that no opponent
+    holds. Every step overwrites the same arrays, so copy what you keep.
 
     The arguments are those of `parallel_env`, and:
 
     Args:
         threads: How many threads step the episodes. It never changes a result.
         record: Keep each environment's latest finished episode for `save_replay`.
+        autoreset: When an environment whose episode has ended starts its next: in the "same_step",
+            in the "next_step", which ignores its actions, or "never".
     """
 
     def __init__(
@@ -43,70 +33,112 @@ class VectorEnv:
         num_envs: int,
         variant: str | None = None,
         *,
-        config: Config = None,
-        opponents: Opponents = None,
-        control: Control = "orders",
         threads: int = 1,
         record: bool = False,
+        autoreset: Autoreset = "same_step",
+        **options: Unpack[Options],
     ):
-        lineup = _arguments.line_up(_arguments.configure(game, variant, config), opponents, control)
-        self.num_envs = _arguments.at_least_one("num_envs", num_envs)
-        if num_envs > MOST_ENVS:
-            raise ValueError(f"num_envs must be at most {MOST_ENVS}, not {num_envs}")
-        self.seats = lineup.seats
-        self.single_observation_space = _arguments.observation_space(lineup)
-        self.single_action_space = _arguments.action_space(lineup)
-        shape = (self.num_envs, len(self.seats))
-        self.action_shape = (*shape, len(lineup.choices))
-        threads = _arguments.at_least_one("threads", threads)
-        self._batch = _native.Batch(lineup, self.num_envs, threads, record)
-        self._is_started, self._first_seed = False, _arguments.first_seed(config)
-        self._arrays = _Arrays(
-            observations=np.zeros((*shape, lineup.feature_count), np.float32),
-            final_observations=np.zeros((*shape, lineup.feature_count), np.float32),
-            rewards=np.zeros(shape),
-            scores=np.zeros(shape),
-            terminated=np.zeros(shape, np.bool_),
-            truncated=np.zeros(shape, np.bool_),
-            active=np.zeros(shape, np.bool_),
-            seeds=np.zeros(self.num_envs, np.int64),
-        )
-        # Callers get views, so that reshaping one in place cannot change what is written to.
-        self._views = _Arrays._make(array.view() for array in self._arrays)
+        recipe = recipe_of(game, variant, **options)
+        self._batch = batch = Batch(recipe, num_envs, threads, autoreset, record)
+        self.num_envs, self.action_shape = batch.size, batch.action_shape
+        self.seats = batch.lineup.seats
+        self.single_observation_space = batch.feature_space()
+        self.single_action_space = batch.action_space()
+        self.single_state_space = batch.state_space()
 
-    def reset(self, seed: int | None = None) -> Features:
-        """Starts environment `i` on `seed + i`, by default past the seeds used so far."""
-        following = int(self.seeds.max()) + 1 if self._is_started else self._first_seed
-        self._batch.reset(_arguments.choose_seed(seed, following), self._arrays)
-        self._is_started = True
-        return self._views.observations
+    def reset(self, seed: Seeds = None, *, mask: ArrayLike | None = None) -> Features:
+        """Starts new episodes: in every environment, or in those whose entry in `mask` is true.
+
+        `seed` has a seed for each environment, or is one from which environment `i` takes
+        `seed + i`. An environment without one draws it from its last.
+        """
+        self._batch.reset(seed, mask)
+        return self._batch.arrays.observations
 
     def step(self, actions: ArrayLike) -> tuple[Features, NDArray[np.float64], Flags, Flags]:
         """Takes integers of `action_shape`; gives observations, rewards, terminated, truncated."""
-        self._batch.step(_arguments.as_actions(actions, self.action_shape), self._arrays)
-        views = self._views
-        return views.observations, views.rewards, views.terminated, views.truncated
+        self._batch.step(actions)
+        arrays = self._batch.arrays
+        return arrays.observations, arrays.rewards, arrays.terminated, arrays.truncated
+
+    def snapshot(self, index: int) -> Snapshot:
+        """An environment's position now, for `restore`."""
+        return Snapshot(self._batch.native.snapshot(self._place(index)))
+
+    def restore(
+        self, snapshot: Snapshot, *, mask: ArrayLike | None = None, redraw: int | None = None
+    ) -> Features:
+        """Puts every environment, or those whose entry in `mask` is true, at one position.
+
+        With the seed `redraw`, each draws chance events of its own from there on.
+        """
+        self._batch.restore(position_of(snapshot), redraw, mask)
+        return self._batch.arrays.observations
+
+    def set_opponents(self, opponents: Opponents) -> None:
+        """Takes other opponents for the episodes that start from now on."""
+        self._batch.set_opponents(opponents)
+
+    def action_masks(self) -> Flags:
+        """Which choices can be played, as `[environment, agent, choice]`, head after head."""
+        return self._batch.native.masks()
+
+    def baseline_actions(self, baseline: str | None = None) -> Actions:
+        """What a baseline, by default the game's first, would choose now for each agent."""
+        return self._batch.baseline_actions(baseline)
+
+    def state(self) -> Features:
+        """All four seats' features, as `[environment, feature]`, for a central critic."""
+        return self._batch.native.states()
 
     @property
     def final_observations(self) -> Features:
         """The last observations of each environment's latest finished episode."""
-        return self._views.final_observations
+        return self._batch.arrays.final_observations
 
     @property
     def scores(self) -> NDArray[np.float64]:
-        """The sum of each episode's rewards: its final scores, on the step that ends it."""
-        return self._views.scores
+        """The scores so far: an episode's final ones, on the step that ends it."""
+        return self._batch.arrays.scores
 
     @property
     def active(self) -> Flags:
         """False for a seat that is out, whose next action is ignored."""
-        return self._views.active
+        return self._batch.arrays.active
 
     @property
     def seeds(self) -> NDArray[np.int64]:
         """The seed that each environment is playing now."""
-        return self._views.seeds
+        return self._batch.arrays.seeds
+
+    @property
+    def seating(self) -> NDArray[np.int64]:
+        """The seat that each agent holds now, which differs from `seats` only if shuffled."""
+        return np.array([self._batch.native.seats(index) for index in range(self.num_envs)])
+
+    @property
+    def steps_per_second(self) -> float:
+        """How many steps make a second of the game."""
+        return self._batch.lineup.steps_per_second
+
+    def table(self, index: int) -> list[str]:
+        """The name of the policy in each seat of an environment."""
+        return self._batch.native.labels(self._place(index))
+
+    def view(self, index: int, agent: int = 0) -> Json:
+        """All that an agent may know, as a hosted seat is sent it."""
+        view: Json = json.loads(self._batch.native.view(self._place(index), agent))
+        return view
+
+    def render(self, index: int) -> NDArray[np.uint8]:
+        """The spectators' picture of an environment."""
+        return self._batch.native.render(self._place(index))
 
     def save_replay(self, index: int, path: Path, *, force: bool = False) -> None:
         """Writes an environment's latest finished episode; `force` replaces another file."""
-        self._batch.save_replay(range(self.num_envs)[index], path, force)
+        self._batch.native.save_replay(self._place(index), path, force)
+
+    def _place(self, index: int) -> int:
+        if not -self.num_envs <= index < self.num_envs:
+            raise IndexError(f"there is no environment {index}; there are {self.num_envs}")
+        return index % self.num_envs

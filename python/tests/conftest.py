@@ -18,9 +18,13 @@ def pytest_generate_tests(metafunc):
     elif "game" in metafunc.fixturenames:
         metafunc.parametrize("game", [game.name for game in games])
     elif "raw_game" in metafunc.fixturenames:
-        metafunc.parametrize(
-            "raw_game", [g.name for g in games if cogcade.spaces(g.name).raw_heads]
-        )
+        metafunc.parametrize(("raw_game", "raw_variant"), [*filter(None, map(first_raw, games))])
+
+
+def first_raw(game):
+    """The game with its first variant that has raw control."""
+    raw = (it for it in game.variants if cogcade.spaces(game.name, variant=it).raw_heads)
+    return next(((game.name, variant) for variant in raw), None)
 
 
 @pytest.fixture

@@ -1,5 +1,5 @@
+import copy
 import json
-import pickle
 import shlex
 import sys
 
@@ -24,9 +24,9 @@ def test_pettingzoo_accepts_every_variant(game, variant):
     parallel_seed_test(lambda: cogcade.parallel_env(game, variant=variant))
 
 
-def test_pettingzoo_accepts_raw_control(raw_game):
-    parallel_api_test(cogcade.parallel_env(raw_game, control="raw"))
-    parallel_seed_test(lambda: cogcade.parallel_env(raw_game, control="raw"))
+def test_pettingzoo_accepts_raw_control(raw_game, raw_variant):
+    parallel_api_test(cogcade.parallel_env(raw_game, raw_variant, control="raw"))
+    parallel_seed_test(lambda: cogcade.parallel_env(raw_game, raw_variant, control="raw"))
 
 
 def test_gymnasium_accepts_a_single_seat(game):
@@ -35,7 +35,9 @@ def test_gymnasium_accepts_a_single_seat(game):
 
 def assert_adds_up_and_verifies(env, steps, path):
     paid = [sum(rewards[agent] for _, _, rewards, *_ in steps) for agent in env.possible_agents]
-    assert paid == pytest.approx(env.results()["scores"])
+    _, infos = copy.deepcopy(env).reset(env.episode_seed)
+    start = [info["score"] for info in infos.values()]
+    assert np.add(start, paid) == pytest.approx(env.results()["scores"])
     env.save_replay(path, force=True)
     replay = cogcade.read_replay(path)
     assert (replay.problem, replay.final_hash) == (None, env.state_hash)
@@ -47,8 +49,8 @@ def test_rewards_add_up_and_the_replay_verifies(game, variant, play, tmp_path):
     assert_adds_up_and_verifies(env, play(env, 3), tmp_path / "new" / "a.replay")
 
 
-def test_a_raw_step_is_one_tick(raw_game, play, tmp_path):
-    env = cogcade.parallel_env(raw_game, control="raw")
+def test_a_raw_step_is_one_tick(raw_game, raw_variant, play, tmp_path):
+    env = cogcade.parallel_env(raw_game, raw_variant, control="raw")
     env.reset(3)
     start = env.tick
     env.step({agent: env.action_space(agent).sample() for agent in env.agents})
@@ -68,7 +70,9 @@ def test_observations_are_the_features_of_the_view(game, variant):
 
 def test_the_command_reaches_the_same_hash(game, play, command, tmp_path):
     env = cogcade.parallel_env(game, opponents=cogcade.games()[game].baselines[0])
-    orders = [cogcade.order(game, actions["seat_0"]) for actions, *_ in play(env, 11)]
+    env.reset(11)
+    view = env.view("seat_0")
+    orders = [cogcade.order(game, actions["seat_0"], view) for actions, *_ in play(env, 11)]
     (tmp_path / "orders.json").write_text(json.dumps(orders))
     seat = "exec:" + shlex.join([sys.executable, "-c", RECITER, str(tmp_path / "orders.json")])
     command("play", game, "--seed", 11, "--seat", seat, "--out", tmp_path)
@@ -81,32 +85,91 @@ def test_the_command_reaches_the_same_hash(game, play, command, tmp_path):
     assert len(pd.DataFrame(replay.events)) > 0
 
 
-def test_running_out_of_time_is_truncation_and_being_out_is_termination(play):
+def test_every_end_is_a_termination(play):
     env, endings = cogcade.parallel_env("cabinet", "quadrapong"), set()
     for seed in range(40):
         *_, terminated, truncated, _ = play(env, seed)[-1]
-        results = env.results()
-        for agent, lives in zip(env.possible_agents, results["livesLeft"], strict=True):
-            timed_out = results["endRule"] == "full_time" and lives > 0
-            assert (terminated[agent], truncated[agent]) == (not timed_out, timed_out)
-            endings.add(timed_out)
-    assert endings == {True, False}
+        assert all(terminated.values())
+        assert not any(truncated.values())
+        endings.add(env.results()["endRule"])
+    assert "full_time" in endings
 
 
-@pytest.mark.parametrize("seed", [0, -1, 1734029581, 2**40])
-def test_seeds_are_literal_and_count_up(game, seed):
-    env = cogcade.parallel_env(game)
-    env.reset(seed)
-    assert env.episode_seed == seed
-    env.reset()
-    assert env.episode_seed == seed + 1
+def test_the_first_reward_is_not_the_score_that_a_seat_starts_with():
+    env = cogcade.GymEnv("cabinet", control="raw")
+    assert env.reset(seed=1)[1]["score"] == 60
+    assert env.step(env.action_space.sample())[1] == 0
 
 
-def test_a_pickled_environment_keeps_its_arguments():
-    env = cogcade.parallel_env("cabinet", config={"seed": 9}, opponents={3: "spinner"})
-    copy = pickle.loads(pickle.dumps(env))
-    copy.reset()
-    assert (copy.episode_seed, copy.agents) == (9, ["seat_0", "seat_1", "seat_2"])
+@pytest.mark.parametrize("seed", [0, -1, 1734029581, 2**40, 2**63 - 1])
+def test_a_seed_is_literal_and_decides_the_next(game, seed):
+    env, following = cogcade.parallel_env(game), set()
+    for _ in range(2):
+        env.reset(seed)
+        assert env.episode_seed == seed
+        env.reset()
+        following.add(env.episode_seed)
+    assert len(following) == 1
+    assert 2**20 < following.pop() < 2**53
+
+
+def test_environments_with_neighbouring_seeds_share_no_episode():
+    played = set()
+    for index in range(8):
+        env = cogcade.GymEnv("generals")
+        for episode in range(50):
+            env.reset(seed=None if episode else index)
+            played.add(env.parallel.episode_seed)
+    assert len(played) == 400
+
+
+def test_a_skipping_step_is_its_ticks(raw_game, raw_variant):
+    slow, fast = (
+        cogcade.parallel_env(raw_game, raw_variant, control="raw", frame_skip=it) for it in (1, 4)
+    )
+    slow.reset(2), fast.reset(2)
+    for _ in range(20):
+        actions = {agent: fast.action_space(agent).sample() for agent in fast.agents}
+        paid = sum(slow.step(actions)[1]["seat_1"] for _ in range(4))
+        assert fast.step(actions)[1]["seat_1"] == pytest.approx(paid)
+        assert fast.state_hash == slow.state_hash
+    assert slow.metadata["render_fps"] == 4 * fast.metadata["render_fps"]
+
+
+def test_the_frame_rate_follows_the_turns_length():
+    fps = [
+        cogcade.parallel_env("generals", config={"directiveEvery": it}).metadata["render_fps"]
+        for it in (1, 8)
+    ]
+    assert fps[0] == 8 * fps[1]
+
+
+def test_the_state_is_every_seats_features(game):
+    whole, single = cogcade.parallel_env(game), cogcade.GymEnv(game, seat=2)
+    observations, _ = whole.reset(4)
+    single.reset(seed=4)
+    assert single.state() in single.state_space
+    assert np.array_equal(single.state(), np.concatenate(list(observations.values())))
+
+
+def test_wrappers_find_a_seeded_generator():
+    env = cogcade.parallel_env("cabinet")
+    draws = {(env.reset(5), env.unwrapped.np_random.integers(2**30))[1] for _ in range(2)}
+    assert len(draws) == 1
+
+
+def test_a_mask_allows_exactly_the_orders_that_need_no_repair():
+    text, env = cogcade.TextEnv("cabinet", opponents="bulwark"), cogcade.GymEnv("cabinet")
+    mask, outcomes = env.reset(seed=1)[1]["action_mask"], set()
+    assert np.array_equal(np.concatenate(mask), env.action_masks())
+    for head, allowed in enumerate(mask):
+        for choice, is_allowed in enumerate(allowed):
+            text.reset(1)
+            order = cogcade.order("cabinet", np.eye(len(mask), dtype=int)[head] * choice)
+            repairs = text.step({"seat_0": json.dumps(order)})[-1]["seat_0"]["repairs"]
+            assert bool(is_allowed) == (not repairs), order
+            outcomes.add(bool(is_allowed))
+    assert outcomes == {True, False}
 
 
 def test_pictures_follow_the_game(game):
@@ -124,7 +187,12 @@ def test_pictures_follow_the_game(game):
         ("chess", {}, "there is no game"),
         ("cabinet", {"variant": "pong"}, "has no variant"),
         ("cabinet", {"config": {"maxTick": 1}}, "did you mean"),
-        ("cabinet", {"opponents": "bulwork"}, "did you mean"),
+        ("cabinet", {"opponents": "bulwork"}, "not a policy.*bulwark"),
+        ("cabinet", {"opponents": []}, "is empty"),
+        ("cabinet", {"opponents": "human"}, "a human"),
+        ("cabinet", {"frame_skip": 4}, "needs control"),
+        ("cabinet", {"control": "raw", "frame_skip": 0}, "at least 1"),
+        ("cabinet", {"layout": 3}, "layout is"),
         ("cabinet", {"opponents": {4: "bulwark"}}, "no seat 4"),
         ("cabinet", {"opponents": dict.fromkeys(range(4), "bulwark")}, "no seat to play"),
         ("cabinet", {"control": "text"}, "control is"),

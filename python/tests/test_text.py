@@ -17,8 +17,9 @@ def test_the_messages_are_those_of_the_command(game, command, tmp_path):
 
 
 def test_an_episode_of_text_adds_up_and_verifies(game, tmp_path):
-    env, paid = cogcade.TextEnv(game), 0
-    messages, _ = env.reset(4)
+    env = cogcade.TextEnv(game)
+    messages, infos = env.reset(4)
+    paid = infos["seat_1"]["score"]
     while env.agents:
         replies = {agent: example_reply(it) for agent, it in messages.items()}
         messages, rewards, _, _, infos = env.step(replies)
@@ -50,3 +51,24 @@ def test_a_silent_seat_plays_the_default_baseline(game, command):
         messages, *_ = env.step(dict.fromkeys(messages, ""))
     scripted = json.loads(command("play", game, "--seed", 4, "--json"))
     assert env.results()["scores"] == scripted["scores"]
+
+
+@pytest.mark.parametrize("retry", [True, False])
+def test_an_unusable_reply_earns_less_than_any_usable_one(game, retry):
+    env, rewards = cogcade.TextEnv(game, retry=retry), {True: [], False: []}
+    messages, _ = env.reset(4)
+    while env.agents:
+        replies = {a: "" if a == "seat_1" else example_reply(it) for a, it in messages.items()}
+        messages, paid, *_ = env.step(replies)
+        for agent, reply in replies.items():
+            rewards[bool(reply)].append(paid[agent])
+    assert max(rewards[False]) < min(rewards[True])
+
+
+def test_the_penalty_can_be_chosen():
+    env = cogcade.TextEnv("cabinet", opponents="bulwark", penalty=0.5)
+    env.reset(1)
+    _, rewards, *_, infos = env.step({"seat_0": "Hmm"})
+    assert (rewards["seat_0"], infos["seat_0"]["score"]) == (-0.5, 60)
+    with pytest.raises(ValueError, match="penalty"):
+        cogcade.TextEnv("cabinet", penalty=-1)

@@ -1,8 +1,8 @@
+import multiprocessing
 import signal
 
 import numpy as np
 import pytest
-from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import cogcade
 
@@ -31,7 +31,7 @@ def assert_matches_single_episodes(game, steps, **options):
             assert batch.scores[1] == pytest.approx(
                 np.take(single.results()["scores"], batch.seats)
             )
-            seen, _ = single.reset(8 + 3 * endings)
+            seen, _ = single.reset()
         assert batch.seeds[1] == single.episode_seed
         assert np.array_equal(observations[1], stacked(seen))
     assert endings > 0
@@ -41,8 +41,9 @@ def test_a_batch_is_its_single_episodes(game):
     assert_matches_single_episodes(game, 100, opponents={1: cogcade.games()[game].baselines[1]})
 
 
-def test_a_raw_batch_is_its_single_episodes(raw_game):
-    assert_matches_single_episodes(raw_game, 3000, control="raw")
+def test_a_raw_batch_is_its_single_episodes(raw_game, raw_variant):
+    options = {"variant": raw_variant, "control": "raw", "frame_skip": 3}
+    assert_matches_single_episodes(raw_game, 1000, **options)
 
 
 def test_threads_change_nothing(game):
@@ -108,11 +109,29 @@ def test_ctrl_c_cuts_a_long_step_short(threads):
         env.step(actions)
 
 
-def test_gymnasium_wrappers_see_whole_episodes():
-    env = RecordEpisodeStatistics(cogcade.GymVectorEnv("generals", 4, seat=3))
-    observations, infos = env.reset(seed=1)
-    while "episode" not in infos:
-        assert observations in env.observation_space
-        observations, *_, infos = env.step(env.action_space.sample())
-    ended = infos["_final_obs"]
-    assert infos["episode"]["r"][ended] == pytest.approx(infos["final_info"]["score"][ended])
+def test_a_reset_of_chosen_environments_leaves_the_others():
+    env, rng = cogcade.VectorEnv("generals", 3), np.random.default_rng(0)
+    with pytest.raises(ValueError, match="every environment first"):
+        env.reset(mask=[True, False, False])
+    env.reset([5, 9, 2])
+    before = env.step(random_actions(env, rng))[0].copy()
+    after = env.reset([7, 7, None], mask=[True, False, True])
+    assert env.seeds[:2].tolist() == [7, 9]
+    assert [np.array_equal(*it) for it in zip(before, after, strict=True)] == [False, True, False]
+    with pytest.raises(ValueError, match="a bool for each"):
+        env.reset(mask=[0, 1, 2])
+    with pytest.raises(ValueError, match="each of the 3"):
+        env.reset([1, 2])
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_has_threads_of_its_own():
+    env = cogcade.VectorEnv("generals", 64, threads=2)
+    env.reset(1)
+    context, actions = multiprocessing.get_context("fork"), np.zeros(env.action_shape, int)
+    env.step(actions)
+    ours, theirs = context.Pipe()
+    child = context.Process(target=lambda: theirs.send(env.step(actions)[0].sum()), daemon=True)
+    child.start()
+    assert ours.poll(60)
+    assert ours.recv() == env.step(actions)[0].sum()

@@ -174,6 +174,11 @@ impl Evaluation {
         self.one_seat
     }
 
+    /// Whether episodes should be recorded.
+    pub fn has_folder(&self) -> bool {
+        self.folder.is_some()
+    }
+
     pub fn pending_episodes(&self) -> usize {
         self.pending().len() * self.experiment.identity().plan_length(self.one_seat)
     }

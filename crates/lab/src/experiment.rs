@@ -47,6 +47,13 @@ pub struct Experiment {
     is_stopped: AtomicBool,
 }
 
+/// For a caller that plays the episodes itself.
+impl AsRef<Runner> for Experiment {
+    fn as_ref(&self) -> &Runner {
+        &self.runner
+    }
+}
+
 impl Experiment {
     pub fn new(
         setup: Arc<dyn Setup>,
@@ -304,6 +311,11 @@ impl Experiment {
         let options = Options { replay: true, ..Options::default() };
         let again = || Ok(self.runner.play(self.game(seed, lineup), options)?.recording());
         self.is_scripted(lineup).then(again).transpose()
+    }
+
+    /// For a caller that plays the episode itself.
+    pub fn planned_game(&self, planned: &Planned) -> Match<'_> {
+        self.game(planned.seed, self.identity.lineup(planned.seed, planned.episode))
     }
 
     pub(crate) fn game(&self, seed: i64, lineup: Lineup) -> Match<'_> {

@@ -1,5 +1,6 @@
 //! Why an attempt at an order failed, and why a run cannot go on.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use cogcade_engine::Cause;
@@ -31,7 +32,22 @@ pub enum RunError {
     /// A program could not be started, or a function failed.
     #[error("{0}")]
     BrokenPolicy(String),
+    #[error("{}", .0.0)]
+    #[serde(skip)]
+    Foreign(Foreign),
 }
+
+/// An error of the caller's own, such as a Python exception, on its way back to the caller.
+#[derive(Clone, Debug)]
+pub struct Foreign(pub Arc<dyn std::error::Error + Send + Sync>);
+
+impl PartialEq for Foreign {
+    fn eq(&self, other: &Foreign) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Foreign {}
 
 /// Why a commander gave no reply.
 #[derive(Clone, Debug, PartialEq, Eq)]

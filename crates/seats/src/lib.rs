@@ -24,7 +24,7 @@ mod turn;
 
 pub use commander::{Commander, Commanders, Question, Reply, Usage};
 pub use conditions::Conditions;
-pub use error::{AskError, FailedAttempt, Retry, RunError};
+pub use error::{AskError, FailedAttempt, Foreign, Retry, RunError};
 pub use external::{ExternalSeat, Link, read_message};
 pub use forecast::{Forecast, in_dollars};
 pub use model::{Effort, ModelId, ModelOptions, Price, parse_dollars};

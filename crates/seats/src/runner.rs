@@ -117,6 +117,12 @@ impl Played {
     }
 }
 
+impl AsRef<Runner> for Runner {
+    fn as_ref(&self) -> &Runner {
+        self
+    }
+}
+
 impl Runner {
     /// A runner for these policies. If any is a prompt, the environment must name a provider.
     pub fn new<'a>(
@@ -276,6 +282,24 @@ impl Runner {
             episode.advance();
         }
         Ok(transcript)
+    }
+
+    /// Settles the open turn, for a caller that steps the episode itself. It keeps `commanders`
+    /// from turn to turn, and they start on the first. Never call it from async code.
+    pub fn play_turn(
+        &self,
+        episode: &mut dyn Episode,
+        game: Match,
+        commanders: &mut Option<Commanders>,
+    ) -> Result<Vec<Exchange>, RunError> {
+        RUNTIME.block_on(async {
+            let commanders = match commanders {
+                Some(started) => started,
+                None => commanders.insert(self.commanders(game)?),
+            };
+            take_turn_under(&self.conditions, game.setup.game(), episode, commanders, |_, _| {})
+                .await
+        })
     }
 
     /// Starts each seat's commander, but for people. It needs a Tokio runtime.

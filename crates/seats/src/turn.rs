@@ -134,7 +134,7 @@ impl<'a> OpenTurn<'a> {
 }
 
 /// One seat's failed attempts at the open turn. It starts afresh once the seat has an order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Attempts {
     failed: u8,
     complaint: Option<String>,

@@ -1,46 +1,36 @@
-//! Many episodes, stepped together into the caller's arrays.
+//! Episodes that are stepped together into the caller's arrays.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
-use cogcade_engine::BySeat;
-use cogcade_learning::{Env, Feedback};
-use numpy::{PyReadonlyArray3, PyReadwriteArray1, PyReadwriteArray2, PyReadwriteArray3};
-use pyo3::exceptions::{PyIndexError, PyRuntimeError};
+use cogcade_engine::{Copying, SEATS, Seat};
+use cogcade_film::Camera;
+use cogcade_learning::{Autoreset, Env, Outputs, ReplyOutcome, Settings, Start};
+use numpy::{
+    PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray3, PyReadwriteArray1,
+    PyReadwriteArray2, PyReadwriteArray3,
+};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use serde_json::json;
 
 use crate::errors::{exception, invalid};
-use crate::game::checked;
 use crate::lineup::Lineup;
+use crate::policy::signals;
 use crate::replay;
 
-/// Threads take environments this many at a time.
-const SHARE: usize = 16;
-const SIGNAL_PERIOD: Duration = Duration::from_millis(50);
-
+/// Methods that take an `index` are about one environment, and an `agent` is a learner's place in
+/// the arrays.
 #[pyclass]
 pub struct Batch {
-    lineup: Py<Lineup>,
-    size: usize,
-    records: bool,
-    /// The threads that help the caller's.
-    helpers: Option<ThreadPool>,
-    /// Empty before a reset, and after a reset or a step that was cut short.
-    slots: Vec<Slot>,
-    choices: Vec<u32>,
+    inner: cogcade_learning::Batch,
+    settings: Settings,
+    camera: Camera,
 }
 
-struct Slot {
-    env: Env,
-    seed: i64,
-    feedback: BySeat<Feedback>,
-    /// The replay of the latest episode to finish.
-    replay: Option<Vec<u8>>,
-}
+#[pyclass(frozen)]
+pub struct Snapshot(Env);
 
-/// The attributes of a `VectorEnv` that a step fills in.
+/// The attributes that a reset or a step fills in.
 #[derive(FromPyObject)]
 struct Arrays<'py> {
     observations: PyReadwriteArray3<'py, f32>,
@@ -48,38 +38,107 @@ struct Arrays<'py> {
     rewards: PyReadwriteArray2<'py, f64>,
     scores: PyReadwriteArray2<'py, f64>,
     terminated: PyReadwriteArray2<'py, bool>,
-    truncated: PyReadwriteArray2<'py, bool>,
     active: PyReadwriteArray2<'py, bool>,
     seeds: PyReadwriteArray1<'py, i64>,
+}
+
+impl Arrays<'_> {
+    fn outputs(&mut self) -> PyResult<Outputs<'_>> {
+        Ok(Outputs {
+            observations: self.observations.as_slice_mut()?,
+            final_observations: self.final_observations.as_slice_mut()?,
+            rewards: self.rewards.as_slice_mut()?,
+            scores: self.scores.as_slice_mut()?,
+            terminated: self.terminated.as_slice_mut()?,
+            active: self.active.as_slice_mut()?,
+            seeds: self.seeds.as_slice_mut()?,
+        })
+    }
+}
+
+fn not_reset() -> PyErr {
+    PyRuntimeError::new_err("call reset() first")
+}
+
+impl Batch {
+    fn around(inner: cogcade_learning::Batch, settings: Settings) -> Batch {
+        Batch { inner, settings, camera: Camera::new(usize::MAX) }
+    }
+
+    fn check_ready(&self) -> PyResult<()> {
+        self.inner.is_ready().then_some(()).ok_or_else(not_reset)
+    }
+
+    fn env(&self, index: usize) -> PyResult<&Env> {
+        self.inner.env(index).ok_or_else(not_reset)
+    }
+
+    fn seat(&self, index: usize, agent: usize) -> PyResult<Seat> {
+        let seat = self.env(index)?.learners().get(agent).copied();
+        seat.ok_or_else(|| invalid(format!("there is no agent {agent}")))
+    }
+
+    fn start(&mut self, py: Python, starts: &[Start], mut arrays: Arrays) -> PyResult<()> {
+        let out = arrays.outputs()?;
+        py.detach(|| self.inner.reset(starts, out, &mut signals())).map_err(exception)
+    }
+
+    fn shape(&self, last: usize) -> [usize; 3] {
+        [self.settings.size, self.inner.lineup().learners.len(), last]
+    }
 }
 
 #[pymethods]
 impl Batch {
     #[new]
-    fn new(lineup: Py<Lineup>, size: usize, threads: usize, records: bool) -> PyResult<Batch> {
-        let helpers = threads.min(size.div_ceil(SHARE)).saturating_sub(1);
-        let helpers = (helpers > 0).then(|| ThreadPoolBuilder::new().num_threads(helpers).build());
-        let helpers = helpers.transpose().map_err(|it| PyRuntimeError::new_err(it.to_string()))?;
-        Ok(Batch { lineup, size, records, helpers, slots: Vec::new(), choices: Vec::new() })
+    fn new(lineup: &Lineup, size: usize, threads: usize, autoreset: &str, records: bool) -> Batch {
+        let autoreset = match autoreset {
+            "same_step" => Autoreset::SameStep,
+            "next_step" => Autoreset::NextStep,
+            _ => Autoreset::Never,
+        };
+        let settings = Settings { size, threads, autoreset, records };
+        Batch::around(cogcade_learning::Batch::new(lineup.0.clone(), settings), settings)
     }
 
-    fn reset(&mut self, py: Python, seed: i64, mut arrays: Arrays) -> PyResult<()> {
-        let lineup = &self.lineup.get().0;
-        let observations = arrays.observations.as_slice_mut()?;
-        self.slots.clear();
-        self.slots = py.detach(|| {
-            let (mut slots, mut signals) = (Vec::with_capacity(self.size), Signals::new());
-            for (index, out) in observations.chunks_mut(self.floats_per_slot()).enumerate() {
-                let seed = seed.wrapping_add(index as i64);
-                let env = Env::start(lineup, seed, self.records);
-                env.observe(lineup, out);
-                let feedback = BySeat([Feedback { active: true, ..Feedback::default() }; _]);
-                slots.push(Slot { env, seed, feedback, replay: None });
-                signals.check()?;
-            }
-            PyResult::Ok(slots)
-        })?;
-        self.report(&mut arrays)
+    fn duplicate(&self) -> Batch {
+        Batch::around(self.inner.duplicate(), self.settings)
+    }
+
+    fn set_lineup(&mut self, lineup: &Lineup) -> PyResult<()> {
+        self.inner.set_lineup(lineup.0.clone()).map_err(invalid)
+    }
+
+    fn reset(
+        &mut self,
+        py: Python,
+        seeds: Vec<Option<i64>>,
+        chosen: Vec<bool>,
+        arrays: Arrays,
+    ) -> PyResult<()> {
+        let start = |(seed, is_chosen): (Option<i64>, bool)| match seed {
+            _ if !is_chosen => Start::Keep,
+            Some(seed) => Start::Seed(seed),
+            None => Start::NextSeed,
+        };
+        self.start(py, &seeds.into_iter().zip(chosen).map(start).collect::<Vec<_>>(), arrays)
+    }
+
+    fn snapshot(&self, index: usize) -> PyResult<Snapshot> {
+        Ok(Snapshot(self.env(index)?.duplicate(Copying::WithRecording)))
+    }
+
+    fn restore(
+        &mut self,
+        py: Python,
+        snapshot: &Snapshot,
+        redraw: Option<i64>,
+        chosen: Vec<bool>,
+        arrays: Arrays,
+    ) -> PyResult<()> {
+        let copy = Start::Copy(&snapshot.0, redraw);
+        let starts: Vec<_> = chosen.iter().map(|&it| if it { copy } else { Start::Keep }).collect();
+        self.start(py, &starts, arrays)
     }
 
     fn step(
@@ -88,141 +147,112 @@ impl Batch {
         actions: PyReadonlyArray3<i64>,
         mut arrays: Arrays,
     ) -> PyResult<()> {
-        if self.slots.is_empty() {
-            return Err(PyRuntimeError::new_err("call reset() before step()"));
-        }
-        self.read_actions(actions.as_slice()?)?;
-        let observations = arrays.observations.as_slice_mut()?;
-        let finals = arrays.final_observations.as_slice_mut()?;
-        py.detach(|| self.step_all(observations, finals)).inspect_err(|_| self.slots.clear())?;
-        self.report(&mut arrays)
+        self.check_ready()?;
+        let (actions, out) = (actions.as_slice()?, arrays.outputs()?);
+        py.detach(|| self.inner.step(actions, out, &mut signals())).map_err(exception)
+    }
+
+    fn states<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f32>>> {
+        self.check_ready()?;
+        let floats = SEATS * self.inner.lineup().steering.feature_count;
+        let out = PyArray2::zeros(py, [self.settings.size, floats], false);
+        self.inner.write_states(out.readwrite().as_slice_mut()?);
+        Ok(out)
+    }
+
+    fn masks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<bool>>> {
+        self.check_ready()?;
+        let shape = self.shape(self.inner.lineup().steering.choice_count());
+        let out = PyArray3::zeros(py, shape, false);
+        self.inner.write_masks(out.readwrite().as_slice_mut()?);
+        Ok(out)
+    }
+
+    fn baseline_actions<'py>(
+        &mut self,
+        py: Python<'py>,
+        name: &str,
+    ) -> PyResult<Bound<'py, PyArray3<i64>>> {
+        self.check_ready()?;
+        let shape = self.shape(self.inner.lineup().steering.heads.len());
+        let mut out = vec![0; shape.iter().product()];
+        let written =
+            py.detach(|| self.inner.write_baseline_actions(name, &mut out, &mut signals()));
+        written.map_err(exception)?;
+        PyArray1::from_vec(py, out).reshape(shape)
+    }
+
+    fn seats(&self, index: usize) -> PyResult<Vec<usize>> {
+        Ok(self.env(index)?.learners().iter().map(|seat| seat.index()).collect())
+    }
+
+    fn labels(&self, index: usize) -> PyResult<[String; SEATS]> {
+        Ok(self.env(index)?.state().ledger().seats.map(|it| it.entrant.label.to_string()).0)
+    }
+
+    fn tick(&self, index: usize) -> PyResult<u32> {
+        Ok(self.env(index)?.state().tick())
+    }
+
+    fn hash(&self, index: usize) -> PyResult<u64> {
+        Ok(self.env(index)?.state().hash())
+    }
+
+    fn is_finished(&self, index: usize) -> PyResult<bool> {
+        Ok(self.env(index)?.is_finished())
+    }
+
+    fn results(&self, index: usize) -> PyResult<String> {
+        Ok(self.env(index)?.state().results())
+    }
+
+    fn view(&self, index: usize, agent: usize) -> PyResult<String> {
+        Ok(self.env(index)?.state().view(self.seat(index, agent)?))
+    }
+
+    fn is_due(&self, index: usize, agent: usize) -> PyResult<bool> {
+        Ok(self.env(index)?.is_due(self.seat(index, agent)?))
+    }
+
+    /// The system and user messages that a hosted model would be sent now.
+    fn messages(&self, index: usize, agent: usize, guidance: &str) -> PyResult<(String, String)> {
+        let messages = self.env(index)?.messages(self.seat(index, agent)?, guidance);
+        Ok((messages.system, messages.user))
+    }
+
+    /// Reads a model's text as the agent's order, and says as JSON what became of it.
+    fn reply(
+        &mut self,
+        index: usize,
+        agent: usize,
+        text: &str,
+        may_retry: bool,
+        penalty: f64,
+    ) -> PyResult<String> {
+        let seat = self.seat(index, agent)?;
+        let env = self.inner.env_mut(index).ok_or_else(not_reset)?;
+        let outcome = match env.reply(seat, text, may_retry, penalty) {
+            ReplyOutcome::Accepted(it) => json!({ "order": it.order, "repairs": it.repairs }),
+            ReplyOutcome::Unusable { why, fell_back } => {
+                json!({ "error": why, "fallback": fell_back })
+            }
+        };
+        Ok(outcome.to_string())
+    }
+
+    fn render<'py>(&mut self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        let state = self.inner.env(index).ok_or_else(not_reset)?.state();
+        let picture = self.camera.shoot(state).map_err(PyRuntimeError::new_err)?;
+        PyArray1::from_slice(py, &picture.rgb).reshape([picture.height, picture.width, 3])
     }
 
     fn save_replay(&self, index: usize, path: PathBuf, force: bool) -> PyResult<()> {
-        if index >= self.size {
-            return Err(PyIndexError::new_err(format!("there is no environment {index}")));
-        }
-        let replay = self.slots.get(index).and_then(|slot| slot.replay.as_deref());
-        let why = if self.records { "no episode has finished there" } else { "pass record=True" };
-        let missing = || PyRuntimeError::new_err(format!("no replay for {index}: {why}"));
-        replay::save(&path, replay.ok_or_else(missing)?, force)
-    }
-}
-
-impl Batch {
-    fn floats_per_slot(&self) -> usize {
-        self.lineup.get().0.learners.len() * self.lineup.get().0.feature_count
-    }
-
-    /// Checks every action before any is played, so that a refused step changes nothing.
-    fn read_actions(&mut self, actions: &[i64]) -> PyResult<()> {
-        let cogcade_learning::Lineup { heads, learners, .. } = &self.lineup.get().0;
-        let limits: Vec<_> = heads.iter().map(|head| u64::from(head.choices)).collect();
-        let limits = limits.repeat(learners.len());
-        let fits = |row: &[i64]| {
-            row.iter()
-                .zip(&limits)
-                .fold(true, |all, (it, limit)| all & (it.cast_unsigned() < *limit))
+        let why = if self.settings.records {
+            "no episode has finished there, or the last had its chance redrawn"
+        } else {
+            "pass record=True"
         };
-        if let Some(index) = actions.chunks(limits.len()).position(|row| !fits(row)) {
-            let row = actions[index * limits.len()..].chunks(heads.len());
-            for (seat, action) in learners.iter().zip(row) {
-                checked(heads, action)
-                    .map_err(|why| invalid(format!("environment {index}, seat {seat}: {why}")))?;
-            }
-        }
-        self.choices.clear();
-        self.choices.extend(actions.iter().map(|&choice| choice as u32));
-        Ok(())
-    }
-
-    fn step_all(&mut self, observations: &mut [f32], finals: &mut [f32]) -> PyResult<()> {
-        let (lineup, floats) = (&self.lineup.get().0, self.floats_per_slot());
-        let choices = lineup.learners.len() * lineup.heads.len();
-        let (stride, records) = (self.size as i64, self.records);
-        let inputs = self.slots.chunks_mut(SHARE).zip(self.choices.chunks(SHARE * choices));
-        let outputs =
-            observations.chunks_mut(SHARE * floats).zip(finals.chunks_mut(SHARE * floats));
-        // The first error takes the place of the work that is left, which stops every thread.
-        let queue = Mutex::new(Ok(inputs.zip(outputs)));
-        let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = || lock().as_mut().ok()?.next();
-        let serve = |mut signals: Option<Signals>| {
-            let mut work = || {
-                while let Some(((slots, actions), (observations, finals))) = next() {
-                    let outputs = observations.chunks_mut(floats).zip(finals.chunks_mut(floats));
-                    for ((slot, action), (observation, last)) in
-                        slots.iter_mut().zip(actions.chunks(choices)).zip(outputs)
-                    {
-                        slot.env.step(lineup, action);
-                        slot.feedback = slot.env.feedback().map_err(exception)?;
-                        if slot.env.episode.state().is_finished() {
-                            slot.env.observe(lineup, last);
-                            slot.restart(lineup, stride, records);
-                        }
-                        slot.env.observe(lineup, observation);
-                    }
-                    signals.as_mut().map_or(Ok(()), Signals::check)?;
-                }
-                PyResult::Ok(())
-            };
-            if let Err(error) = work() {
-                *lock() = Err(error);
-            }
-        };
-        match &self.helpers {
-            None => serve(Some(Signals::new())),
-            Some(helpers) => helpers.in_place_scope(|scope| {
-                scope.spawn_broadcast(|_, _| serve(None));
-                serve(Some(Signals::new()));
-            }),
-        }
-        queue.into_inner().unwrap_or_else(PoisonError::into_inner).map(drop)
-    }
-
-    fn report(&self, arrays: &mut Arrays) -> PyResult<()> {
-        let (rewards, scores) = (arrays.rewards.as_slice_mut()?, arrays.scores.as_slice_mut()?);
-        let terminated = arrays.terminated.as_slice_mut()?;
-        let truncated = arrays.truncated.as_slice_mut()?;
-        let (active, seeds) = (arrays.active.as_slice_mut()?, arrays.seeds.as_slice_mut()?);
-        let learners = &self.lineup.get().0.learners;
-        for (index, slot) in self.slots.iter().enumerate() {
-            seeds[index] = slot.seed;
-            for (at, &seat) in (index * learners.len()..).zip(learners) {
-                let it = slot.feedback[seat];
-                (rewards[at], scores[at], active[at]) = (it.reward, it.score, it.active);
-                (terminated[at], truncated[at]) = (it.terminated, it.truncated);
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Slot {
-    #[cold]
-    fn restart(&mut self, lineup: &cogcade_learning::Lineup, stride: i64, records: bool) {
-        self.replay = self.env.episode.replay().map(<[u8]>::to_vec);
-        self.seed = self.seed.wrapping_add(stride);
-        self.env = Env::start(lineup, self.seed, records);
-        self.feedback.iter_mut().for_each(|(_, it)| it.active = true);
-    }
-}
-
-/// Lets Ctrl-C through now and then, on a thread that has let go of the interpreter.
-struct Signals {
-    checked: Instant,
-}
-
-impl Signals {
-    fn new() -> Signals {
-        Signals { checked: Instant::now() }
-    }
-
-    fn check(&mut self) -> PyResult<()> {
-        if self.checked.elapsed() < SIGNAL_PERIOD {
-            return Ok(());
-        }
-        self.checked = Instant::now();
-        Python::attach(|py| py.check_signals())
+        let missing = || PyRuntimeError::new_err(format!("there is no replay: {why}"));
+        replay::save(&path, self.inner.replay(index).ok_or_else(missing)?, force)
     }
 }

@@ -3,8 +3,8 @@
 use cogcade_io::draft::WriteError;
 use cogcade_lab::Error;
 use cogcade_seats::RunError;
-use pyo3::PyErr;
 use pyo3::exceptions::{PyFileExistsError, PyOSError, PyRuntimeError, PyValueError};
+use pyo3::{PyErr, Python};
 
 pyo3::create_exception!(
     cogcade._native,
@@ -20,6 +20,10 @@ pub fn invalid(why: impl ToString) -> PyErr {
 pub fn exception(error: impl Into<Error>) -> PyErr {
     match error.into() {
         Error::BadInput(why) | Error::Run(RunError::BadInput(why)) => invalid(why),
+        Error::Run(RunError::Foreign(foreign)) => match foreign.0.downcast_ref::<PyErr>() {
+            Some(raised) => Python::attach(|py| raised.clone_ref(py)),
+            None => PyRuntimeError::new_err(foreign.0.to_string()),
+        },
         Error::Write(error @ WriteError::Exists(_)) => {
             PyFileExistsError::new_err(format!("{error}; pass force=True to replace it"))
         }

@@ -24,6 +24,8 @@ pub struct Evaluation {
     /// `None` once it has finished.
     open: Option<cogcade_lab::Evaluation>,
     threads: usize,
+    /// How many episodes to play at once on this thread, if any policy is batched.
+    side_by_side: Option<usize>,
     /// The episodes that this run has played.
     rows: Vec<Row>,
 }
@@ -54,7 +56,8 @@ impl Evaluation {
             Settings { seeds, until_decided, one_seat, equal_within, out: out.as_deref(), threads };
         let open = || cogcade_lab::Evaluation::open(inner, settings);
         let open = shared.or_raise(py, py.detach(|| shared.interruptibly(open)))?;
-        Ok(Evaluation { experiment, open: Some(open), threads, rows: Vec::new() })
+        let side_by_side = shared.side_by_side().map(|usual| jobs.unwrap_or(usual));
+        Ok(Evaluation { experiment, open: Some(open), threads, side_by_side, rows: Vec::new() })
     }
 
     fn announcement(&self) -> Option<String> {
@@ -77,6 +80,10 @@ impl Evaluation {
     fn run(&mut self, py: Python) -> PyResult<()> {
         let (experiment, open) = (self.experiment.get(), self.open.as_mut().ok_or_else(finished)?);
         let keep = |result: &EpisodeResult| self.rows.push(result.row.clone());
+        if let Some(width) = self.side_by_side {
+            let played = py.detach(|| run_side_by_side(experiment, open, width, keep));
+            return experiment.or_raise(py, played);
+        }
         let played = py.detach(|| match (experiment.inner.has_functions(), self.threads) {
             (false, _) => experiment.interruptibly(|| open.run(keep)),
             // The functions are called on this thread, and so meet Ctrl-C themselves.
@@ -111,6 +118,32 @@ impl Evaluation {
         self.open = None;
         py.detach(cogcade_seats::wait_for_programs);
     }
+}
+
+fn run_side_by_side(
+    experiment: &Experiment,
+    open: &mut cogcade_lab::Evaluation,
+    width: usize,
+    mut keep: impl FnMut(&EpisodeResult),
+) -> Result<(), cogcade_lab::Error> {
+    while !open.pending().is_empty() {
+        let mut episodes = Vec::new();
+        for &seed in open.pending() {
+            episodes.extend(open.episodes(seed));
+            if episodes.len() >= width {
+                break;
+            }
+        }
+        for some in episodes.chunks(width) {
+            for result in experiment.play_side_by_side(some, open.has_folder())? {
+                keep(&result);
+                if open.accept(result)?.is_break() {
+                    return Ok(());
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 fn outcome(summary: Summary) -> Outcome {

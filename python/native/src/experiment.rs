@@ -1,54 +1,34 @@
 //! Policies and their schedule, from which any seed can be played anywhere.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
-use cogcade_engine::{Info, to_json};
-use cogcade_lab::{Entry, Error, Seating};
-use cogcade_seats::{
-    AskError, Conditions, ModelOptions, Policy, Question, RunError, parse_dollars,
-};
+use cogcade_engine::{BySeat, Seat, Setup, to_json};
+use cogcade_lab::{Entry, EpisodeResult, Error, Planned, Seating};
+use cogcade_learning::{Env, Player, Table, play_out};
+use cogcade_seats::{Conditions, ModelOptions, Policy, RunError, parse_dollars};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::errors::{exception, invalid};
 use crate::game::Game;
+use crate::policy::{FirstRaised, PolicyArgument, SIGNAL_PERIOD, signals};
 
-const SIGNAL_PERIOD: Duration = Duration::from_millis(50);
+/// How many episodes are played side by side for batched policies, unless the user says. Programs
+/// and prompts are asked one at a time, and each program is a process.
+const SIDE_BY_SIDE: usize = 256;
+const SIDE_BY_SIDE_WITH_PROGRAMS: usize = 8;
 
-/// The first exception that a Python policy or a signal's handler raised. It ends the run.
-type Raised = Arc<OnceLock<PyErr>>;
-
-#[derive(FromPyObject)]
-enum PolicyArgument {
-    Named(String),
-    /// A label, and a function from a view's JSON to the text of a reply.
-    Function(String, Py<PyAny>),
-}
-
-impl PolicyArgument {
-    fn entry(self, info: &Info, raised: &Raised) -> PyResult<Entry> {
-        let (label, function) = match self {
-            PolicyArgument::Named(name) => return Entry::parse(info, &name).map_err(invalid),
-            PolicyArgument::Function(label, function) => (label, function),
-        };
-        let raised = raised.clone();
-        let decide = move |question: &Question| {
-            let stopped =
-                || AskError::Fatal(RunError::BrokenPolicy("a policy raised an exception".into()));
-            if raised.get().is_some() {
-                return Err(stopped());
-            }
-            let reply = Python::attach(|py| function.call1(py, (question.view,))?.extract(py));
-            reply.map_err(|error| {
-                raised.get_or_init(|| error);
-                stopped()
-            })
-        };
-        Ok(Policy::Function { label, decide: Arc::new(decide) }.into())
+/// A policy as the lab knows it, and as it plays beside a batched one.
+fn enter(policy: PolicyArgument, game: &Game, raised: &FirstRaised) -> PyResult<(Entry, Player)> {
+    if let PolicyArgument::Named(name) = &policy {
+        let entry = Entry::parse(game.setup.game().info(), name).map_err(invalid)?;
+        let player = Player::Policy(Arc::new(entry.policy.clone()));
+        return Ok((entry, player));
     }
+    let player = policy.player(&*game.setup, Some(raised))?;
+    Ok((player.as_policy().into(), player))
 }
 
 #[derive(FromPyObject)]
@@ -92,7 +72,10 @@ impl Models {
 #[pyclass(frozen)]
 pub struct Experiment {
     pub inner: Arc<cogcade_lab::Experiment>,
-    raised: Raised,
+    setup: Arc<dyn Setup>,
+    /// Those that are measured, and then the field.
+    players: Vec<Player>,
+    raised: FirstRaised,
 }
 
 #[pymethods]
@@ -106,9 +89,12 @@ impl Experiment {
         field: Vec<PolicyArgument>,
         models: Models,
     ) -> PyResult<Experiment> {
-        let (info, raised) = (game.setup.game().info(), Raised::default());
-        let enter = |policies: Vec<PolicyArgument>| -> PyResult<_> {
-            policies.into_iter().map(|it| it.entry(info, &raised)).collect()
+        let (raised, mut players) = (FirstRaised::default(), Vec::new());
+        let mut enter = |policies: Vec<PolicyArgument>| -> PyResult<Vec<Entry>> {
+            let entered = policies.into_iter().map(|it| enter(it, game, &raised));
+            let (entries, entered): (_, Vec<_>) = entered.collect::<PyResult<_>>()?;
+            players.extend(entered);
+            Ok(entries)
         };
         let conditions =
             Conditions::read(models.strict, models.briefing.as_deref()).map_err(invalid)?;
@@ -126,7 +112,8 @@ impl Experiment {
         let (setup, variant) = (game.setup.clone(), game.variant);
         let made =
             py.detach(|| cogcade_lab::Experiment::new(setup, variant, policies, seating, &models));
-        Ok(Experiment { inner: Arc::new(made.map_err(exception)?.under(conditions)), raised })
+        let inner = Arc::new(made.map_err(exception)?.under(conditions));
+        Ok(Experiment { inner, setup: game.setup.clone(), players, raised })
     }
 
     #[getter]
@@ -151,12 +138,48 @@ impl Experiment {
 
     /// The results of one seed, as JSON.
     fn play_seed(&self, py: Python, seed: i64, record: bool, one_seat: bool) -> PyResult<String> {
-        let played = py.detach(|| self.inner.play_seed(seed, record, one_seat));
+        let played = py.detach(|| match self.side_by_side() {
+            Some(_) => self.play_side_by_side(&self.inner.identity().plan(seed, one_seat), record),
+            None => self.inner.play_seed(seed, record, one_seat),
+        });
         self.or_raise(py, played.map(|it| to_json(&it)).map_err(Error::from))
     }
 }
 
 impl Experiment {
+    /// How many episodes to play side by side by default, if any policy is batched.
+    pub fn side_by_side(&self) -> Option<usize> {
+        let is_slow =
+            |it: &Player| matches!(it.as_policy(), Policy::Program { .. } | Policy::Prompt { .. });
+        let has_slow = self.players.iter().any(is_slow);
+        let has_batched = self.players.iter().any(|it| matches!(it, Player::Batched(_)));
+        has_batched.then_some(if has_slow { SIDE_BY_SIDE_WITH_PROGRAMS } else { SIDE_BY_SIDE })
+    }
+
+    /// Plays on this thread. Call it detached.
+    pub fn play_side_by_side(
+        &self,
+        episodes: &[Planned],
+        record: bool,
+    ) -> Result<Vec<EpisodeResult>, RunError> {
+        let start = |planned: &Planned| {
+            let game = self.inner.planned_game(planned);
+            let table = Table {
+                setup: self.setup.clone(),
+                runner: self.inner.clone(),
+                players: planned.seats.map(|&policy| self.players[policy].clone()),
+                seating: BySeat(Seat::ALL),
+                sample: game.sample,
+            };
+            // The lab plays an episode of native policies again when it wants its replay.
+            Env::start(table, game.seed, record && !game.policies.values().all(|it| it.is_native()))
+        };
+        let mut envs: Vec<_> = episodes.iter().map(start).collect();
+        play_out(&mut envs, &mut signals())?;
+        let result = |(planned, env): (_, Env)| self.inner.result_of(planned, &env.into_played());
+        Ok(episodes.iter().zip(envs).map(result).collect())
+    }
+
     /// A policy's own exception, or Ctrl-C, takes the place of the error that it led to.
     pub fn or_raise<T>(&self, py: Python, outcome: Result<T, Error>) -> PyResult<T> {
         match self.raised.get() {

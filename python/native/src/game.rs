@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use cogcade_engine::spaces::{Head, Spaces, check_action};
-use cogcade_engine::{Setup, to_json};
+use cogcade_engine::spaces::{Layout, Spaces};
+use cogcade_engine::{Setup, Value, to_json};
+use cogcade_learning::checked;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use serde_json::json;
@@ -14,7 +15,6 @@ use crate::errors::invalid;
 pub struct Game {
     pub setup: Arc<dyn Setup>,
     pub variant: &'static str,
-    pub spaces: Spaces,
 }
 
 #[pymethods]
@@ -26,7 +26,7 @@ impl Game {
         let config = game.variant_config(variant, &changes).map_err(invalid)?;
         let setup = game.configure(&config).map_err(invalid)?;
         let variant = game.info().variant(variant).map_err(invalid)?.id;
-        Ok(Game { spaces: setup.spaces().map_err(invalid)?, setup, variant })
+        Ok(Game { setup, variant })
     }
 
     #[getter(name)]
@@ -35,30 +35,34 @@ impl Game {
     }
 
     #[getter]
-    fn ticks_per_second(&self) -> u32 {
-        self.setup.game().info().ticks_per_second
-    }
-
-    #[getter]
     fn default_baseline(&self) -> &'static str {
         self.setup.game().info().baselines[0].name
     }
 
-    fn spaces(&self) -> String {
-        to_json(&self.spaces)
+    fn spaces(&self, layout: i64) -> PyResult<String> {
+        Ok(to_json(&self.spaces_in(read_layout(layout)?)?))
     }
 
-    fn order(&self, action: Vec<i64>) -> PyResult<String> {
-        let action = checked(&self.spaces.heads, &action).map_err(invalid)?;
-        Ok(self.setup.game().action_order(&action).map_err(invalid)?.to_string())
+    fn order(&self, action: Vec<i64>, layout: i64, view: Option<&str>) -> PyResult<String> {
+        let (layout, view) = (read_layout(layout)?, view.map(read_view).transpose()?);
+        let action = checked(&self.spaces_in(layout)?.heads, &action).map_err(invalid)?;
+        let order = self.setup.game().seat_order(layout, &action, view.as_ref());
+        Ok(order.map_err(invalid)?.to_string())
     }
 }
 
-/// An action with one valid choice for each head.
-pub fn checked(heads: &[Head], action: &[i64]) -> Result<Vec<u32>, String> {
-    let narrow = |&choice| u32::try_from(choice).map_err(|_| format!("no head takes {choice}"));
-    let action = action.iter().map(narrow).collect::<Result<Vec<_>, _>>()?;
-    check_action(heads, &action).map(|()| action)
+impl Game {
+    fn spaces_in(&self, layout: Layout) -> PyResult<Spaces> {
+        self.setup.spaces_in(layout).map_err(invalid)
+    }
+}
+
+pub fn read_layout(number: i64) -> PyResult<Layout> {
+    number.try_into().map_err(invalid)
+}
+
+fn read_view(json: &str) -> PyResult<Value> {
+    serde_json::from_str(json).map_err(|why| invalid(format!("not a view: {why}")))
 }
 
 #[pyfunction]
@@ -81,9 +85,9 @@ pub fn view_features<'py>(
     py: Python<'py>,
     game: &str,
     view: &str,
+    layout: i64,
 ) -> PyResult<Bound<'py, PyArray1<f32>>> {
-    let view = serde_json::from_str(view).map_err(|why| invalid(format!("not a view: {why}")))?;
-    let features =
-        cogcade_catalog::CATALOG.by_name(game).and_then(|game| game.view_features(&view));
+    let game = cogcade_catalog::CATALOG.by_name(game).map_err(invalid)?;
+    let features = game.view_features_in(read_layout(layout)?, &read_view(view)?);
     Ok(PyArray1::from_vec(py, features.map_err(invalid)?))
 }

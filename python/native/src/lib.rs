@@ -3,12 +3,12 @@
 //! Configs, views and results cross as JSON text, and everything on a hot path as NumPy arrays.
 
 mod batch;
-mod episode;
 mod errors;
 mod evaluation;
 mod experiment;
 mod game;
 mod lineup;
+mod policy;
 mod replay;
 mod review;
 
@@ -20,8 +20,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        batch::Batch,
-        episode::Episode,
+        batch::{Batch, Snapshot},
         errors::BudgetSpent,
         evaluation::{Evaluation, read_evaluation, save_episode},
         experiment::Experiment,
@@ -35,6 +34,8 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const SEATS: usize = cogcade_engine::SEATS;
+    #[pymodule_export]
+    const LAYOUT: u8 = cogcade_engine::spaces::Layout::LATEST as u8;
 
     /// Runs a `cogcade` command line, and returns its exit status.
     #[pyfunction]
