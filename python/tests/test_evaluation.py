@@ -95,6 +95,34 @@ def test_model_calls_are_limited_cached_and_resumed(requests):
     assert evaluate(cache=False).summary["calls"] == 16
 
 
+def test_a_cost_is_forecast_and_limited(requests, capsys):
+    options = {"config": {"maxTurns": 16}, "seeds": range(1), "cache": False}
+    policies = ["cheap=prompt@stand-in=plan.txt"]
+    with pytest.raises(RuntimeError, match="limit of"):
+        cogcade.evaluate("generals", policies, price=(1, 5), max_cost=0.001, **options)
+    assert (requests, "about 8 calls" in capsys.readouterr().err) == ([], True)
+    summary = cogcade.evaluate("generals", policies, price={"stand-in": (1, 5)}, **options).summary
+    assert (summary["policies"][0]["name"], summary["dollars"] > 0) == ("cheap", True)
+
+
+def test_a_strict_run_in_a_mixed_field_keeps_every_episode(tmp_path):
+    def chatty(view):
+        return ("Well. " if view["turn"] == 8 else "") + json.dumps(expander(view))
+
+    options = {"field": ["rush", "crown"], "seeds": range(3), "one_seat": True, "strict": True}
+    with pytest.warns(RuntimeWarning, match="unscored"):
+        evaluation = cogcade.evaluate("generals", [expander, chatty], out=tmp_path, **options)
+    assert [it["refusals"]["episodeRate"] for it in evaluation.summary["policies"]] == [0, 1]
+    row, path = evaluation.rows[-2], tmp_path / "one.replay"
+    cogcade.save_episode(tmp_path, row["seed"], row["episode"], path)
+    assert cogcade.read_replay(path).results["scores"][row["rotation"]] == row["score"]
+
+
+def test_twins_stop_as_equal():
+    twins = cogcade.evaluate("generals", ["a=rush", "b=rush"], until_decided=True, equal_within=0.2)
+    assert twins.verdict == "equal"
+
+
 @pytest.mark.parametrize(("policy", "jobs"), [("crown", 2), (expander, 1), (expander, 2)])
 def test_ctrl_c_keeps_the_finished_seeds(policy, jobs, tmp_path):
     def interrupt():
@@ -164,7 +192,7 @@ def test_ray_gives_the_same_answer_although_a_worker_is_killed(tmp_path):
             os.kill(os.getpid(), signal.SIGKILL)
         return expander(view)
 
-    here = cogcade.evaluate("generals", [fragile, "rush"], seeds=SEEDS)
-    spread = cogcade.evaluate("generals", [fragile, "rush"], seeds=SEEDS, ray=True)
+    here = cogcade.evaluate("generals", [fragile, "rush"], seeds=SEEDS, one_seat=True)
+    spread = cogcade.evaluate("generals", [fragile, "rush"], seeds=SEEDS, one_seat=True, ray=True)
     assert killed.exists()
     assert spread == here

@@ -86,9 +86,9 @@ impl Archive {
         let design = self.manifest.design(tally.seeds.len());
         let mut summary = Analysis::new(tally, design, equal_within).summary(Some(&self.path));
         let policies = self.manifest.identity.policies.iter();
-        for (policy, orders) in policies.zip(study(self, &tally.studied)) {
+        for (policy, findings) in policies.zip(study(self, &tally.studied)) {
             if let Some(shown) = summary.policies.iter_mut().find(|it| it.name == policy.name) {
-                shown.orders = (orders.episodes > 0).then_some(orders);
+                findings.add_to(shown);
                 shown.prompt = read_text(&self.path, &policy.digest);
             }
         }

@@ -4,7 +4,7 @@ use cogcade_engine::Info;
 use cogcade_engine::ledger::LABEL_RUNES;
 use cogcade_seats::Policy;
 
-/// Parts of the names of arguments whose values are never recorded.
+/// An argument's value is never recorded if a word of its name ends in one of these.
 const SECRET_WORDS: [&str; 4] = ["key", "token", "secret", "password"];
 
 #[derive(Clone)]
@@ -61,7 +61,10 @@ fn check_label(label: &str) -> Result<(), String> {
 }
 
 fn without_secrets(command: &[String]) -> String {
-    let is_secret = |name: &str| SECRET_WORDS.iter().any(|it| name.to_lowercase().contains(it));
+    let is_secret = |name: &str| {
+        let name = name.to_lowercase();
+        name.split(['-', '_']).any(|word| SECRET_WORDS.iter().any(|it| word.ends_with(it)))
+    };
     let words = command.iter().enumerate().map(|(index, word)| {
         let flag = command[..index].last().filter(|it| it.starts_with('-') && !it.contains('='));
         match word.split_once('=') {

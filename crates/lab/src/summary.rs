@@ -172,6 +172,8 @@ pub struct Ending {
     pub rule: String,
     pub episodes: u64,
     pub mean_ticks: f64,
+    /// When it was knocked out, in those of these episodes that its [`OrderMix`] covers.
+    pub mean_out_tick: Option<f64>,
 }
 
 /// The kinds of order that a policy gave as its games went on.

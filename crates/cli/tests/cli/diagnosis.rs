@@ -44,21 +44,38 @@ fn the_report_shows_orders_endings_prompts_and_the_worst_seeds() {
 }
 
 #[test]
+fn a_policy_that_is_knocked_out_is_told_when_and_orders_no_more() {
+    let words = "eval generals --policy sprawl --field champion --seeds 1..2 --out run --json";
+    let found = Sandbox::new().run(words).json().remove(0)["policies"][0].take();
+    let (ending, turns) = (&found["endings"][0], found["orders"]["turns"].as_array().unwrap());
+    assert_eq!(ending["fate"], "knocked_out");
+    let [out, over] = ["meanOutTick", "meanTicks"].map(|key| ending[key].as_f64().unwrap());
+    assert!(0.0 < out && out < over, "{ending}");
+    let last = turns.last().unwrap()["kinds"].as_object().unwrap().values();
+    assert!(last.map(|count| count.as_u64().unwrap()).sum::<u64>() < 8);
+}
+
+#[test]
 fn every_row_opens_as_it_was_played_without_its_policy() {
     for game in GAMES {
         let (sandbox, model) = (Sandbox::new(), Scripted::model());
         sandbox.write("plan.txt", "Hold on.");
         sandbox.write("flaky.sh", "read line; echo junk; read line; echo junk");
         let short = if game == "generals" { "maxTurns=24" } else { "maxTicks=360" };
+        let order = match game {
+            "cabinet" => r#"{"stance":"camp"}"#,
+            "generals" => r#"{"intent":"raid"}"#,
+            _ => r#"{"intent":"hold","target":[400,300]}"#,
+        };
         let words = format!(
-            "eval {game} --set {short} --seeds -1..-1 --one-seat --out run --policy x=champion prompt:plan.txt"
+            "eval {game} --set {short} --seeds -1..-1 --one-seat --out run --policy x=champion prompt:plan.txt order:{order}"
         );
         let mut command = sandbox.command(&words);
         run(command.args([&example_bot(), "exec:sh flaky.sh"]).env("OPENAI_BASE_URL", &model.url));
         drop(model);
         std::fs::remove_dir_all(sandbox.path("run/losses")).ok();
         let rows = lines(&sandbox, "run/episodes.jsonl");
-        assert_eq!(rows.len(), 4);
+        assert_eq!(rows.len(), 5);
         for row in rows {
             let (episode, seat) = (&row["episode"], row["rotation"].as_u64().unwrap() as usize);
             sandbox
@@ -66,7 +83,7 @@ fn every_row_opens_as_it_was_played_without_its_policy() {
                 .ok();
             let shown = sandbox.run("replay verify it.replay --json").json().remove(0);
             assert_eq!(shown["ticks"], row["ticks"], "{shown}");
-            if row["seats"][seat]["asked"] != 0 {
+            if row["seats"][seat]["replies"].is_object() {
                 let first = &lines(&sandbox, "it.transcript.jsonl")[0];
                 assert!(first["messages"]["user"].as_str().unwrap().contains("turn"), "{first}");
             }

@@ -105,10 +105,10 @@ fn a_folder_records_what_each_label_stood_for() {
     };
     eval("my bot=crown").refused(2, "a label is");
     let bot = crate::support::example_bot();
-    let found = summary(eval(&format!("v2={bot} --api-key hunter2 --depth=3")));
+    let found = summary(eval(&format!("v2={bot} --api-key hunter2 --max-tokens=3")));
     let (first, second) = (&found["policies"][0], &found["policies"][1]);
     assert!(first["name"] == "a" && first["spec"] == "rush" && second["name"] == "v2", "{found}");
-    assert!(text(&sandbox, "run/eval.json").contains("bot.py --api-key ... --depth=3"));
+    assert!(text(&sandbox, "run/eval.json").contains("bot.py --api-key ... --max-tokens=3"));
 }
 
 #[test]

@@ -185,6 +185,7 @@ impl<'a> Analysis<'a> {
             rule: rule.to_string(),
             episodes: ticks.count,
             mean_ticks: ticks.get().unwrap_or_default(),
+            mean_out_tick: None,
         });
         let mut endings: Vec<_> = endings.collect();
         endings.sort_by_key(|it| std::cmp::Reverse(it.episodes));

@@ -23,9 +23,11 @@ pub fn orders(summary: &Summary) -> String {
     let kinds: BTreeSet<_> =
         all_turns().flat_map(|it| it.kinds.keys().map(String::as_str)).collect();
     let mark = |kind: &str, more: &str| {
-        let series = kinds.range(..kind).count();
+        // Neighbours differ in lightness as well as in hue.
+        let place = kinds.range(..kind).count();
+        let (hue, light) = (250 + 360 * place / kinds.len(), [60, 78][place % 2]);
         let class = if kind == FALLBACK { "kind fallback" } else { "kind" };
-        format!(r#"<i class="{class}" style="--series:{series};{more}"></i>"#)
+        format!(r#"<i class="{class}" style="--hue:{hue};--light:{light}%;{more}"></i>"#)
     };
     mixes().map(|(name, mix)| chart(name, mix, &turns, &mark)).collect()
 }

@@ -66,7 +66,11 @@ fn document(summary: &Summary, links: Links, episodes: String) -> String {
             "What each policy ordered, turn by turn. A column is shorter where its games had ended or it was out.",
             &diagnosis::orders(summary),
         ),
-        section("Endings", "How and when each policy's games ended.", &table(&summary.endings())),
+        section(
+            "Endings",
+            "How each policy's games ended, and at what tick on average.",
+            &table(&summary.endings()),
+        ),
         section(
             "Prompts",
             "Each later prompt is also shown as a change to the first.",

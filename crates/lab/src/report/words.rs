@@ -168,10 +168,12 @@ impl Summary {
                 rule.replace('_', " "),
                 end.episodes.to_string(),
                 percent(end.episodes as f64 / it.episodes as f64),
+                end.mean_out_tick.map(|tick| format!("{tick:.0}")).unwrap_or_default(),
                 format!("{:.0}", end.mean_ticks),
             ]
         });
-        let headings = &["policy", "result", "game's end", "episodes", "share", "mean last tick"];
+        let headings =
+            &["policy", "result", "game's end", "episodes", "share", "out at tick", "over at tick"];
         TextTable { headings, rows: rows.collect() }
     }
 
