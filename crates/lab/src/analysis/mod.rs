@@ -17,6 +17,8 @@ use crate::tally::{PolicyTotals, Series, Tally};
 /// A look goes over every seed, so looks grow rarer as seeds pile up.
 const LOOKS_PER_DOUBLING: usize = 64;
 const WORST_SEEDS: usize = 5;
+/// Means that are equal can differ by this much from rounding.
+const ROUNDING: f64 = 1e-9;
 
 pub(crate) struct Analysis<'a> {
     tally: &'a Tally,
@@ -143,6 +145,9 @@ impl<'a> Analysis<'a> {
 
     fn difference(&self, policy: usize, against: usize) -> Sample {
         let steady = self.scores(policy).minus(&self.scores(against));
+        if self.tally.one_seat_seeds == 0 {
+            return steady;
+        }
         steady.blended_with(&self.plain_difference(policy, against))
     }
 
@@ -243,7 +248,8 @@ impl<'a> Analysis<'a> {
     fn worst_seeds(&self, policy: usize, against: usize) -> Vec<WorstSeed> {
         let (own, other) = (&self.tally.totals[policy], &self.tally.totals[against]);
         let scores = own.scores.by_seed.iter().zip(&other.scores.by_seed);
-        let behind = own.lowest.iter().zip(scores).filter(|(_, (own, other))| own < other);
+        let behind =
+            own.lowest.iter().zip(scores).filter(|(_, (own, other))| *other - *own > ROUNDING);
         let mut worst: Vec<_> = behind
             .map(|(lowest, (&score, &against_score))| WorstSeed {
                 place: lowest.place,
