@@ -6,8 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from gepa import EvaluationBatch, GEPAResult, optimize
-from gepa.core.adapter import ProposalFn
+from gepa.api import optimize
+from gepa.core.adapter import EvaluationBatch, ProposalFn
+from gepa.core.result import GEPAResult
 from gepa.core.state import GEPAState
 
 from cogcade import _native
