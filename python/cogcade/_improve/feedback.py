@@ -40,7 +40,7 @@ def _mistakes(found: Json) -> list[str]:
     lines = []
     for it in found["worst"]:
         wave = f" of wave {it['wave']}" if it["wave"] else ""
-        doubt = "" if it["drop"] > 2 * it["error"] else ", though that may be chance"
+        doubt = "" if it["clear"] else ", though that may be chance"
         lines.append(
             f"On turn {it['turn']}{wave} its order lost {it['drop']:.3f}{doubt}."
             f" It gave {to_json(it['givenOrder'])}."

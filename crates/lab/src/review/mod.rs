@@ -13,6 +13,7 @@ use playouts::{Choice, Playouts};
 use position::{Position, Substance, positions};
 use serde::Serialize;
 pub use stand_in::StandIn;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::error::Error;
 use crate::shell::shell_word;
@@ -80,6 +81,8 @@ pub struct Mistake {
     /// The expected score that the order lost, from futures that took no part in naming it.
     pub drop: f64,
     pub error: f64,
+    /// False if chance alone could well have made the order look this bad.
+    pub clear: bool,
     /// The two orders in a few words, and then whole.
     pub given: String,
     pub better: String,
@@ -99,11 +102,10 @@ impl Moment {
     }
 }
 
-impl Mistake {
-    /// False if chance alone could well have made the order look this bad.
-    pub fn is_clear(&self) -> bool {
-        self.drop > 2.0 * self.error
-    }
+/// Whether Student's 95% interval lies above zero. A lone future is that of a game without chance.
+fn is_clear(drops: &[f64]) -> bool {
+    let student = StudentsT::new(0.0, 1.0, drops.len() as f64 - 1.0);
+    mean(drops) > student.map_or(0.0, |it| it.inverse_cdf(0.975) * standard_error(drops))
 }
 
 fn mean(values: &[f64]) -> f64 {
@@ -240,6 +242,7 @@ fn mistake(choice: &Choice, playouts: &Playouts, points: &[Point]) -> Mistake {
         at: Moment::of(position),
         drop: mean(&choice.drops),
         error: standard_error(&choice.drops),
+        clear: is_clear(&choice.drops),
         given: given.summary,
         better: better.summary,
         given_order: given.order,

@@ -112,7 +112,7 @@ fn curve(review: &Review) -> String {
 fn describe_mistake(mistake: &Mistake, review: &Review, file: &str) -> String {
     let Mistake { at, drop, error, given, better, .. } = mistake;
     let error = if review.futures > 1 { format!(" ± {error:.3}") } else { String::new() };
-    let doubt = if mistake.is_clear() { "" } else { ", which chance could explain" };
+    let doubt = if mistake.clear { "" } else { ", which chance could explain" };
     let whose = if mistake.fell_back { "fallback" } else { "given" };
     let mut lines = vec![
         format!("Turn {}: the order lost {drop:.3}{error}{doubt}", turn_name(at.wave, at.turn)),
