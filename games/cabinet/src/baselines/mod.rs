@@ -25,7 +25,7 @@ pub const BASELINES: [Baseline; 3] = [
     Baseline {
         name: "champion",
         aliases: &[],
-        description: "Plays out the coming seconds for many stances, and takes the best.",
+        description: "Guesses how its rivals play, plays out many stances, and takes the best.",
     },
 ];
 /// The baselines that need only a glance, which are all but the champion.

@@ -1,12 +1,11 @@
 //! The baselines' strength.
 
-use cogcade_engine::{Options, Orders, Phase, Rules, to_value};
-use cogcade_testkit::baseline;
+use cogcade_engine::{Entrant, Options, Orders, Phase, Rules, Seat, object, to_value};
+use cogcade_testkit::{baseline, commanders};
 use serde_json::json;
 
-use super::{
-    BULWARK, CHAMPION, RED, ROMS, SPINNER, episode, random_config, read, started, step, step_as,
-};
+use super::{BULWARK, CHAMPION, GAME, RED, SPINNER, random_config, read, started, step, step_as};
+use crate::INFO;
 use crate::rules::Rng;
 
 #[test]
@@ -23,15 +22,27 @@ fn the_champion_gives_orders_that_need_no_repair() {
     }
 }
 
+/// Chance would give 3 wins in 12.
 #[test]
-fn the_champion_beats_bulwarks_where_its_view_shows_every_bar() {
-    let mut wins = 0;
-    for (seed, rom) in (0..9).zip(ROMS[..2].iter().cycle()) {
-        let json = json!({ "rom": rom });
-        let mut live =
-            episode(json, seed, [CHAMPION, BULWARK, BULWARK, BULWARK], Options::default());
-        live.advance();
-        wins += u32::from(live.state().wins().0[0]);
+fn the_champion_beats_bulwarks_and_plain_guards_in_every_variant() {
+    let guard = r#"{"stance":"guard","lead_ticks":1}"#;
+    for variant in INFO.variants {
+        let setup = GAME.configure(&object(json!({ "rom": variant.id }))).unwrap();
+        let wins = (0..12).filter(|&seed| {
+            let mut entrants = commanders();
+            entrants[RED] = Entrant::scripted(INFO, CHAMPION);
+            let mut live = setup.start(seed, &entrants, Options::default());
+            live.advance();
+            while !live.state().is_finished() {
+                for seat in Seat::ALL.into_iter().filter(|&it| live.owes(it)).collect::<Vec<_>>() {
+                    let bulwark = live.baseline_order(BULWARK, seat).to_string();
+                    live.submit(seat, if seed % 2 == 0 { guard } else { &bulwark }, 0).unwrap();
+                }
+                live.advance();
+            }
+            live.state().wins()[RED]
+        });
+        let wins = wins.count();
+        assert!(wins >= 6, "{wins} wins in 12 of {}", variant.id);
     }
-    assert!(wins >= 6, "{wins} wins in 9");
 }

@@ -142,8 +142,9 @@ fn nothing_that_is_taught_is_refused_by_a_strict_league() {
     let prompts = [
         include_str!("../../../../examples/prompts/cabinet-hunter.txt"),
         include_str!("../../../../examples/prompts/cabinet-keeper.txt"),
+        include_str!("../../../../examples/prompts/cabinet-frenzy.txt"),
     ];
-    for rom in ROMS {
+    for rom in ROMS.into_iter().chain(["frenzy"]) {
         let game = started(json!({ "rom": rom }));
         let briefing = game.briefing(RED);
         let stances =
