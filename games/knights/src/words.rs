@@ -72,11 +72,13 @@ impl Knights {
         let screen = "Stand between the gate and the zombie that is nearest to it.";
         let fall_back = "Run to the yard by the gate, level with the place that you pick, and do \
                          not attack.";
+        let or_wait =
+            |task| format!("{task} While there is none, wait at the place that you pick.");
         let choices = [
             Choice::new(Intent::Hold, hold).uses(&["target", "face"]),
-            Choice::new(Intent::Intercept, intercept),
+            Choice::new(Intent::Intercept, or_wait(intercept)).uses(&["target"]),
             Choice::new(Intent::Focus, focus).uses(&["target"]),
-            Choice::new(Intent::Screen, screen),
+            Choice::new(Intent::Screen, or_wait(screen)).uses(&["target"]),
             Choice::new(Intent::FallBack, fall_back).uses(&["target"]),
             Choice::new(Intent::Regroup, "Walk to the middle of the other three heroes."),
         ];

@@ -10,8 +10,8 @@ use std::fmt::Display;
 
 use cogcade_engine::info::TICKS_PER_SECOND;
 use cogcade_engine::{
-    Audience, Controls, Form, Hand, Ledger, Object, Phase, Presentation, Rules, Seat, Standing,
-    Timeline,
+    Audience, BySeat, Controls, Form, Hand, Ledger, Object, Phase, Presentation, Rules, SEATS,
+    Seat, Standing, Timeline,
 };
 use cogcade_sprite::{Colour, Image, Scene};
 
@@ -97,6 +97,11 @@ impl Presentation for Knights {
     fn announcement(&self) -> Option<String> {
         let wave = self.ended_wave().filter(|_| self.ending().is_none())?;
         Some(self.wave_in_words(self.wave_number, wave))
+    }
+
+    /// The score is shared, so nobody is placed behind anybody.
+    fn placements(&self) -> BySeat<u32> {
+        BySeat([1; SEATS])
     }
 
     fn form(&self, seat: Seat) -> Form {

@@ -11,7 +11,7 @@ use crate::rules::buttons::Buttons;
 use crate::rules::{Battle, Moment, Rng};
 
 /// The work allowed for one decision. A tick costs one for each hero and zombie.
-const BUDGET: usize = 90_000;
+const BUDGET: usize = 45_000;
 /// How many times each hero's options are gone through.
 const PASSES: usize = 2;
 
@@ -29,9 +29,7 @@ const LEAK_DEPTH: i32 = 400;
 #[derive(Clone, Copy)]
 pub struct Caution {
     pub horizon_ticks: u32,
-    /// Each plan is played against so many sets of spawns.
-    pub draws: i32,
-    /// A plan that costs no more than this for each draw is not improved on.
+    /// A plan that costs no more than this is not improved on.
     pub acceptable: i32,
     /// How far outside its bite a zombie should be kept, if a knight's next swing will kill it.
     pub margin: i32,
@@ -47,6 +45,8 @@ pub struct Rehearsal<'a> {
     battle: &'a Battle,
     now: Moment,
     caution: Caution,
+    /// Every plan meets the same spawns.
+    spawns: Rng,
     budget: usize,
     pub best: BySeat<Task>,
     least: i32,
@@ -59,14 +59,22 @@ impl Rehearsal<'_> {
         caution: Caution,
         first: BySeat<Task>,
     ) -> Rehearsal<'_> {
-        let mut rehearsal =
-            Rehearsal { battle, now, caution, budget: BUDGET, best: first, least: i32::MAX };
+        let spawns = Rng::new(now.elapsed.into());
+        let mut rehearsal = Rehearsal {
+            battle,
+            now,
+            caution,
+            spawns,
+            budget: BUDGET,
+            best: first,
+            least: i32::MAX,
+        };
         rehearsal.least = rehearsal.cost(&first).unwrap_or(i32::MAX);
         rehearsal
     }
 
     fn is_settled(&self) -> bool {
-        self.budget == 0 || self.least <= self.caution.acceptable * self.caution.draws
+        self.budget == 0 || self.least <= self.caution.acceptable
     }
 
     /// Keeps this plan if it is the best so far.
@@ -74,6 +82,7 @@ impl Rehearsal<'_> {
         if !self.is_settled()
             && tasks != self.best
             && let Some(cost) = self.cost(&tasks)
+            && cost < self.least
         {
             (self.best, self.least) = (tasks, cost);
         }
@@ -96,23 +105,15 @@ impl Rehearsal<'_> {
         }
     }
 
-    /// How badly a plan turns out, unless it is no better than the best or the budget runs out.
+    /// How badly a plan turns out, unless the budget runs out or it is soon worse than the best.
     fn cost(&mut self, tasks: &BySeat<Task>) -> Option<i32> {
-        let mut total = 0;
-        for draw in 0..self.caution.draws {
-            let spawns = Rng::new(i64::from(self.now.elapsed) << 16 | i64::from(draw + 1));
-            total += self.play(tasks, spawns, self.least - total)?;
-        }
-        (total < self.least).then_some(total)
-    }
-
-    fn play(&mut self, tasks: &BySeat<Task>, mut spawns: Rng, bound: i32) -> Option<i32> {
+        let mut spawns = self.spawns.clone();
         let (mut battle, mut now) = (self.battle.clone(), self.now);
         let (mut pilot, mut buttons) = (Pilot::default(), BySeat([Buttons::default(); SEATS]));
         let mut cost = 0;
         for ticks_left in (0..self.caution.horizon_ticks).rev() {
             self.budget = self.budget.saturating_sub(battle.horde.zombies.len() + SEATS);
-            if self.budget == 0 || cost >= bound {
+            if self.budget == 0 || cost >= self.least {
                 return None;
             }
             pilot.watch(&battle);

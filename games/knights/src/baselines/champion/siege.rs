@@ -16,14 +16,13 @@ use crate::rules::{Battle, Moment};
 
 const CAUTION: Caution = Caution {
     horizon_ticks: 130,
-    draws: 2,
     acceptable: 3000,
     margin: 10,
     wide_margin: 40,
     survivor: 15_000,
     leak: 0,
 };
-const MOST_REHEARSED: usize = 8;
+const MOST_REHEARSED: usize = 4;
 
 /// How far in front of the wall each role stands.
 const KNIGHT_ADVANCE: i32 = 35;
