@@ -83,7 +83,7 @@ pub fn seeking_equals_stepping_equals_live_play(subject: &Subject) {
         let mut ticks: Vec<_> =
             playback.outline().turns.iter().map(|&(tick, _)| tick).take(40).collect();
         // At tick 0 a live episode has its joins, which playback has yet to apply.
-        ticks.extend((0..20).map(|_| rng.u32(1..live.len() as u32)));
+        ticks.extend((0..20).filter_map(|_| rng.choice(1..live.len() as u32)));
         rng.shuffle(&mut ticks);
         for tick in ticks {
             playback.seek(tick);
