@@ -183,9 +183,9 @@ fn a_seat_that_hides_comes_after_those_that_fell() {
 #[test]
 fn a_view_has_the_seats_last_note_and_tells_of_falls() {
     let setup = GAME.configure(&object(variant("skirmish"))).unwrap();
-    let mut entrants = cogcade_testkit::scripted(INFO, ["sprawl", "champion", "sprawl", "sprawl"]);
+    let mut entrants = cogcade_testkit::scripted(INFO, ["sprawl", "rush", "sprawl", "sprawl"]);
     entrants[RED] = cogcade_testkit::commanders()[RED].clone();
-    let (mut episode, mut note) = (setup.start(1, &entrants, EVERYTHING), String::new());
+    let (mut episode, mut note) = (setup.start(3, &entrants, EVERYTHING), String::new());
     let mut told = 0;
     while episode.owes(RED) {
         let view = parse(&episode.state().view(RED));

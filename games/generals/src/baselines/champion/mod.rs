@@ -16,13 +16,15 @@ use crate::rules::{Rng, Sight, World};
 
 /// The play-outs of one decision, times the board's area.
 const EFFORT: usize = 16_000;
+/// A turn costs no less on a board that is smaller than this.
+const LEAST_AREA: usize = 128;
 /// The turns in a play-out.
 const HORIZON: u32 = 48;
 /// The turns for which an option is followed before habit takes over.
 const BRIEFLY: u32 = 8;
 const AT_LENGTH: u32 = 16;
 /// Guesses are noisy, so habit is left only for an option that scores this much better.
-const HABIT_BONUS: f64 = 0.05;
+const HABIT_BONUS: f64 = 0.08;
 /// Per turn: winning sooner is better, and so is falling later.
 const HASTE: f64 = 0.0002;
 /// What a cell and a city are worth, in armies.
@@ -42,7 +44,7 @@ pub fn champion<const N: usize>(sight: Sight<N>) -> Plan {
     let mut rng = Rng::new(sight.turn().into());
     let mut candidates = candidates(sight);
     let rounds = candidates.len().next_power_of_two().ilog2() as usize;
-    let play_outs_a_round = EFFORT / sight.grid().area() / rounds;
+    let play_outs_a_round = EFFORT / sight.grid().area().max(LEAST_AREA) / rounds;
     while candidates.len() > 1 {
         for _ in 0..(play_outs_a_round / candidates.len()).max(1) {
             let guess = guess(sight, &mut rng);

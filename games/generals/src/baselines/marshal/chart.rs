@@ -10,28 +10,30 @@ use crate::rules::Sight;
 /// The chance that a cell unseen in every quarter can be entered.
 const OPEN_ODDS: f32 = 0.75;
 /// A rival's plain, which the rival also loses.
-const RIVAL_PLAIN: f32 = 1.5;
+const RIVAL_PLAIN: f32 = 1.4;
 /// A city, for each turn that is left.
-const CITY_A_TURN: f32 = 0.15;
-const RIVAL_CITY_A_TURN: f32 = 0.2;
+const CITY_A_TURN: f32 = 0.02;
+const RIVAL_CITY_A_TURN: f32 = 0.16;
 /// A crown, for each cell that comes with it.
-const CROWN_A_CELL: f32 = 3.0;
+const CROWN_A_CELL: f32 = 1.0;
 /// Finding a crown that could be taken.
-const FINDING: f32 = 10.0;
+const FINDING: f32 = 1.0;
 /// Clearing a cell from which a rival could see the crown, and each army there or close by.
-const INTRUDER: f32 = 2.0;
-const INTRUDING_ARMY: f32 = 0.4;
+const INTRUDER: f32 = 4.0;
+const INTRUDING_ARMY: f32 = 0.45;
 const INTRUDING_STEPS: usize = 4;
 /// The share of the growth so far that still lies where it grew.
-const UNGATHERED: f32 = 0.3;
-/// The share of a rival's unseen spare army that is taken to be on its crown.
-const AT_HOME: f32 = 0.6;
-/// The share of it that is feared: from a rival beside the crown, near it, and far away.
-const FEARED_BESIDE: f32 = 0.7;
-const FEARED_NEAR: f32 = 0.4;
-const FEARED_FAR: f32 = 0.1;
+const UNGATHERED: f32 = 0.5;
+/// What is allowed for on a plain in the fog, for each growth so far.
+const UNSEEN_GROWTH: f32 = 1.7;
+/// What is allowed for on a crown out of sight, for each army that its owner has to spare.
+const AT_HOME: f32 = 1.1;
+/// The share of that spare army that is feared: from a rival beside the crown, near it, and far away.
+const FEARED_BESIDE: f32 = 1.0;
+const FEARED_NEAR: f32 = 0.85;
+const FEARED_FAR: f32 = 0.05;
 /// What an attacker in sight loses on each step to the crown.
-const WEAR: f32 = 2.5;
+const WEAR: f32 = 1.3;
 
 #[derive(Clone, Copy, Default)]
 pub struct Square {
@@ -133,9 +135,9 @@ impl Chart {
     }
 }
 
-/// What a plain that has been held all along is likely to have on it.
-fn usual_garrison<const N: usize>(sight: Sight<N>) -> f32 {
-    1.0 + UNGATHERED * (sight.turn() / sight.terms().growth_period) as f32
+/// How many times all land has grown.
+fn growths<const N: usize>(sight: Sight<N>) -> f32 {
+    (sight.turn() / sight.terms().growth_period) as f32
 }
 
 /// The army that a rival could have in stacks under the fog, going by the standings.
@@ -143,7 +145,8 @@ fn unseen_spare<const N: usize>(sight: Sight<N>, rival: Seat) -> f32 {
     let (Holdings { land, army, .. }, shown) =
         (sight.holdings(rival), sight.held_by(rival) & sight.visible());
     let unseen_army = army as f32 - shown.iter().map(|cell| sight.army(cell) as f32).sum::<f32>();
-    (unseen_army - (land as f32 - shown.len() as f32) * usual_garrison(sight)).max(0.0)
+    let garrison = 1.0 + UNGATHERED * growths(sight);
+    (unseen_army - (land as f32 - shown.len() as f32) * garrison).max(0.0)
 }
 
 fn reserve<const N: usize>(sight: Sight<N>, spares: &BySeat<f32>) -> f32 {
@@ -194,7 +197,7 @@ fn square<const N: usize>(sight: Sight<N>, cell: Cell, spares: &BySeat<f32>) -> 
     let guessed = || match crowned {
         Some(rival) => spares[rival] * AT_HOME + 1.0,
         None if produces => terms.city_army as f32,
-        None => (claimed * usual_garrison(sight)).round(),
+        None => claimed * (1.0 + UNSEEN_GROWTH * growths(sight)),
     };
     let army = shown.map_or_else(guessed, |army| army as f32);
     let turns_left = terms.max_turns.saturating_sub(sight.turn()).min(240) as f32;

@@ -6,15 +6,15 @@ use crate::board::{Cell, CellSet};
 /// The marches of each length that are carried on.
 const BEAM: usize = 48;
 /// What an army is worth when marches are compared before their end.
-const PROMISE: f32 = 0.3;
+const PROMISE: f32 = 0.6;
 /// The worth of an army: lost to a neutral garrison, traded with a rival, merged into a larger
 /// stack, and brought to a crown that is short of its reserve.
-const WASTED: f32 = 0.3;
-const TRADED: f32 = 0.1;
-const MERGED: f32 = 0.1;
-const RESCUED: f32 = 0.5;
+const WASTED: f32 = 0.35;
+const TRADED: f32 = 0.08;
+const MERGED: f32 = 0.02;
+const RESCUED: f32 = 0.3;
 /// Added to a march's length, since a short one leaves its army where it may be of no more use.
-const OVERHEAD: f32 = 1.0;
+const OVERHEAD: f32 = 0.08;
 
 #[derive(Clone, Copy)]
 struct March<const N: usize> {
