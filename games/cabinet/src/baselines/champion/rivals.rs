@@ -36,6 +36,8 @@ const HABITS: [(Habit, f64); 9] = [
 
 /// The chance that two rivals have the same habit, so that one's bar tells of the other.
 const ALIKE: f64 = 0.8;
+/// By this turn, cabinets that do not catch have stored a charge between them.
+const TURNS_TO_CHARGE: u32 = 3;
 /// A view rounds a ball's place to this.
 const ROUNDING: i32 = CU / Real::ONE;
 
@@ -60,8 +62,10 @@ pub struct Guess {
     beliefs: [(Side, [f64; HABITS.len()]); 3],
     reaches: [BySide<Reach>; HABITS.len()],
     sees_far_bars: bool,
-    /// Everybody has had time to make a save.
-    is_under_way: bool,
+    /// A cabinet that always catches never keeps a charge.
+    are_all_catching: bool,
+    /// If so, how many places round from its thrower a ball in flight is bound.
+    throws_at: Option<usize>,
 }
 
 impl Guess {
@@ -93,7 +97,15 @@ impl Guess {
             (rivals[nth], weights)
         });
         let sees_far_bars = view.rivals.iter().any(|it| it.far_paddle_along.is_some());
-        Guess { beliefs, reaches, sees_far_bars, is_under_way: view.turn > 2 }
+        let mut standing = rivals.iter().map(|&it| &board.defenders[it]).filter(|it| !it.is_out());
+        let are_all_catching = view.turn >= TURNS_TO_CHARGE
+            && standing.all(|it| it.charge <= u32::from(it.holding.is_some()));
+        let throws_at = view.balls.iter().find_map(|ball| {
+            let thrower = ball.last_touch.filter(|it| rivals.contains(it))?;
+            let victim = ball.bound_for??;
+            (1..Side::ALL.len()).find(|&places| thrower.after(places) == victim)
+        });
+        Guess { beliefs, reaches, sees_far_bars, are_all_catching, throws_at }
     }
 
     pub fn future(&self, board: &Board, rng: &mut Rng) -> Future {
@@ -112,6 +124,8 @@ impl Guess {
             if let Habit::Constant(stance) = &mut habit {
                 let catches = catch_draw < self.chance_of_catching(&board, rival);
                 stance.mode = if catches { Mode::Catch } else { Mode::Aim };
+                let shown = self.throws_at.filter(|_| catches && self.are_all_catching);
+                let places = shown.unwrap_or(places);
                 stance.aim_at = (places > 0).then(|| rival.after(places));
             }
             (rival, habit)
@@ -124,14 +138,10 @@ impl Guess {
         Future { board, habits, rng: Rng::new(rng.next_u64().cast_signed()) }
     }
 
-    /// A cabinet that always catches never keeps a charge, and one that is charged may spend it.
     fn chance_of_catching(&self, board: &Board, rival: Side) -> f64 {
-        let mut standing =
-            self.beliefs.iter().map(|it| &board.defenders[it.0]).filter(|it| !it.is_out());
-        let are_all_spent = standing.all(|it| it.charge <= u32::from(it.holding.is_some()));
         match board.defenders[rival].charge {
             _ if !board.physics.has_charges() => 0.0,
-            _ if are_all_spent && self.is_under_way => 0.9,
+            _ if self.are_all_catching => 0.9,
             charge if charge + 1 >= FULL_CHARGE => 0.2,
             _ => 0.05,
         }
