@@ -34,8 +34,8 @@ export class Feed {
     this.#add(events);
   }
 
-  /** @param {Chrome} chrome */
-  update({ story = [], events, seats, t, at }) {
+  /** @param {Chrome} chrome @param {boolean} hasJumped Then its orders may be old ones. */
+  update({ story = [], events, seats, t, st, at }, hasJumped) {
     this.#add([...story, ...events]);
     seats.forEach(({ alias, order, alive }, place) => {
       if (!order || !alive) return;
@@ -43,6 +43,7 @@ export class Feed {
       const news = order.excuse ? `${at?.wave} ${at?.turn}` : text;
       if (news === this.#orders[place]) return;
       this.#orders[place] = news;
+      if (hasJumped && t > st) return;
       this.#add([{ t, k: order.excuse ? "fallback" : "order", text, actor: place }]);
     });
   }

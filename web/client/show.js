@@ -143,7 +143,7 @@ export class Show extends EventTarget {
     this.#graph.update(chrome);
     const hasJumped = !before || isSeek(before, chrome);
     if (hasJumped) this.feed.restart(this.#transport.beatsUpTo(chrome));
-    this.feed.update(chrome);
+    this.feed.update(chrome, hasJumped);
     const isRedrawn = hasJumped || chrome.eyes !== before.eyes;
     const tickMs = 1000 / chrome.tps / Math.min(1, chrome.en ? chrome.sp : chrome.pace);
     this.#board.update(this.#scene, isRedrawn ? 0 : chrome.t - before.t, tickMs);

@@ -25,3 +25,14 @@ test("the fragment's replay wins over the query's", async () => {
   const page = await pageAt("http://a.invalid/index.html?replay=old#replay=new%3Fa%3D1%26b");
   assert.equal(page.parameter("replay"), "new?a=1&b");
 });
+
+test("a link that counts as the broadcast does still opens the same moment", async () => {
+  for (const [fragment, tick] of [
+    ["tick=72", 72],
+    ["t=72", 24],
+    ["t=36", 36],
+    ["t=x", undefined],
+  ]) {
+    assert.equal((await pageAt(`http://a.invalid/#${fragment}`)).linkedTick(48), tick);
+  }
+});

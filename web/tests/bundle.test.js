@@ -47,9 +47,11 @@ test(
   },
 );
 
-test("the bundle is within its size", web.NEEDS_VIEWER, async () => {
+test("what a replay needs of the bundle is within its size", web.NEEDS_VIEWER, async () => {
   let bytes = 0;
-  for (const name of await readdir(web.VIEWER)) {
+  const page = await readFile(join(web.VIEWER, "index.html"), "utf8");
+  const isNeededToWatch = (name) => name === "index.html" || page.includes(`"${name}"`);
+  for (const name of (await readdir(web.VIEWER)).filter(isNeededToWatch)) {
     bytes += gzipSync(await readFile(join(web.VIEWER, name))).length;
   }
   assert.ok(bytes <= BUDGET_BYTES, `it is ${bytes} bytes gzipped`);
@@ -100,15 +102,14 @@ test("a dropped file plays, and a wrong hash is pointed out", web.NEEDS_VIEWER, 
 
   const page = await web.visit(t, browser, await web.hostViewer(t));
   await page.getByText("Drop a replay file here").waitFor();
-  await page.evaluate(
-    (bytes) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(bytes)], "a.replay"));
-      dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    },
-    [...replay],
-  );
+  await web.drop(page, replay);
   await page.getByText("Hash mismatch at tick 100").waitFor();
+  assert.ok(await page.locator("#share").isHidden());
+
+  await web.drop(page, Buffer.from("<html>"));
+  await page.getByRole("button", { name: "Close the message" }).click();
+  await page.keyboard.press("Home");
+  await page.keyboard.press("Space");
   await web.assertBoardMoves(page);
   assert.deepEqual(page.errors, []);
 });

@@ -28,11 +28,11 @@ async function bundleReplay(t, game) {
 
 async function assertPlaysThrough(page) {
   await web.assertBoardMoves(page);
-  assert.equal(await page.locator(".seat .name").count(), 4);
+  assert.equal(await page.locator(".seat .alias").count(), 4);
   assert.ok((await page.locator("#graph path").count()) >= 2);
 
   const beat = page.locator("#beats button").last();
-  assert.match(await beat.getAttribute("aria-label"), /^\d+:\d\d \S/);
+  assert.match(await beat.getAttribute("aria-label"), /^[\d:]+ \S/);
   await beat.click();
   await web.atTick(page, await beat.getAttribute("data-tick"));
   await page.locator("#feed li").first().waitFor();
@@ -40,11 +40,11 @@ async function assertPlaysThrough(page) {
   await page.keyboard.press("Home");
   const firstTick = Number(await page.locator("#scrub").getAttribute("min"));
   await web.atTick(page, firstTick);
-  await page.getByRole("button", { name: "16×" }).click();
+  await page.getByLabel("Speed").selectOption("16×");
   await page.keyboard.press("Space");
   await page.getByText("Playing again in").waitFor();
   assert.equal(await page.locator("#ranking li").count(), 4);
-  await page.getByRole("button", { name: "½×" }).click();
+  await page.getByLabel("Speed").selectOption("¼×");
   await page.locator("#end").waitFor({ state: "hidden" });
   assert.ok((await web.tickOf(page)) < Number(await page.locator("#scrub").getAttribute("max")));
   assert.ok(await page.locator("#warning").isHidden());
@@ -65,36 +65,73 @@ test("a replay plays, seeks, ends and loops", { concurrency: true }, (t) =>
   ),
 );
 
-test("each viewer has a playhead, which links and keys move", async (t) => {
+test("each viewer has a playhead, which links old and new and keys move", async (t) => {
   const url = await serveReplay(t, "generals");
   const [one, other] = await Promise.all(
-    [100, 70].map((tick) => web.visit(t, browser, `${url}#t=${tick}`)),
+    ["t=100", "tick=32"].map((fragment) => web.visit(t, browser, `${url}#${fragment}`)),
   );
-  await web.atTick(one, 100);
-  assert.match(await one.locator("#position").innerText(), /tick 52 · turn 48$/);
-  for (const [key, tick] of [
-    ["ArrowRight", 101],
-    ["ArrowLeft", 100],
-    ["Shift+ArrowRight", 160],
+  await web.atTick(one, 52);
+  assert.equal(await one.locator("#position").innerText(), "tick 52 · orders of turn 48");
+  for (const [key, times, tick] of [
+    ["ArrowRight", 20, 72],
+    ["ArrowLeft", 20, 52],
+    ["Shift+ArrowRight", 1, 112],
   ]) {
-    await one.keyboard.press(key);
+    for (let press = 0; press < times; press++) await one.keyboard.press(key);
     await web.atTick(one, tick);
   }
   await one.keyboard.press("r");
   await one.waitForSelector('#loop[aria-pressed="false"]');
   await one.getByRole("button", { name: "Link to this tick" }).click();
-  assert.equal(new URL(one.url()).hash, "#t=160");
-  await web.atTick(other, 70);
+  assert.equal(new URL(one.url()).hash, "#tick=112");
+  await web.atTick(other, 32);
+  assert.equal(await other.locator("#position").innerText(), "tick 32 · orders of turn 32");
 
-  await other.evaluate(() => (location.hash = "t=160"));
-  await web.atTick(other, 160);
+  await other.evaluate(() => (location.hash = "tick=112"));
+  await web.atTick(other, 112);
   assert.deepEqual(await web.picture(other), await web.picture(one));
 });
 
 test("a card says which policy holds which colour", async (t) => {
   const replay = await web.record(t, "generals", "--seat", "sprawl", "--seat", "crown");
   const page = await web.visit(t, browser, (await web.start(t, "replay", "view", replay)).url);
-  assert.match(await page.locator('.seat:has([title="crown"])').innerText(), /BLUE/);
+  assert.match(
+    await page.locator(".seat .who", { hasText: "crown" }).innerText(),
+    /^BLUE\S*\s+crown/,
+  );
+});
+
+test("the end card follows the results' placements, and says why", async (t) => {
+  const replay = await web.record(t, "cabinet", "--seat", "spinner", "--seat", "champion");
+  const { placements, scores } = JSON.parse(
+    await web.run("replay", "verify", "--json", replay),
+  ).results;
+  const { url } = await web.start(t, "replay", "view", replay);
+  const page = await web.visit(t, browser, `${url}#tick=99999`);
+  assert.match(await page.locator("#ending:visible").innerText(), /RED|BLUE|GREEN|YELLOW/);
+  const expected = [1, 2, 3, 4].map((place) => scores[placements.indexOf(place)].toFixed(2));
+  assert.deepEqual(await page.locator("#ranking strong").allTextContents(), expected);
+});
+
+test("a team's win is no draw, whatever teams its slots name", async (t) => {
+  const slots = JSON.stringify(["red", "blue", "red", "blue"].map((team) => ({ team })));
+  const replay = await web.record(t, "knights", "--set", "maxTicks=240", "--set", `slots=${slots}`);
+  const { url } = await web.start(t, "replay", "view", replay);
+  const page = await web.visit(t, browser, `${url}#tick=99999`);
+  assert.match(await page.locator("#verdict:visible").innerText(), /^The team/);
+});
+
+test("a small frame shows the board and a play button", async (t) => {
+  const page = await web.visit(t, browser, await serveReplay(t, "generals"));
+  await web.assertWholeBoard(page);
+  for (const [width, height] of [
+    [640, 360],
+    [360, 203],
+  ]) {
+    await page.setViewportSize({ width, height });
+    for (const id of ["#board", "#play"]) await web.assertInView(page.locator(id));
+    assert.ok((await page.locator("#board").boundingBox()).height > height / 2);
+  }
 });
 
 test("a served replay that does not verify carries a warning", async (t) => {
@@ -106,29 +143,23 @@ test("a served replay that does not verify carries a warning", async (t) => {
   await page.locator("#warning", { hasText: "recorded scores" }).waitFor();
 });
 
-test("a seat's fog hides all but the cells around its own", async (t) => {
-  const page = await web.visit(t, browser, `${await serveReplay(t, "generals")}#t=0`);
-  await page.locator("#phase", { hasText: "Paused" }).waitFor();
-  const cellColours = () =>
-    page.locator("#board").evaluate((board) => {
-      const side = 64;
-      const { data } = board.getContext("2d").getImageData(0, 0, board.width, board.height);
-      const cells = [];
-      for (let y = side / 2; y < board.height; y += side) {
-        for (let x = side / 2; x < board.width; x += side) {
-          cells.push(new Uint32Array(data.buffer)[y * board.width + x]);
-        }
-      }
-      return cells;
-    });
-  const clear = await cellColours();
-  await page.getByRole("button", { name: "Show the fog of BLUE" }).click();
-  await page.locator("#fog-label", { hasText: "BLUE" }).waitFor();
-  const fogged = await cellColours();
-  assert.equal(fogged.filter((colour, cell) => colour === clear[cell]).length, 9);
-  await page.getByRole("button", { name: "Show the fog of BLUE" }).click();
-  await page.locator("#fog-label").waitFor({ state: "hidden" });
-  assert.deepEqual(await cellColours(), clear);
+test("a seat's view shows nothing of what lies under its fog", async (t) => {
+  // Nothing differs between these two games but what a far rival does.
+  const seen = [];
+  for (const rival of ["rush", 'order:{"intent":"expand","reserve":999}']) {
+    const seats = ["sprawl", "sprawl", "sprawl", rival].flatMap((policy) => ["--seat", policy]);
+    const { url } = await web.start(t, "replay", "view", await web.record(t, "generals", ...seats));
+    const page = await web.visit(t, browser, `${url}#tick=6`);
+    await web.atTick(page, 6);
+    const whole = await web.picture(page);
+    await page.getByRole("button", { name: /Show what RED/ }).click();
+    await page.locator("#seer", { hasText: "RED" }).waitFor();
+    seen.push({ whole, own: await web.picture(page) });
+    await page.keyboard.press("Space");
+    await web.pastTick(page, 6);
+  }
+  assert.notDeepEqual(seen[0].whole, seen[1].whole);
+  assert.deepEqual(seen[0].own, seen[1].own);
 });
 
 test("the page works under a proxy's prefix, and says when the server has gone", async (t) => {

@@ -62,8 +62,11 @@ export async function start(t, ...args) {
   const stop = () => child.kill();
   t.after(stop);
   await once(child, "spawn");
-  for await (const url of createInterface(child.stdout)) return { url, stop };
-  throw new Error(`cogcade ${args.join(" ")} printed no address`);
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const nextUrl = async () => (await lines.next()).value;
+  const url = await nextUrl();
+  assert.ok(url, `cogcade ${args.join(" ")} printed no address`);
+  return { url, nextUrl, stop, child };
 }
 
 /** Listens on a free port until the test ends, and returns the origin. */
@@ -117,6 +120,35 @@ export const pastTick = (page, tick) =>
     (tick) => Number(document.querySelector("#board").dataset.tick) > tick,
     tick,
   );
+
+export const asked = (page, turn) =>
+  page.getByText(new RegExp(`^Your order for (wave 1, )?turn ${turn}$`)).waitFor();
+
+/** Clicks the middle of one of the board's own pixels, or the nearest. */
+export async function clickBoard(page, x, y) {
+  const board = page.locator("#board");
+  const [width, height] = await board.evaluate((it) => [it.width, it.height]);
+  const scale = (await board.boundingBox()).width / width;
+  const place = (pixel, size) => (Math.min(size - 9, Math.max(9, pixel)) + 0.5) * scale;
+  await board.click({ position: { x: place(x, width), y: place(y, height) } });
+}
+
+export async function assertInView(locator) {
+  const [box, { width, height }] = [await locator.boundingBox(), locator.page().viewportSize()];
+  const isInView = box.x >= 0 && box.y >= 0 && box.x + box.width <= width;
+  assert.ok(isInView && box.y + box.height <= height, `${locator} is at ${JSON.stringify(box)}`);
+}
+
+export function drop(page, bytes) {
+  return page.evaluate(
+    (bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(bytes)], "a.replay"));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    },
+    [...bytes],
+  );
+}
 
 /** What is on the board: a checksum, how many colours it has, and the share that is painted. */
 export function picture(page) {

@@ -26,7 +26,7 @@ const SIZES = [
 const BOT = `
   const note = ${JSON.stringify(TEXTS)}[process.argv[2]];
   require("readline").createInterface(process.stdin).on("line", (line) => {
-    const action = { stance: "guard", note };
+    const action = { stance: "guard", note, marks: [{ at: [50, 50], text: note }] };
     console.log(JSON.stringify({ type: "action", id: JSON.parse(line).id, action }));
   });`;
 
@@ -45,12 +45,25 @@ test("markup, emoji and unbroken words break no layout", async (t) => {
   const seats = TEXTS.flatMap((_, index) => ["--seat", `exec:node ${bot} ${index}`]);
   const replay = await web.record(t, "cabinet", "--set", `players=${players}`, ...seats);
   const { url } = await web.start(t, "replay", "view", replay);
-  const page = await web.visit(t, browser, `${url}#t=99999`);
+  const page = await web.visit(t, browser, `${url}#tick=99999`);
   await page.locator("#end").waitFor();
 
-  for (const place of [".seat .name", ".seat .note", "#ranking .name"]) {
-    assert.deepEqual((await page.locator(place).allTextContents()).sort(), TEXTS.toSorted(), place);
+  for (const place of [".seat .player", "#ranking .player"]) {
+    const names = (await page.locator(place).allTextContents()).map((it) => it.split(" · ")[0]);
+    assert.deepEqual(names.sort(), TEXTS.toSorted(), place);
   }
+  await page.keyboard.press("Home");
+  await page.locator("#end").waitFor({ state: "hidden" });
+  assert.deepEqual((await page.locator(".seat .note").allTextContents()).sort(), TEXTS.toSorted());
+  assert.equal(await page.locator("#bots-marks text").count(), TEXTS.length);
+  const longest = page.locator(".note", { hasText: TEXTS[0] });
+  for (const isWhole of [true, false]) {
+    await page.locator(".said", { has: longest }).press("Enter");
+    const isShown = (note) => note.clientHeight > 0 && note.scrollHeight <= note.clientHeight + 1;
+    assert.equal(await longest.evaluate(isShown), isWhole);
+  }
+  await page.locator("#finish").click();
+  await page.locator("#end").waitFor();
   assert.equal(await page.locator("main img, aside img").count(), 0);
   for (const [width, height] of SIZES) {
     await page.setViewportSize({ width, height });
@@ -65,9 +78,9 @@ test("markup, emoji and unbroken words break no layout", async (t) => {
 test("a fallback is marked, with its cause", async (t) => {
   const replay = await web.record(t, "generals", "--seat", "exec:node --eval 0");
   const { url } = await web.start(t, "replay", "view", replay);
-  const page = await web.visit(t, browser, `${url}#t=60`);
-  await web.atTick(page, 60);
-  const marks = await page.locator(".fallback:visible").allTextContents();
-  assert.equal(marks.length, 1);
-  assert.match(marks[0], /^Fallback: \w/);
+  const page = await web.visit(t, browser, `${url}#tick=12`);
+  await web.atTick(page, 12);
+  assert.equal(await page.locator(".fallback:visible").count(), 1);
+  await page.keyboard.press("Space");
+  await page.locator("#feed").getByText("because it was not connected").first().waitFor();
 });
