@@ -130,7 +130,7 @@ export class Desk {
     this.#tellNews();
     if (error) this.#complain(`That order was refused: ${error}`);
     else if (lapsed.length > 0) this.#complain(`No longer possible, so changed: ${lapsed}.`);
-    if (this.#repeat.checked || this.#hand.isSteering) this.#desk.requestSubmit();
+    if (this.#repeat.checked) this.#desk.requestSubmit();
   }
 
   #tellNews() {
@@ -185,8 +185,10 @@ export class Desk {
     }
     if (this.#asked && this.#asked.deadline <= performance.now()) this.#asked = undefined;
     const { isSteering, isPaused, isOffered } = this.#hand;
-    // A seat that has fallen may be asked again, in a game that has rounds.
-    const isPlaying = !chrome.finished && (yours.alive || this.#asked !== undefined);
+    // The turn opened just before control was taken.
+    if (isSteering && this.#asked) return this.#answer();
+    // In a game that has rounds, a seat that has fallen may be waited for again.
+    const isPlaying = !chrome.finished && Boolean(yours.alive || yours.awaited || this.#asked);
     const isYourMove = isPlaying && (isSteering ? isPaused : this.#asked !== undefined);
     this.#show.awaitYou(isYourMove);
     setText(byId("prompt"), this.#prompt(chrome));

@@ -175,7 +175,9 @@ export class OrderForm {
   #order() {
     const entries = [...this.#rows].flatMap(([name, { field, schema }]) => {
       if (this.#isInUse(name)) return [[name, field.read()]];
-      return schema["x-point"] ? [[name, allows(schema, "null") ? null : field.read()]] : [];
+      // A game may read a missing key as "as before", so it is told "none" where that can be said.
+      if (!schema["x-point"]) return [[name, schema.default]];
+      return [[name, allows(schema, "null") ? null : field.read()]];
     });
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   }

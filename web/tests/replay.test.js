@@ -146,7 +146,7 @@ test("a served replay that does not verify carries a warning", async (t) => {
 test("a seat's view shows nothing of what lies under its fog", async (t) => {
   // Nothing differs between these two games but what a far rival does.
   const seen = [];
-  for (const rival of ["rush", 'order:{"intent":"expand","reserve":999}']) {
+  for (const rival of ["sprawl", 'order:{"intent":"expand","reserve":999}']) {
     const seats = ["sprawl", "sprawl", "sprawl", rival].flatMap((policy) => ["--seat", policy]);
     const { url } = await web.start(t, "replay", "view", await web.record(t, "generals", ...seats));
     const page = await web.visit(t, browser, `${url}#tick=6`);

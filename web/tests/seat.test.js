@@ -142,8 +142,8 @@ test("a steered bar moves, and Ctrl-C keeps the game as a replay that verifies",
 
 test("in skirmish an army follows the path that is laid for it", async (t) => {
   const { page } = await playAsHuman(t, "generals", "--variant", "skirmish");
-  const { you } = JSON.parse(await page.locator("#view").textContent());
-  const [x, y] = you.crown;
+  const view = JSON.parse(await page.locator("#view").textContent());
+  const [x, y] = view.your_general.cell;
   await page.getByRole("button", { name: "Steer" }).click();
   await page.getByRole("button", { name: "Pause" }).click();
   await web.pastTick(page, 8);
