@@ -154,34 +154,3 @@ impl Hub {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use cogcade_engine::Object;
-    use tokio::time::sleep;
-
-    use super::*;
-
-    #[tokio::test(start_paused = true)]
-    async fn a_seat_passes_to_a_newcomer_only_if_its_holder_no_longer_answers() {
-        let setup = cogcade_catalog::CATALOG.games[0].configure(&Object::new()).unwrap();
-        let (hub, seat) = (Hub::new(&*setup, BySeat::default(), None), Seat::ALL[0]);
-        let (holder, mut outgoing) = hub.sit(seat).unwrap();
-        sleep(SUSPECT_SILENCE).await;
-        let answer = async {
-            assert_eq!(outgoing.next().await, Some(Packet::Ping));
-            holder.pong();
-        };
-        tokio::join!(hub.free_if_dead(seat), answer);
-        assert_eq!(hub.sit(seat).err(), Some(Refusal::SeatTaken));
-
-        sleep(SUSPECT_SILENCE).await;
-        hub.free_if_dead(seat).await;
-        let _newcomer = hub.sit(seat).unwrap();
-        // The old connection's last words, and its end, are no longer the seat's.
-        holder.text(r#"{"type":"register","scripted":"spinner"}"#);
-        drop(holder);
-        assert!(hub.seats().slots[seat].registration.is_none());
-        assert_eq!(hub.sit(seat).err(), Some(Refusal::SeatTaken));
-    }
-}

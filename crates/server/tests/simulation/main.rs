@@ -3,6 +3,7 @@
 //! One seed picks an episode's config and faults. `SIMULATION_SEED=N` runs that one alone.
 
 mod crowd;
+mod seats;
 mod services;
 mod timing;
 
