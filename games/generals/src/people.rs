@@ -1,13 +1,18 @@
 //! The game in words and controls for a person.
 
 use cogcade_engine::form::{Choice, Form};
-use cogcade_engine::{SEATS, Seat};
+use cogcade_engine::{Controls, Hand, SEATS, Seat};
 
+use crate::art::CELL_PIXELS;
 use crate::board::Holdings;
-use crate::order::{CityPolicy, Intent};
+use crate::order::{CityPolicy, Intent, Step};
+use crate::pilot::Captain;
 use crate::results;
-use crate::rules::{CONQUEST, Fall, Terms, World};
+use crate::rules::{CONQUEST, Fall, Sight, Terms, World};
 use crate::team::alias;
+
+/// The pace of play for a person who moves their own armies.
+const STEERED_TURNS_PER_SECOND: u32 = 2;
 
 pub fn goal(&Terms { max_turns, rules, .. }: &Terms) -> String {
     if rules.land_points {
@@ -73,6 +78,27 @@ pub fn form(terms: &Terms) -> Form {
     });
     let form = Form::default().choices("intent", intents).choices("cities", cities);
     if terms.rules.own_moves { form } else { form.hide("moves") }
+}
+
+pub fn controls(terms: &Terms) -> Option<Controls> {
+    terms.rules.own_moves.then(|| Controls {
+        help:
+            "Click one of your cells, and then its neighbours one after another, or drag, or use \
+               the arrow keys. All but one of the army there moves a cell on each turn."
+                .into(),
+        buttons: Vec::new(),
+        cell_pixels: Some(CELL_PIXELS.into()),
+        ticks_per_second: Some(STEERED_TURNS_PER_SECOND),
+    })
+}
+
+/// The first move of a person's path that can be played now. Those before it are dropped.
+pub fn next_step(world: &World, seat: Seat, hand: &mut Hand) -> Option<Step> {
+    let sight: Sight = world.sight(seat);
+    let captain = Captain::new(sight);
+    std::iter::from_fn(|| hand.path.pop_front())
+        .filter_map(|it| Step::checked(sight.grid(), it.from.map(i64::from), it.to.map(i64::from)))
+        .find(|&step| captain.own_move(step, 0).is_some())
 }
 
 fn intent_in_words(intent: Intent, terms: &Terms) -> &'static str {

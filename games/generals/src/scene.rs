@@ -1,7 +1,9 @@
 //! What each audience is shown.
 
 use cogcade_engine::form::Form;
-use cogcade_engine::{Audience, BySeat, Ledger, Object, Presentation, Seat, Standing, Timeline};
+use cogcade_engine::{
+    Audience, BySeat, Controls, Hand, Ledger, Object, Presentation, Seat, Standing, Timeline,
+};
 use cogcade_sprite::{Scene, SpriteRef};
 
 use crate::art::{self, CELL_PIXELS, Numerals};
@@ -295,6 +297,14 @@ impl Presentation for Generals {
 
     fn form(&self, _: Seat) -> Form {
         people::form(&self.world.terms)
+    }
+
+    fn controls(&self, _: Seat) -> Option<Controls> {
+        people::controls(&self.world.terms)
+    }
+
+    fn hand_action(&self, seat: Seat, hand: &mut Hand) -> Vec<u32> {
+        crate::features::move_action(self, seat, people::next_step(&self.world, seat, hand))
     }
 
     fn describe(order: &Order) -> (String, String) {

@@ -5,6 +5,7 @@
 
 mod actions;
 
+pub use actions::move_action;
 use cogcade_engine::spaces::{Feature, Layout, Spaces, by_seat, flag, put, zeroed};
 use cogcade_engine::{Learning, SEATS, Seat};
 
