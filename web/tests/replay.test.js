@@ -140,7 +140,7 @@ test("a served replay that does not verify carries a warning", async (t) => {
   bytes[bytes.lastIndexOf('"scores":[') + '"scores":['.length] = "7".charCodeAt(0);
   await writeFile(replay, bytes);
   const page = await web.visit(t, browser, (await web.start(t, "replay", "view", replay)).url);
-  await page.locator("#warning", { hasText: "recorded scores" }).waitFor();
+  await page.locator("#warning", { hasText: "value of scores" }).waitFor();
 });
 
 test("a seat's view shows nothing of what lies under its fog", async (t) => {
