@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cogcade_engine::{AnyGame, Object, Setup, Value};
 use cogcade_io::draft::Existing;
 use cogcade_io::file;
-use cogcade_lab::Entry;
+use cogcade_lab::LabelledPolicy;
 use cogcade_seats::{Conditions, Effort, ModelOptions, Policy, Price, parse_dollars};
 
 use crate::exit::{Exit, Outcome};
@@ -83,8 +83,8 @@ impl Chosen {
     }
 
     /// Policies that may have labels.
-    pub fn entries(&self, specs: &[String]) -> Outcome<Vec<Entry>> {
-        let entries = specs.iter().map(|spec| Entry::parse(self.game.info(), spec));
+    pub fn entries(&self, specs: &[String]) -> Outcome<Vec<LabelledPolicy>> {
+        let entries = specs.iter().map(|spec| LabelledPolicy::parse(self.game.info(), spec));
         entries.collect::<Result<_, _>>().map_err(Exit::Unusable)
     }
 

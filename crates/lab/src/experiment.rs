@@ -10,9 +10,9 @@ use cogcade_seats::{
     Runner,
 };
 
-use crate::entry::Entry;
 use crate::error::Error;
 use crate::identity::{Fingerprint, Identity, config_without_seed, draw, hex_digest};
+use crate::labelled::LabelledPolicy;
 use crate::parallel::{available_threads, in_order};
 use crate::row::{EpisodeResult, Replies, Row, SeatRow};
 use crate::schedule::{Lineup, Planned, Schedule};
@@ -29,7 +29,7 @@ const FORECAST_EPISODES: usize = 16;
 #[derive(Clone)]
 pub enum Seating {
     /// Three copies of one policy. Of several, each seat of each episode draws one.
-    Field(Vec<Entry>),
+    Field(Vec<LabelledPolicy>),
     /// The policy itself. Only for a game whose score is shared.
     Team,
     /// The other policies.
@@ -58,7 +58,7 @@ impl Experiment {
     pub fn new(
         setup: Arc<dyn Setup>,
         variant: &str,
-        mut entries: Vec<Entry>,
+        mut entries: Vec<LabelledPolicy>,
         seating: Seating,
         models: &ModelOptions,
     ) -> Result<Experiment, Error> {

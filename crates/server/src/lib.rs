@@ -25,7 +25,7 @@ pub use host::{HostSettings, host};
 pub use hub::Hub;
 pub use local::{PageOptions, browse, view, view_with, watch};
 pub use serve::serve;
-pub use web::{Exhibit, Gallery};
+pub use web::{ReportedEpisode, ServedReport};
 
 /// One thread is fastest here: a hosted tick is a few small messages, each awaited by the next.
 pub fn block_on<T>(work: impl Future<Output = T>) -> T {

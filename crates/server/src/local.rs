@@ -67,10 +67,13 @@ pub async fn view_with(
     Ok(())
 }
 
-/// Serves a gallery until a signal stops it. It may hold prompts, so its address has a token.
-pub async fn browse(gallery: impl web::Gallery, pages: PageOptions<'_>) -> Result<(), ServeError> {
+/// Serves a report until a signal stops it. It may hold prompts, so its address has a token.
+pub async fn browse(
+    report: impl web::ServedReport,
+    pages: PageOptions<'_>,
+) -> Result<(), ServeError> {
     let (stopped, token) = (web::stop_signal(), new_token());
-    let routes = web::gallery(std::sync::Arc::new(gallery));
+    let routes = web::report_routes(std::sync::Arc::new(report));
     let routes = axum::Router::new().nest(&format!("/client/{token}"), routes);
     let address = web::listen(pages.host, pages.port, routes).await.map_err(ServeError::Failed)?;
     pages.page(address, &format!("{token}/report"));

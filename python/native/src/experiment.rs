@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 
 use cogcade_engine::{BySeat, Seat, Setup, to_json};
-use cogcade_lab::{Entry, EpisodeResult, Error, Planned, Seating};
+use cogcade_lab::{EpisodeResult, Error, LabelledPolicy, Planned, Seating};
 use cogcade_learning::{Env, Player, Table, play_out};
 use cogcade_seats::{Conditions, ModelOptions, Policy, RunError, parse_dollars};
 use pyo3::exceptions::PyRuntimeError;
@@ -21,9 +21,13 @@ const SIDE_BY_SIDE: usize = 256;
 const SIDE_BY_SIDE_WITH_PROGRAMS: usize = 8;
 
 /// A policy as the lab knows it, and as it plays beside a batched one.
-fn enter(policy: PolicyArgument, game: &Game, raised: &FirstRaised) -> PyResult<(Entry, Player)> {
+fn enter(
+    policy: PolicyArgument,
+    game: &Game,
+    raised: &FirstRaised,
+) -> PyResult<(LabelledPolicy, Player)> {
     if let PolicyArgument::Named(name) = &policy {
-        let entry = Entry::parse(game.setup.game().info(), name).map_err(invalid)?;
+        let entry = LabelledPolicy::parse(game.setup.game().info(), name).map_err(invalid)?;
         let player = Player::Policy(Arc::new(entry.policy.clone()));
         return Ok((entry, player));
     }
@@ -90,7 +94,7 @@ impl Experiment {
         models: Models,
     ) -> PyResult<Experiment> {
         let (raised, mut players) = (FirstRaised::default(), Vec::new());
-        let mut enter = |policies: Vec<PolicyArgument>| -> PyResult<Vec<Entry>> {
+        let mut enter = |policies: Vec<PolicyArgument>| -> PyResult<Vec<LabelledPolicy>> {
             let entered = policies.into_iter().map(|it| enter(it, game, &raised));
             let (entries, entered): (_, Vec<_>) = entered.collect::<PyResult<_>>()?;
             players.extend(entered);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use cogcade_engine::{Catalog, to_json};
 use cogcade_io::draft;
 use cogcade_lab::{Archive, Opened, Schedule, Summary, TextTable, replay_name};
-use cogcade_server::{Exhibit, Gallery};
+use cogcade_server::{ReportedEpisode, ServedReport};
 
 use crate::args::ForceArgs;
 use crate::browser::BrowserArgs;
@@ -68,15 +68,15 @@ struct Report {
     summary: Summary,
 }
 
-impl Gallery for Report {
+impl ServedReport for Report {
     fn page(&self, part: usize) -> Result<String, String> {
         cogcade_lab::served_page(&self.archive, &self.summary, part).map_err(|it| it.to_string())
     }
 
-    fn open(&self, seed: i64, episode: usize) -> Result<Exhibit, String> {
+    fn open(&self, seed: i64, episode: usize) -> Result<ReportedEpisode, String> {
         let opened = self.archive.episode(seed, episode).map_err(|it| it.to_string())?;
         let (replies, Opened { playback, replay: file, .. }) = (opened.replies(), opened);
-        Ok(Exhibit { playback, file, replies })
+        Ok(ReportedEpisode { playback, file, replies })
     }
 }
 

@@ -1,10 +1,10 @@
 //! HTTP and WebSockets.
 
 mod connections;
-mod gallery;
 mod live;
 mod pages;
 mod replay;
+mod report;
 mod socket;
 
 use std::collections::HashMap;
@@ -18,10 +18,10 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::serve::ListenerExt;
 use bytes::Bytes;
-pub(crate) use gallery::gallery;
-pub use gallery::{Exhibit, Gallery};
 pub(crate) use live::live;
 pub(crate) use replay::{LoadedReplay, replay};
+pub(crate) use report::report_routes;
+pub use report::{ReportedEpisode, ServedReport};
 use tokio::net::TcpListener;
 
 use crate::hub::Refusal;

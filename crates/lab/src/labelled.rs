@@ -8,7 +8,7 @@ use cogcade_seats::Policy;
 const SECRET_WORDS: [&str; 4] = ["key", "token", "secret", "password"];
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct LabelledPolicy {
     pub policy: Policy,
     /// The name that the user gave it, if any.
     pub label: Option<String>,
@@ -16,15 +16,15 @@ pub struct Entry {
     given: Option<String>,
 }
 
-impl From<Policy> for Entry {
-    fn from(policy: Policy) -> Entry {
-        Entry { policy, label: None, given: None }
+impl From<Policy> for LabelledPolicy {
+    fn from(policy: Policy) -> LabelledPolicy {
+        LabelledPolicy { policy, label: None, given: None }
     }
 }
 
-impl Entry {
+impl LabelledPolicy {
     /// `POLICY` or `LABEL=POLICY`. A policy has a `:` or an `@` before any `=` of its own.
-    pub fn parse(info: &Info, text: &str) -> Result<Entry, String> {
+    pub fn parse(info: &Info, text: &str) -> Result<LabelledPolicy, String> {
         let labelled = text.split_once('=').filter(|(label, _)| !label.contains([':', '@']));
         let (label, given) = labelled.map_or((None, text), |(label, it)| (Some(label), it));
         let mut policy = Policy::parse(info, given)?;
@@ -37,7 +37,7 @@ impl Entry {
                 *own = label.into();
             }
         }
-        Ok(Entry { policy, label: label.map(str::to_owned), given: Some(given.into()) })
+        Ok(LabelledPolicy { policy, label: label.map(str::to_owned), given: Some(given.into()) })
     }
 
     /// What it is, as `--policy` takes it. A function cannot be put into words.
