@@ -1,9 +1,9 @@
 //! A review finds one ruinous order in otherwise sound play.
 
-use std::sync::Arc;
-
 use cogcade_catalog::CATALOG;
-use cogcade_engine::{BySeat, Entrant, Object, Options, PolicyKind, Seat, Setup, State, Value};
+use cogcade_engine::{
+    BySeat, Copying, Entrant, Object, Options, PolicyKind, Seat, Setup, State, Value,
+};
 use cogcade_lab::parallel::available_threads;
 use cogcade_lab::review::{Reviewer, USUAL_EFFORT};
 use serde_json::json;
@@ -20,13 +20,16 @@ fn ruinous_order(state: &dyn State, seat: Seat) -> Value {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Plot<'a> {
-    setup: Arc<dyn Setup>,
+    setup: &'a dyn Setup,
     seed: i64,
     /// The baseline that gives the seat's other orders.
     author: &'a str,
-    /// Which of the seat's orders is replaced.
-    planted: Option<usize>,
+    /// Whether one of the seat's orders, which the seed picks, is replaced.
+    is_planted: bool,
+    /// The seed of the chance events from that order on, if they are redrawn.
+    future: Option<i64>,
 }
 
 impl Plot<'_> {
@@ -46,31 +49,39 @@ impl Plot<'_> {
             if episode.state().is_finished() {
                 break;
             }
-            let order = match self.planted {
-                Some(when) if when == turn => {
-                    tick = Some(episode.state().tick());
-                    ruinous_order(episode.state(), seat).to_string()
-                }
-                _ => episode.baseline_order(info.baseline(self.author).unwrap(), seat).to_string(),
+            let is_the_turn = turn == self.seed * 7 % 17 + 1;
+            if let Some(future) = self.future.filter(|_| is_the_turn) {
+                episode = episode.duplicate(Copying::Redrawn(future));
+            }
+            let order = if is_the_turn && self.is_planted {
+                tick = Some(episode.state().tick());
+                ruinous_order(episode.state(), seat)
+            } else {
+                episode.baseline_order(info.baseline(self.author).unwrap(), seat)
             };
-            episode.submit(seat, &order, 0).unwrap();
+            episode.submit(seat, &order.to_string(), 0).unwrap();
         }
-        (episode.replay().unwrap().to_vec(), episode.state().scores()[seat], tick)
+        (episode.replay().unwrap_or_default().to_vec(), episode.state().scores()[seat], tick)
     }
 }
 
 /// In how many cases the planted order is named. It counts as ruinous if it takes a fifth off the
-/// seat's score in the episode as it is played. `author` is the review's expert too.
+/// seat's score in the episode as it is played, and a tenth in other futures, so that it was not just
+/// bad luck. `author` is the review's expert too.
 fn named(game: &str, author: Option<&str>, cases: usize, effort: u64) -> usize {
     let game = CATALOG.by_name(game).unwrap();
     let setup = game.configure(&game.variant_config(None, &Object::new()).unwrap()).unwrap();
     let author = author.unwrap_or(game.info().baselines[0].name);
     let is_named = |seed: i64| {
-        let sound = Plot { setup: setup.clone(), seed, author, planted: None };
+        let sound = Plot { setup: &*setup, seed, author, is_planted: false, future: None };
         let (_, sound_score, _) = sound.play();
-        let plot = Plot { planted: Some(seed as usize * 7 % 17 + 1), ..sound };
+        let plot = Plot { is_planted: true, ..sound };
         let (replay, score, tick) = plot.play();
-        let tick = tick.filter(|_| score < 0.8 * sound_score)?;
+        let total = |plot: Plot| -> f64 {
+            (0..8).map(|future| Plot { future: Some(future), ..plot }.play().1).sum()
+        };
+        let tick =
+            tick.filter(|_| score < 0.8 * sound_score && total(plot) < 0.9 * total(sound))?;
         let (seat, threads) = (plot.seat(), available_threads());
         let reviewer = Reviewer { seat, expert: Some(author), effort, threads };
         let review = reviewer.review(game, &*game.open(&replay).unwrap(), &|_| {}).unwrap();
