@@ -29,7 +29,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--control", choices=["orders", "raw"], default="orders")
     parser.add_argument("--frame-skip", type=int, default=1, help="ticks for each raw action")
     parser.add_argument("--against", help="the policy to beat; by default the default baseline")
-    parser.add_argument("--steps", type=int, default=2_000_000)
+    parser.add_argument("--steps", type=int, default=1_000_000)
     parser.add_argument("--test-seeds", type=int, default=200)
     parser.add_argument("--out", type=Path, default=Path("runs/trained"))
     parser.add_argument("--force", action="store_true", help="replace an earlier policy")
