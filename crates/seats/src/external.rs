@@ -41,6 +41,14 @@ impl<L: Link> Link for &mut L {
     async fn receive(&mut self) -> Result<String, String> {
         (**self).receive().await
     }
+
+    fn episode(&self) -> u64 {
+        (**self).episode()
+    }
+
+    fn needs_rules(&mut self, briefing: &str) -> bool {
+        (**self).needs_rules(briefing)
+    }
 }
 
 /// A seat's message without its evidence, which is large, and may hold whatever a provider sent.

@@ -166,7 +166,16 @@ fn a_deciding_seat_learns_nothing_hidden_from_the_side_doors() {
         assert_eq!(hosted.socket("/global?spectator=guess").err(), Some(403));
         for mut door in [early, hosted.socket("/replay").unwrap()] {
             let chrome = door.chrome(|it| it["t"] == whole["t"]);
-            assert_eq!((&chrome["roster"], &chrome["events"]), (&json!([]), &json!([])));
+            assert_eq!(chrome["roster"], json!([]));
+            // An event keeps only what anyone at the table sees: its caption, and no fields.
+            for event in chrome["events"].as_array().unwrap() {
+                let open = ["t", "k", "text", "flag", "actor", "loser"];
+                assert!(
+                    event.as_object().unwrap().keys().all(|it| open.contains(&&**it)),
+                    "{event}"
+                );
+                assert!(!event.to_string().contains("Real"), "{event}");
+            }
             assert!(
                 ["cells", "gen", "plan", "stances", "cab", "directives"]
                     .iter()

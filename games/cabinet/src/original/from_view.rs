@@ -11,18 +11,24 @@ pub(super) const FROM_VIEW: FromView<Cabinet> = FromView {
     others: |view| {
         entries(&view["rivals"]).filter_map(|it| Some(it["alias"].as_str()?.into())).collect()
     },
-    trim_for_prompt: |view| {
-        let balls = view.get_mut("balls").and_then(Value::as_array_mut).into_iter().flatten();
-        for ball in balls.filter_map(Value::as_object_mut) {
-            ball.shift_remove("arrive_in_ticks_for_you");
-        }
-    },
+    trim_for_prompt,
     // The original sends its own briefing.
     settings: |_, _| Object::new(),
 };
 
 fn entries(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
+}
+
+fn trim_for_prompt(view: &mut Value) {
+    // Only version 2 repeats the note, and it tells a model as much as a program.
+    if view.get("your_last_note").is_some() {
+        return;
+    }
+    let balls = view.get_mut("balls").and_then(Value::as_array_mut).into_iter().flatten();
+    for ball in balls.filter_map(Value::as_object_mut) {
+        ball.shift_remove("arrive_in_ticks_for_you");
+    }
 }
 
 fn read_order(view: &Value, reply: &Object, repairs: &mut Repairs) -> Result<Order, String> {
