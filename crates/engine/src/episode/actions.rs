@@ -1,29 +1,13 @@
 //! A live episode as numbers.
 
-use super::{Episode, Live};
+use super::live::Live;
+use super::{Actions, Episode};
 use crate::compatibility::Game;
 use crate::events::Events;
 use crate::game::{Learning, RawControl};
 use crate::ledger::{Decision, Decisions, Source};
 use crate::seat::Seat;
 use crate::spaces::Layout;
-
-/// The part of an [`Episode`] that is only for a game that has spaces. An action is a choice for
-/// each head, already checked against them. For a raw seat, those are the raw heads.
-pub trait Actions {
-    /// Gives an order, if the seat owes one.
-    fn submit_action(&mut self, seat: Seat, layout: Layout, action: &[u32]);
-
-    /// Sets a raw seat's input until further notice.
-    fn set_control(&mut self, seat: Seat, action: &[u32]);
-
-    /// The action nearest to what a baseline would order now. For a raw seat, it is what the pilot
-    /// would do on this tick if it had just been given that order.
-    fn baseline_action(&self, baseline: usize, seat: Seat, layout: Layout) -> Vec<u32>;
-
-    /// Writes whether the seat can play each choice of each head now.
-    fn action_mask(&self, seat: Seat, layout: Layout, out: &mut [bool]);
-}
 
 fn learning<G: Game>(layout: Layout) -> &'static Learning<G> {
     Learning::of(layout).expect("the game has spaces")

@@ -1,13 +1,11 @@
-//! A live episode: the one state machine behind hosting, local play, evaluation and training.
-
-mod actions;
+//! An episode of one game, from turn to turn and tick to tick.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use arrayvec::ArrayVec;
 use serde_json::Value;
 
-pub use self::actions::Actions;
+use super::{Accepted, Copying, Episode, Options};
 use crate::compatibility::Game;
 use crate::ending::EndRule;
 use crate::events::{Event, Events, events_file};
@@ -25,108 +23,9 @@ use crate::state::{GameState, State};
 use crate::turn::Turn;
 use crate::{reply, text};
 
-/// What an episode makes besides its results. Each costs time, so none is made unasked.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    pub replay: bool,
-    /// The replay goes to rivals too, so it holds no marks.
-    pub published: bool,
-    /// The events file.
-    pub analysis: bool,
-    /// The chrome's events.
-    pub broadcast: bool,
-    /// Seats that give no orders, because [`Actions::set_control`] steers them tick by tick.
-    pub raw: BySeat<bool>,
-}
-
-/// What the copy of an episode keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Copying {
-    /// Everything: the replay and the events so far, and it goes on adding to them.
-    WithRecording,
-    /// Only the state, which is far cheaper.
-    WithoutRecording,
-    /// Only the state, with the chance events that are still to come drawn from this seed. No
-    /// replay could hold such an episode, since its own seed no longer explains it.
-    Redrawn(i64),
-}
-
-/// A reply that was taken as an order.
-#[derive(Clone, Debug)]
-pub struct Accepted {
-    pub order: Value,
-    /// A line for each thing that needed interpreting.
-    pub repairs: Vec<String>,
-    /// Why a league that repairs nothing would refuse the reply, if it would.
-    pub strict_refusal: Option<String>,
-}
-
-/// Drive one by calling [`Episode::advance`], answering for each seat that [`Episode::owes`] an
-/// order, and repeating until it is finished. Baselines and constant orders owe nothing. A panic in
-/// the game's rules finishes the episode as a fault.
-pub trait Episode: Actions + Send + Sync {
-    fn state(&self) -> &dyn State;
-
-    /// An episode that goes on from here by itself, with the orders given so far on an open turn.
-    fn duplicate(&self, copying: Copying) -> Box<dyn Episode>;
-
-    /// What a baseline would order in a seat now.
-    fn baseline_order(&self, baseline: usize, seat: Seat) -> Value;
-
-    /// Gives a seat to another policy, from its next order on. A replay does not tell of it, so it
-    /// is for copies that keep none.
-    fn hand_over(&mut self, seat: Seat, entrant: Entrant);
-
-    /// True if a turn is open and this seat has yet to answer it.
-    fn owes(&self, seat: Seat) -> bool;
-
-    /// Reads raw text as the seat's order. After an error the seat still owes one.
-    fn submit(&mut self, seat: Seat, reply: &str, latency_ms: u32) -> Result<Accepted, String>;
-
-    /// The same by the rules of a league that repairs nothing and carries nothing over.
-    fn submit_strictly(
-        &mut self,
-        seat: Seat,
-        reply: &str,
-        latency_ms: u32,
-    ) -> Result<Accepted, String>;
-
-    /// Records a failed attempt. The seat still owes an order.
-    fn note_failure(&mut self, seat: Seat, attempt: u8, cause: Cause, detail: &str);
-
-    /// Gives the seat the default baseline's order for this turn, for the last cause noted.
-    fn fall_back(&mut self, seat: Seat);
-
-    /// Records that models are switched off from the open turn on.
-    fn note_budget_guard(&mut self, remaining_s: i64);
-
-    /// Makes a seat raw from the next tick on, or hands it back to its pilot.
-    fn set_raw(&mut self, seat: Seat, is_raw: bool);
-
-    /// Plays one tick. A seat that still owes an order falls back.
-    fn step(&mut self);
-
-    /// Steps until a seat owes an order or the episode is finished.
-    fn advance(&mut self);
-
-    /// Finishes the episode because its time has run out. An open turn is dropped.
-    fn stop_for_deadline(&mut self);
-
-    /// Finishes the episode as a fault of the host, from its last sound tick.
-    fn stop_for_fault(&mut self, detail: &str);
-
-    /// The chrome's events since the last call.
-    fn take_events(&mut self) -> Vec<Event>;
-
-    /// The replay so far, if one was asked for.
-    fn replay(&self) -> Option<&[u8]>;
-    fn events_file(&self) -> String;
-    fn metrics(&self) -> Value;
-}
-
 #[derive(Clone)]
 pub(crate) struct Live<G: Game> {
-    state: GameState<G>,
+    pub(super) state: GameState<G>,
     recording: Option<Recording<G>>,
     events: Events,
     open_turn: Option<Turn>,
@@ -135,7 +34,7 @@ pub(crate) struct Live<G: Game> {
     marks: BySeat<Marks>,
     records_marks: bool,
     /// The latest action of each seat that is steered tick by tick; empty before its first.
-    raw_actions: BySeat<Option<ArrayVec<u32, MOST_RAW_HEADS>>>,
+    pub(super) raw_actions: BySeat<Option<ArrayVec<u32, MOST_RAW_HEADS>>>,
     turns_taken: u32,
 }
 
@@ -192,13 +91,13 @@ impl<G: Game> Live<G> {
     }
 
     #[inline]
-    fn baseline(&self, baseline: usize, seat: Seat) -> G::Order {
+    pub(super) fn baseline(&self, baseline: usize, seat: Seat) -> G::Order {
         let game = &self.state.game;
         game.baseline_shortcut(baseline, seat)
             .unwrap_or_else(|| G::baseline(baseline, &game.view(seat)))
     }
 
-    fn decide(&mut self, seat: Seat, order: G::Order, source: Source, latency_ms: u32) {
+    pub(super) fn decide(&mut self, seat: Seat, order: G::Order, source: Source, latency_ms: u32) {
         self.decisions.orders[seat] = Some(Decision { order, source, latency_ms });
     }
 
