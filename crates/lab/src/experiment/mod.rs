@@ -1,29 +1,23 @@
 //! Playing the episodes of a seed. Nothing here depends on any other seed.
 
+mod cost;
+mod results;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cogcade_engine::{BySeat, Options, Seat, Setup, to_json};
-use cogcade_seats::{
-    Conditions, Exchange, Forecast, Match, ModelOptions, Played, Policy, Recording, RunError,
-    Runner,
-};
+use cogcade_engine::{BySeat, Options, Seat, Setup};
+use cogcade_seats::{Conditions, Match, ModelOptions, Played, Policy, Recording, RunError, Runner};
 
 use crate::error::Error;
 use crate::identity::{Fingerprint, Identity, config_without_seed, draw, hex_digest};
 use crate::labelled::LabelledPolicy;
-use crate::parallel::{available_threads, in_order};
-use crate::row::{EpisodeResult, Replies, Row, SeatRow};
+use crate::parallel::in_order;
+use crate::row::EpisodeResult;
 use crate::schedule::{Lineup, Planned, Schedule};
 
 pub const MOST_POLICIES: usize = 64;
-/// Episodes that wait on a model cost no CPU, so more of them run than there are cores.
-const MODEL_THREADS: usize = 16;
-/// A turn takes a call, and perhaps a retry.
-const CALLS_PER_TURN: u64 = 2;
-/// A forecast goes by whole seeds, until it has seen this many episodes.
-const FORECAST_EPISODES: usize = 16;
 
 /// Who holds the seats that a policy does not.
 #[derive(Clone)]
@@ -138,75 +132,6 @@ impl Experiment {
         self.policies.iter().any(|policy| matches!(policy, Policy::Function { .. }))
     }
 
-    /// Every request sent to a model so far.
-    pub fn calls(&self) -> u64 {
-        self.runner.calls()
-    }
-
-    /// What those have cost, if every model has a price.
-    pub fn dollars(&self) -> Option<f64> {
-        self.runner.dollars()
-    }
-
-    /// Where prompts go and what this many whole seeds may cost, to be shown before they are played.
-    pub fn announcement(&self, seeds: usize) -> Option<String> {
-        self.announcement_for(seeds, false)
-    }
-
-    pub(crate) fn announcement_for(&self, seeds: usize, one_seat: bool) -> Option<String> {
-        let provider = self.runner.announcement().filter(|_| seeds > 0)?;
-        let episodes = seeds * self.identity.plan_length(one_seat);
-        let calls = self.most_calls_per_seed(one_seat) * seeds as u64;
-        let limit = match self.limits.most_calls {
-            Some(most) if most < calls => format!("; the run stops after {most}"),
-            _ => String::new(),
-        };
-        let forecast = self.forecast(seeds, one_seat).sentence();
-        Some(format!(
-            "{provider}\n{episodes} episodes may need up to {calls} model calls{limit}.\n{forecast}"
-        ))
-    }
-
-    /// What this many seeds are likely to cost if no reply is cached. It calls nothing.
-    pub fn forecast(&self, seeds: usize, one_seat: bool) -> Forecast {
-        let sampled = FORECAST_EPISODES.div_ceil(self.identity.plan_length(one_seat));
-        let planned = (1..=sampled as i64).flat_map(|seed| self.identity.plan(seed, one_seat));
-        let costs = planned.filter(|it| self.prompts_at(it.seats) > 0).map(|it| {
-            self.runner.forecast(self.game(it.seed, self.identity.lineup(it.seed, it.episode)))
-        });
-        costs.sum::<Forecast>().times(seeds as f64 / sampled as f64)
-    }
-
-    fn prompts_at(&self, seats: BySeat<usize>) -> usize {
-        seats.values().filter(|&&it| matches!(self.policies[it], Policy::Prompt { .. })).count()
-    }
-
-    /// The most replies that a seed can need from models, retries included.
-    fn most_calls_per_seed(&self, one_seat: bool) -> u64 {
-        // Any seat of a mixed field may draw a prompt.
-        let measured = self.identity.measured();
-        let is_prompt = |policy: &Policy| matches!(policy, Policy::Prompt { .. });
-        let dearest = measured + self.policies[measured..].iter().position(is_prompt).unwrap_or(0);
-        let tables = self.identity.plan(0, one_seat).into_iter().map(|planned| {
-            self.prompts_at(planned.seats.map(|&it| if it < measured { it } else { dearest }))
-        });
-        let attempts = if self.identity.strict { 1 } else { CALLS_PER_TURN };
-        tables.sum::<usize>() as u64 * u64::from(self.setup.limits().turns) * attempts
-    }
-
-    /// How many episodes to play at once, unless the user says.
-    pub fn default_threads(&self) -> usize {
-        if !self.runner.uses_models() {
-            return available_threads();
-        }
-        // A small budget spread over many episodes at once would finish no seed.
-        let ModelOptions { most_calls, most_dollars, .. } = self.limits;
-        let by_calls = most_calls.and_then(|it| it.checked_div(self.most_calls_per_seed(false)));
-        let by_cost =
-            most_dollars.and_then(|it| Some((it / self.forecast(1, false).dollars?) as u64));
-        by_calls.into_iter().chain(by_cost).fold(MODEL_THREADS as u64, u64::min).max(1) as usize
-    }
-
     /// Gives up the episodes that are being played, once their calls in flight have been cached.
     pub(crate) fn stop(&self) {
         self.is_stopped.store(true, Ordering::Relaxed);
@@ -265,41 +190,6 @@ impl Experiment {
         Ok(self.result_of(planned, &played))
     }
 
-    /// The result of an episode, wherever it was played. Check first that it was no fault. It can be
-    /// opened from a folder later only if it was recorded.
-    pub fn result_of(&self, planned: &Planned, played: &Played) -> EpisodeResult {
-        let (seed, lineup) = (planned.seed, self.identity.lineup(planned.seed, planned.episode));
-        let row = self.row(planned, lineup, played);
-        let lost = self.identity.measured_seats(lineup).any(|seat| !row.seats[seat].win);
-        let fallback = played.transcript.iter().find_map(|exchange| {
-            let ((cause, detail), seat) = (exchange.failure.as_ref()?, &row.seats[exchange.seat]);
-            let fell_back = seat.fallbacks.contains_key(cause);
-            let (policy, words) = (&seat.policy, exchange.last_words());
-            fell_back
-                .then(|| format!("{policy} fell back on seed {seed}: {cause}: {detail}{words}"))
-        });
-        let repair = played.transcript.iter().find_map(|exchange| {
-            let (repair, policy) = (exchange.repairs.first()?, &row.seats[exchange.seat].policy);
-            Some(format!("an order of {policy} on seed {seed} was repaired: {repair}"))
-        });
-        let is_recorded = played.episode.replay().is_some();
-        let answers = is_recorded.then(|| self.answers(lineup, played)).flatten();
-        let recording = (is_recorded && (lost || answers.is_none())).then(|| played.recording());
-        EpisodeResult { row, recording, answers, fallback, repair }
-    }
-
-    /// `None` if the episode needs its whole recording. A model's is kept whole since it was paid for.
-    fn answers(&self, lineup: Lineup, played: &Played) -> Option<String> {
-        let can_repeat = |(seat, &policy): (Seat, &usize)| match &self.policies[policy] {
-            Policy::Prompt { .. } => false,
-            other => other.is_native() || played.transcript.iter().any(|it| it.seat == seat),
-        };
-        let line = |it: &Exchange| {
-            to_json(&Exchange { messages: Default::default(), ..it.clone() }) + "\n"
-        };
-        lineup.seats.iter().all(can_repeat).then(|| played.transcript.iter().map(line).collect())
-    }
-
     /// The recording of an episode of baselines, which plays the same every time. It can be made
     /// after a stop.
     pub(crate) fn record_again(
@@ -352,49 +242,6 @@ impl Experiment {
 
     fn is_scripted(&self, lineup: Lineup) -> bool {
         lineup.seats.values().all(|&policy| self.policies[policy].is_native())
-    }
-
-    fn row(&self, planned: &Planned, lineup: Lineup, played: &Played) -> Row {
-        let state = played.episode.state();
-        let (scores, wins, usage) = (state.scores(), state.wins(), played.usage());
-        let is_scored = !played.is_unscored();
-        let name = |policy| self.identity.fingerprint(policy).name.clone();
-        let seats = BySeat::from_fn(|seat| {
-            let account = &state.ledger().seats[seat];
-            SeatRow {
-                policy: name(lineup.seats[seat]),
-                role: if state.info().cooperative { state.standing(seat).role } else { "" }.into(),
-                score: scores[seat],
-                win: wins[seat] && is_scored,
-                out: !state.is_active(seat),
-                forfeit: played.transcript.iter().any(|it| it.forfeits && it.seat == seat),
-                asked: account.own_turns + account.fallback_turns,
-                fallbacks: account.fallback_causes.clone(),
-                repairs: account.repairs,
-                replies: Replies::of(&played.transcript, seat),
-                usage: usage[seat],
-            }
-        });
-        let own_scores = || self.identity.measured_seats(lineup).map(|seat| scores[seat]);
-        Row {
-            seed: state.seed(),
-            episode: planned.episode,
-            policy: lineup.subject.map(name),
-            rotation: lineup.rotation,
-            one_seat: planned.one_seat,
-            score: lineup
-                .subject
-                .filter(|_| is_scored)
-                .map(|_| own_scores().sum::<f64>() / own_scores().count() as f64),
-            ticks: state.tick(),
-            ending: state
-                .ending()
-                .filter(|_| is_scored)
-                .map_or("unscored", |rule| rule.name())
-                .into(),
-            hash: format!("{:016x}", state.hash()),
-            seats,
-        }
     }
 }
 
