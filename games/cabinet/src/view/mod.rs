@@ -1,9 +1,12 @@
 //! What a seat is shown on a turn: cabinet units, with y running up.
 
+mod real;
+
 use arrayvec::ArrayVec;
 use cogcade_engine::info::TICKS_PER_SECOND;
 use serde::{Deserialize, Serialize};
 
+pub use self::real::Real;
 use crate::config::Rom;
 use crate::geometry::{
     ARENA, BRICK_COLUMNS, CU, Direction, FAR_DEPTH, NEAR_DEPTH, Point, Side, TRAVEL, in_cu,
@@ -12,48 +15,8 @@ use crate::order::{Mode, Stance};
 use crate::pilot::{Forecasts, bound_for};
 use crate::rules::{
     ALL_LIVES_SCORE, Ball, BallId, BallState, Bar, Board, CHIP_SCORE, CROWN_SCORE, Cabinet,
-    FULL_CHARGE, KNOCKOUT_SCORE, MOST_BALLS, MOST_LIVES, POINT, SAVE_SCORE, in_points,
+    FULL_CHARGE, KNOCKOUT_SCORE, MOST_BALLS, MOST_LIVES, SAVE_SCORE, in_points,
 };
-
-/// A real number rounded to two decimals, held as its hundredths.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "f64", into = "f64")]
-pub struct Real(pub i32);
-
-impl Real {
-    pub const ONE: i32 = 100;
-
-    /// As a length, held to the arena's size, since a view that is read back may hold anything.
-    pub fn to_length(self) -> i32 {
-        self.0.saturating_mul(CU / Real::ONE).clamp(-ARENA, ARENA)
-    }
-
-    fn length(length: i32) -> Real {
-        in_cu(length).into()
-    }
-
-    /// The same, without floats, for a length that is a whole number of hundredths.
-    fn even_length(length: i32) -> Real {
-        Real(length / (CU / Real::ONE))
-    }
-
-    fn score(score: i64) -> Real {
-        const HUNDREDTH: i64 = POINT / Real::ONE as i64;
-        Real(((score + HUNDREDTH / 2) / HUNDREDTH) as i32)
-    }
-}
-
-impl From<f64> for Real {
-    fn from(value: f64) -> Real {
-        Real((f64::from(Real::ONE) * value + 0.5f64.copysign(value)) as i32)
-    }
-}
-
-impl From<Real> for f64 {
-    fn from(Real(hundredths): Real) -> f64 {
-        f64::from(hundredths) / f64::from(Real::ONE)
-    }
-}
 
 /// A place as players and spectators are told it.
 pub fn shown_place(at: Point) -> [f64; 2] {
