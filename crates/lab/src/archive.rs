@@ -160,7 +160,7 @@ impl Archive {
             let game = Match { setup: &*self.setup, seed: row.seed, sample: 0, policies };
             let played = runner.play(game, Options { replay: true, ..Options::default() });
             let played = played.map_err(|error| error.to_string())?;
-            if format!("{:016x}", played.episode.state().hash()) == row.hash {
+            if Row::hash_text(played.episode.state().hash()) == row.hash {
                 let questions: HashMap<_, _> =
                     played.transcript.iter().map(|it| (key(it), &it.messages)).collect();
                 for answer in &mut answers {

@@ -196,7 +196,7 @@ impl<'a> ReplayCheck<'a> {
         let policies = BySeat::from_fn(|it| stand_ins[it].as_ref().unwrap_or(game.policies[it]));
         let played = self.experiment.play_game(Match { policies, ..game }, false)?;
         let (state, is_exact) = (played.episode.state(), stand_ins.values().all(Option::is_none));
-        let hash = is_exact.then(|| format!("{:016x}", state.hash()));
+        let hash = is_exact.then(|| Row::hash_text(state.hash()));
         Ok(Some(End { ticks: state.tick(), scores: state.scores(), hash }))
     }
 

@@ -34,6 +34,11 @@ pub struct Row {
 }
 
 impl Row {
+    /// The form in which a row holds its hash.
+    pub(crate) fn hash_text(hash: u64) -> String {
+        format!("{hash:016x}")
+    }
+
     pub fn is_unscored(&self) -> bool {
         self.seats.values().any(|seat| seat.forfeit)
     }

@@ -72,7 +72,7 @@ pub struct Sample {
     swings: [f64; 2],
 }
 
-fn mean(values: &[f64]) -> f64 {
+pub(crate) fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 

@@ -81,7 +81,7 @@ impl Experiment {
                 .filter(|_| is_scored)
                 .map_or("unscored", |rule| rule.name())
                 .into(),
-            hash: format!("{:016x}", state.hash()),
+            hash: Row::hash_text(state.hash()),
             seats,
         }
     }

@@ -17,6 +17,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::error::Error;
 use crate::shell::shell_word;
+use crate::stats::mean;
 
 /// The expert of a game that has a baseline of this name. In any other it is the default baseline.
 const EXPERT: &str = "champion";
@@ -106,10 +107,6 @@ impl Moment {
 fn is_clear(drops: &[f64]) -> bool {
     let student = StudentsT::new(0.0, 1.0, drops.len() as f64 - 1.0);
     mean(drops) > student.map_or(0.0, |it| it.inverse_cdf(0.975) * standard_error(drops))
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
 }
 
 fn standard_error(values: &[f64]) -> f64 {
