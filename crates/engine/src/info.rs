@@ -185,6 +185,11 @@ impl Info {
         self.baselines.iter().position(|it| is_named(&it.name) || it.aliases.iter().any(is_named))
     }
 
+    /// The baseline that stands for good play: the `champion`, or failing that the default one.
+    pub fn expert(&self) -> usize {
+        self.baseline("champion").unwrap_or(0)
+    }
+
     /// The named variant, or the default one.
     pub fn variant(&self, id: Option<&str>) -> Result<&'static Variant, String> {
         let Some(id) = id else { return Ok(&self.variants[0]) };

@@ -188,6 +188,5 @@ impl Table {
 
 fn stand_in(info: &Info, recorded: &Entrant) -> Entrant {
     let is_baseline = recorded.kind == PolicyKind::Scripted;
-    let baseline = if is_baseline { Some(recorded.baseline) } else { info.baseline("champion") };
-    Entrant::scripted(info, baseline.unwrap_or(0))
+    Entrant::scripted(info, if is_baseline { recorded.baseline } else { info.expert() })
 }

@@ -19,8 +19,6 @@ use crate::error::Error;
 use crate::shell::shell_word;
 use crate::stats::mean;
 
-/// The expert of a game that has a baseline of this name. In any other it is the default baseline.
-const EXPERT: &str = "champion";
 /// A champion may take 2 ms for a decision, so this many take under ten seconds on two cores.
 pub const USUAL_EFFORT: u64 = 9_000;
 const NAMED_TURNS: usize = 3;
@@ -188,7 +186,7 @@ impl Reviewer<'_> {
 
     fn expert(&self, game: AnyGame) -> Result<usize, Error> {
         let info = game.info();
-        let Some(name) = self.expert else { return Ok(info.baseline(EXPERT).unwrap_or(0)) };
+        let Some(name) = self.expert else { return Ok(info.expert()) };
         info.baseline(name).ok_or_else(|| {
             let names = info.baselines.iter().map(|it| it.name);
             Error::BadInput(cogcade_engine::config::unknown_name("baseline", name, names))
