@@ -1,11 +1,11 @@
 // Holding a seat on a server, through reloads and lost connections.
 
 import { routeAddress, socketAddress } from "./address.js";
-import { Desk } from "./desk.js";
 import { byId } from "./dom.js";
 import { overSocket } from "./link.js";
 import { Memory } from "./memory.js";
 import { showNotice } from "./notice.js";
+import { SeatPanel } from "./seat-panel.js";
 import { watch } from "./watch.js";
 
 /** @import { Refusal } from "./link.js" */
@@ -23,25 +23,25 @@ export function offerSeat(show) {
   const address = socketAddress();
   const you = Number(new URL(address).searchParams.get("slot") ?? NaN);
   const memory = new Memory(address);
-  const desk = new Desk(show, memory);
+  const panel = new SeatPanel(show, memory);
 
   function sit() {
     const link = overSocket(address)({
       onOpen() {
         memory.keep("isSeated", true);
         show.tuneIn({ send: link.send, you });
-        desk.attend(link);
+        panel.attend(link);
         link.send(JSON.stringify(REGISTRATION));
       },
       onBytes: (bytes) => show.receive(bytes),
-      onText: (text) => desk.hear(JSON.parse(text)),
+      onText: (text) => panel.hear(JSON.parse(text)),
       onLost: explainLoss,
     });
   }
 
   /** @param {Refusal} [refusal] */
   function explainLoss(refusal) {
-    desk.lose();
+    panel.lose();
     if (show.chrome?.finished) return;
     if (refusal?.status === GONE) return watch(show, { address: routeAddress("global"), you });
     if (refusal?.status === FORBIDDEN) {

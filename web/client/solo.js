@@ -1,10 +1,10 @@
 // A game of one's own against baselines: a new one, or a replay that is taken over.
 
-import { Desk } from "./desk.js";
 import { askForGame, askForSeat } from "./dialogs.js";
 import { byId, make, setShown } from "./dom.js";
 import { Memory } from "./memory.js";
 import { hideNotice, reasonOf, showNotice } from "./notice.js";
+import { SeatPanel } from "./seat-panel.js";
 import { atTable, liveEngine } from "./table.js";
 
 /** @import { Connect } from "./link.js" */
@@ -28,8 +28,8 @@ const explain = (error) =>
  * @param {{you: number, leave: () => void, next: Action}} plan `leave` stops what is on now.
  */
 function play(show, connect, { you, leave, next }) {
-  /** @type {Desk | undefined} */
-  let desk;
+  /** @type {SeatPanel | undefined} */
+  let panel;
   /** @type {string | undefined} The name of the file that the next bytes are. */
   let fileName;
   let isSaved = false;
@@ -38,7 +38,7 @@ function play(show, connect, { you, leave, next }) {
   const askFirst = (event) => !isSaved && !show.chrome?.finished && event.preventDefault();
   const onEnd = () => {
     link.close();
-    desk?.close();
+    panel?.close();
     removeEventListener("beforeunload", askFirst);
     setShown(byId("save"), false);
   };
@@ -46,8 +46,8 @@ function play(show, connect, { you, leave, next }) {
     onOpen() {
       leave();
       show.tuneIn({ send: link.send, you, actions: [["Save the replay", save], next], onEnd });
-      desk = new Desk(show, new Memory());
-      desk.attend(link);
+      panel = new SeatPanel(show, new Memory());
+      panel.attend(link);
       byId("save").onclick = save;
       setShown(byId("save"), true);
       addEventListener("beforeunload", askFirst);
@@ -55,7 +55,7 @@ function play(show, connect, { you, leave, next }) {
     onText(text) {
       const message = JSON.parse(text);
       if (message.type === "replay") fileName = message.name;
-      else desk?.hear(message);
+      else panel?.hear(message);
     },
     onBytes(bytes) {
       isSaved = fileName !== undefined;
@@ -65,8 +65,8 @@ function play(show, connect, { you, leave, next }) {
     },
     onLost(refusal) {
       const text = refusal?.why ?? "The server is not answering.";
-      if (!desk) return explain(text);
-      desk.lose();
+      if (!panel) return explain(text);
+      panel.lose();
       showNotice("The game is cut off", { text, actions: [next], isFailure: true, canClose: true });
     },
   });

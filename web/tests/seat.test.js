@@ -207,7 +207,7 @@ test(
     const fetched = () =>
       page.evaluate(() => String(performance.getEntries().map((it) => it.name)));
     await page.getByText("Drop a replay file here").waitFor();
-    assert.doesNotMatch(await fetched(), /live\.wasm|desk\.js/);
+    assert.doesNotMatch(await fetched(), /live\.wasm|seat-panel\.js/);
     await page.getByRole("button", { name: "Play a game" }).click();
     await page.getByLabel("Game", { exact: true }).selectOption("knights");
     await page.getByLabel("Variant").selectOption("horde-short");

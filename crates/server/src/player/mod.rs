@@ -87,22 +87,22 @@ pub async fn play(
     let ((decisions, asked), (answered, answers)) =
         (watch::channel(String::new()), mpsc::channel(1));
     tokio::select! {
-        played = keep_seat(url, &registration, Desk { decisions, answers }) => played,
-        () = decider.run(asked, answered) => unreachable!("it runs for as long as the desk is there"),
+        played = keep_seat(url, &registration, Channels { decisions, answers }) => played,
+        () = decider.run(asked, answered) => unreachable!("it runs for as long as its channels are open"),
     }
 }
 
 /// Where a socket leaves the latest decision, and picks up what is to be sent.
-struct Desk {
+struct Channels {
     decisions: watch::Sender<String>,
     answers: mpsc::Receiver<String>,
 }
 
-async fn keep_seat(url: &str, registration: &[u8], mut desk: Desk) -> Result<(), String> {
+async fn keep_seat(url: &str, registration: &[u8], mut channels: Channels) -> Result<(), String> {
     let mut socket = dial(url, DIAL_TIME).await?;
     for redials in 0.. {
         let Some(connected) = socket.take() else { break };
-        let Err(why) = converse(connected, registration, &mut desk).await else { break };
+        let Err(why) = converse(connected, registration, &mut channels).await else { break };
         tracing::info!("the socket was lost ({why})");
         if redials == REDIALS {
             break;
@@ -190,7 +190,7 @@ async fn dial(url: &str, patience: Duration) -> Result<Option<Socket>, String> {
 async fn converse<S: AsyncRead + AsyncWrite + Unpin>(
     mut socket: WebSocketStream<S>,
     registration: &[u8],
-    desk: &mut Desk,
+    channels: &mut Channels,
 ) -> Result<(), String> {
     let mut seconds = interval(Duration::from_secs(1));
     let (mut registrations, mut last_heard) = (0, Instant::now());
@@ -204,7 +204,7 @@ async fn converse<S: AsyncRead + AsyncWrite + Unpin>(
                 registrations += 1;
                 (registrations <= REGISTRATIONS).then(|| Message::binary(registration.to_vec()))
             }
-            Some(answer) = desk.answers.recv() => Some(Message::text(answer)),
+            Some(answer) = channels.answers.recv() => Some(Message::text(answer)),
             message = socket.next() => {
                 last_heard = Instant::now();
                 match message.ok_or("it closed")?.map_err(|error| error.to_string())? {
@@ -216,7 +216,7 @@ async fn converse<S: AsyncRead + AsyncWrite + Unpin>(
                     Message::Text(text) => match serde_json::from_str::<Value>(&text).unwrap_or_default() {
                         message if message["done"] == true || message["type"] == "final" => return Ok(()),
                         message if message["type"] == "decision" => {
-                            desk.decisions.send_replace(text.to_string());
+                            channels.decisions.send_replace(text.to_string());
                             None
                         }
                         _ => Some(Message::binary(&[READY][..])),
@@ -248,8 +248,9 @@ mod tests {
     async fn seated() -> (WebSocketStream<DuplexStream>, JoinHandle<Result<(), String>>) {
         let (near, far) = duplex(64);
         let socket = WebSocketStream::from_raw_socket(far, Role::Client, None).await;
-        let mut desk = Desk { decisions: watch::Sender::default(), answers: mpsc::channel(1).1 };
-        let player = async move { converse(socket, REGISTRATION, &mut desk).await };
+        let mut channels =
+            Channels { decisions: watch::Sender::default(), answers: mpsc::channel(1).1 };
+        let player = async move { converse(socket, REGISTRATION, &mut channels).await };
         (WebSocketStream::from_raw_socket(near, Role::Server, None).await, tokio::spawn(player))
     }
 

@@ -39,10 +39,10 @@ function changesBetween(before, after) {
   });
 }
 
-export class Desk {
+export class SeatPanel {
   #show;
   #memory;
-  #desk = typed("desk", HTMLFormElement);
+  #panel = typed("seat-panel", HTMLFormElement);
   #repeat = typed("repeat", HTMLInputElement);
   #ended = new AbortController();
   /** @type {Link | undefined} */
@@ -68,7 +68,7 @@ export class Desk {
     this.#lastOrder = memory.recall("lastOrder");
     this.#repeat.checked = false;
     showText(byId("refusal"), "");
-    this.#desk.onsubmit = (event) => {
+    this.#panel.onsubmit = (event) => {
       event.preventDefault();
       this.#answer();
     };
@@ -94,7 +94,7 @@ export class Desk {
     this.#ended.abort();
     this.#form.close();
     byId("board").onclick = null;
-    setShown(this.#desk, false);
+    setShown(this.#panel, false);
     document.body.classList.remove("seated");
   }
 
@@ -130,7 +130,7 @@ export class Desk {
     this.#tellNews();
     if (error) this.#complain(`That order was refused: ${error}`);
     else if (lapsed.length > 0) this.#complain(`No longer possible, so changed: ${lapsed}.`);
-    if (this.#repeat.checked) this.#desk.requestSubmit();
+    if (this.#repeat.checked) this.#panel.requestSubmit();
   }
 
   #tellNews() {
@@ -159,7 +159,7 @@ export class Desk {
 
   /** The open turn still needs its order, which the pilot follows if control is handed back. */
   #takeControl() {
-    if (this.#asked) this.#desk.requestSubmit();
+    if (this.#asked) this.#panel.requestSubmit();
     if (!this.#asked) this.#send({ type: "steer", on: true });
     byId("steer").blur();
   }
@@ -192,14 +192,14 @@ export class Desk {
     const isYourMove = isPlaying && (isSteering ? isPaused : this.#asked !== undefined);
     this.#show.awaitYou(isYourMove);
     setText(byId("prompt"), this.#prompt(chrome));
-    setShown(this.#desk, isPlaying);
+    setShown(this.#panel, isPlaying);
     setShown(byId("modes"), isOffered);
     setPressed(byId("give-orders"), !isSteering);
     setPressed(byId("steer"), isSteering);
     setShown(byId("ordering"), !isSteering && this.#offer !== undefined);
     this.#form.showOnBoard(isPlaying && !isSteering);
     this.#hand.setEnabled(isPlaying);
-    this.#desk.classList.toggle("asked", isYourMove);
+    this.#panel.classList.toggle("asked", isYourMove);
     // Not `disabled`, which would take the keyboard's focus away at every turn.
     byId("give").ariaDisabled = String(!this.#asked);
   }
