@@ -1,6 +1,6 @@
 //! What a person is offered, and the games that they play by themselves.
 
-use cogcade_engine::table::{Output, Table};
+use cogcade_engine::solo::{Output, SoloGame};
 use cogcade_engine::{BySeat, Copying, Episode, Form, Options, Seat, Value};
 use cogcade_testkit::{EVERYTHING, parse};
 use fastrand::Rng;
@@ -57,17 +57,17 @@ pub fn no_winner_is_placed_behind_a_loser(subject: &Subject) {
 }
 
 /// Acts as a page for some ticks, by orders and by hand in turns, and saves the replay.
-fn play_at(mut table: Table, rng: &mut Rng) -> Vec<u8> {
+fn play_at(mut solo: SoloGame, rng: &mut Rng) -> Vec<u8> {
     let (mut start, mut buttons, mut orders) = (Value::Null, Vec::new(), 0);
     for round in 0..400 {
-        table.play();
-        for output in table.take_output() {
+        solo.play();
+        for output in solo.take_output() {
             let Output::Text(text) = output else { continue };
             let mut message = parse(&text);
             match message["type"].as_str().unwrap() {
                 "form" => start = message["start"].take(),
                 "taken" => orders += 1,
-                "decision" => table.hear(
+                "decision" => solo.hear(
                     &json!({ "type": "action", "id": message["id"], "action": start }).to_string(),
                 ),
                 _ => {
@@ -76,19 +76,19 @@ fn play_at(mut table: Table, rng: &mut Rng) -> Vec<u8> {
             }
         }
         if orders > 0 && round % 50 == 0 {
-            table.hear(&json!({ "type": "steer", "on": round % 100 == 0 }).to_string());
+            solo.hear(&json!({ "type": "steer", "on": round % 100 == 0 }).to_string());
         }
         let held: Vec<_> = buttons.iter().filter(|_| rng.bool()).map(|it| &it["name"]).collect();
         let pointer = rng.bool().then(|| [rng.i16(..), rng.i16(-9..999)]);
-        table.hear(&json!({ "type": "hand", "held": held, "pointer": pointer }).to_string());
+        solo.hear(&json!({ "type": "hand", "held": held, "pointer": pointer }).to_string());
         let [x, y] = [rng.i32(-1..20), [rng.i32(0..12), i32::MIN, i32::MAX][rng.usize(..3)]];
         let add = json!([{ "from": [x, y], "to": [x + 1, y] }]);
-        table.hear(&json!({ "type": "path", "undo": rng.u8(..2), "add": add }).to_string());
+        solo.hear(&json!({ "type": "path", "undo": rng.u8(..2), "add": add }).to_string());
     }
     assert!(orders > 0);
-    table.hear(r#"{"type":"save"}"#);
+    solo.hear(r#"{"type":"save"}"#);
     let is_binary = |output| if let Output::Binary(bytes) = output { Some(bytes) } else { None };
-    table.take_output().into_iter().rev().find_map(is_binary).unwrap()
+    solo.take_output().into_iter().rev().find_map(is_binary).unwrap()
 }
 
 pub fn a_persons_own_game_is_an_ordinary_replay(subject: &Subject) {
@@ -98,12 +98,12 @@ pub fn a_persons_own_game_is_an_ordinary_replay(subject: &Subject) {
         let original = case.play_until(400, EVERYTHING, |_| {}).replay().unwrap().to_vec();
         let original = game.open(&original).unwrap();
         let (second_turn, _) = original.outline().turns[1];
-        let tables = [
-            Table::deal(game, variant.id, case.seed, ME, &baselines),
-            Table::take_over(&*original, second_turn, ME),
+        let solo_games = [
+            SoloGame::deal(game, variant.id, case.seed, ME, &baselines),
+            SoloGame::take_over(&*original, second_turn, ME),
         ];
-        for (table, forked_at) in tables.into_iter().zip([None, Some(second_turn)]) {
-            let replay = game.open(&play_at(table.unwrap(), &mut rng)).unwrap();
+        for (solo, forked_at) in solo_games.into_iter().zip([None, Some(second_turn)]) {
+            let replay = game.open(&play_at(solo.unwrap(), &mut rng)).unwrap();
             let (outline, ledger) = (replay.outline(), replay.state().ledger());
             assert_eq!((&outline.verdict.problem, outline.forked_at), (&None, forked_at), "{case}");
             assert_eq!((&*ledger.seats[ME].entrant.label, &*ledger.stop_detail), ("human", ""));

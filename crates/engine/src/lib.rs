@@ -58,7 +58,7 @@ mod trial;
 #[cfg(feature = "live")]
 pub mod person;
 #[cfg(feature = "live")]
-pub mod table;
+pub mod solo;
 
 pub use any_game::{AnyGame, Setup};
 pub use catalog::Catalog;

@@ -1,9 +1,10 @@
-//! Playing in the browser: a [`Table`] as exports. Only the module that is loaded on demand has them.
+//! Playing in the browser: a [`SoloGame`] as exports. Only the module that is loaded on demand
+//! has them.
 
 use std::cell::RefCell;
 
 use cogcade_catalog::CATALOG;
-use cogcade_engine::table::{Output, Table};
+use cogcade_engine::solo::{Output, SoloGame};
 use cogcade_engine::{BySeat, Seat, Value};
 use serde::Deserialize;
 use serde_json::json;
@@ -11,7 +12,7 @@ use serde_json::json;
 use crate::{VIEWER, exchange};
 
 thread_local! {
-    static TABLE: RefCell<Option<Table>> = const { RefCell::new(None) };
+    static SOLO_GAME: RefCell<Option<SoloGame>> = const { RefCell::new(None) };
 }
 
 #[derive(Deserialize)]
@@ -31,15 +32,15 @@ enum Seating {
     },
 }
 
-/// Answers with the table's output. Each message is a byte that is 1 for text, a little-endian
+/// Answers with the game's output. Each message is a byte that is 1 for text, a little-endian
 /// `u32` length, and its bytes.
-fn with_table(call: impl FnOnce(&mut Table, &str)) -> bool {
+fn with_game(call: impl FnOnce(&mut SoloGame, &str)) -> bool {
     exchange(|argument| {
-        TABLE.with_borrow_mut(|table| {
-            let table = table.as_mut().ok_or("no game is being played")?;
-            call(table, &String::from_utf8_lossy(argument));
+        SOLO_GAME.with_borrow_mut(|solo| {
+            let solo = solo.as_mut().ok_or("no game is being played")?;
+            call(solo, &String::from_utf8_lossy(argument));
             let mut answer = Vec::new();
-            for output in table.take_output() {
+            for output in solo.take_output() {
                 let (is_text, bytes) = match output {
                     Output::Text(text) => (true, text.into_bytes()),
                     Output::Binary(bytes) => (false, bytes),
@@ -76,15 +77,19 @@ pub extern "C" fn catalog() -> bool {
 #[unsafe(no_mangle)]
 pub extern "C" fn sit() -> bool {
     exchange(|request| {
-        let table = match serde_json::from_slice(request).map_err(|error| error.to_string())? {
+        let solo = match serde_json::from_slice(request).map_err(|error| error.to_string())? {
             Seating::Deal { game, variant, seed, seat, baselines } => {
-                Table::deal(CATALOG.by_name(&game)?, &variant, seed, seat, &baselines)
+                SoloGame::deal(CATALOG.by_name(&game)?, &variant, seed, seat, &baselines)
             }
             Seating::TakeOver { seat, tick } => VIEWER.with_borrow(|viewer| {
-                Table::take_over(viewer.as_ref().ok_or("no replay is open")?.playback(), tick, seat)
+                SoloGame::take_over(
+                    viewer.as_ref().ok_or("no replay is open")?.playback(),
+                    tick,
+                    seat,
+                )
             }),
         };
-        TABLE.set(Some(table?));
+        SOLO_GAME.set(Some(solo?));
         Ok(Vec::new())
     })
 }
@@ -92,16 +97,16 @@ pub extern "C" fn sit() -> bool {
 /// Takes a message from the page.
 #[unsafe(no_mangle)]
 pub extern "C" fn tell() -> bool {
-    with_table(Table::hear)
+    with_game(SoloGame::hear)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn play() -> bool {
-    with_table(|table, _| table.play())
+    with_game(|solo, _| solo.play())
 }
 
 /// How long to wait before the next call of [`play`].
 #[unsafe(no_mangle)]
 pub extern "C" fn tick_milliseconds() -> f64 {
-    TABLE.with_borrow(|table| table.as_ref().map_or(0.0, |it| it.tick_time().as_secs_f64() * 1e3))
+    SOLO_GAME.with_borrow(|solo| solo.as_ref().map_or(0.0, |it| it.tick_time().as_secs_f64() * 1e3))
 }

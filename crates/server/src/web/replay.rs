@@ -12,7 +12,7 @@ use axum::routing::get;
 use bytes::Bytes;
 use cogcade_engine::Playback;
 use cogcade_engine::broadcast::Viewer;
-use cogcade_engine::table::{Output, Table};
+use cogcade_engine::solo::{Output, SoloGame};
 use cogcade_sprite::client::{Request, requests};
 use tokio::sync::Semaphore;
 use tokio::sync::mpsc::{self, Receiver};
@@ -26,20 +26,21 @@ use crate::hub::{MAX_VIEWERS, Outbox, Packet, Refusal, channel, packets};
 const QUEUED_MESSAGES: usize = 32;
 const REST_AFTER_COMMANDS: Duration = Duration::from_millis(25);
 /// Each game that a viewer has taken over holds a replay of its own.
-const MAX_TABLES: usize = 16;
+const MAX_SOLO_GAMES: usize = 16;
 
 pub(crate) struct LoadedReplay {
     playback: Box<dyn Playback>,
     file: Bytes,
     places: Arc<Semaphore>,
-    tables: Arc<Semaphore>,
+    solo_games: Arc<Semaphore>,
     documents: Vec<(&'static str, Bytes)>,
 }
 
 impl LoadedReplay {
     pub fn new(playback: Box<dyn Playback>, file: Bytes) -> LoadedReplay {
-        let [places, tables] = [MAX_VIEWERS, MAX_TABLES].map(|most| Arc::new(Semaphore::new(most)));
-        LoadedReplay { playback, file, places, tables, documents: Vec::new() }
+        let [places, solo_games] =
+            [MAX_VIEWERS, MAX_SOLO_GAMES].map(|most| Arc::new(Semaphore::new(most)));
+        LoadedReplay { playback, file, places, solo_games, documents: Vec::new() }
     }
 
     /// Serves JSON for the page to show beside the board: `replies` or `review`.
@@ -85,19 +86,19 @@ async fn take_over(
     query: Parameters,
     upgrade: Upgrade,
 ) -> Response {
-    let Ok(place) = loaded.tables.clone().try_acquire_owned() else {
+    let Ok(place) = loaded.solo_games.clone().try_acquire_owned() else {
         return Refusal::Full.into_response();
     };
     let seat = query.get("seat").and_then(|it| it.parse().ok());
     let tick = query.get("tick").and_then(|it| it.parse().ok());
     let wanted = seat.zip(tick).ok_or_else(|| "give a seat and a tick".to_owned());
-    let table = wanted.and_then(|(seat, tick)| Table::take_over(&*loaded.playback, tick, seat));
-    match (table, upgrade) {
+    let solo = wanted.and_then(|(seat, tick)| SoloGame::take_over(&*loaded.playback, tick, seat));
+    match (solo, upgrade) {
         (Err(why), _) => (StatusCode::UNPROCESSABLE_ENTITY, why + "\n").into_response(),
         (_, Err(not_a_socket)) => not_a_socket.into_response(),
-        (Ok(table), Ok(upgrade)) => {
+        (Ok(solo), Ok(upgrade)) => {
             limited(upgrade, VIEWER_MESSAGE_BYTES).on_upgrade(async |socket| {
-                converse(socket, |said, outbox| play(table, said, outbox)).await;
+                converse(socket, |said, outbox| play(solo, said, outbox)).await;
                 drop(place);
             })
         }
@@ -152,10 +153,10 @@ async fn show(mut viewer: Viewer, mut said: Receiver<String>, outbox: Outbox) {
     }
 }
 
-async fn play(mut table: Table, mut said: Receiver<String>, outbox: Outbox) {
+async fn play(mut solo: SoloGame, mut said: Receiver<String>, outbox: Outbox) {
     let mut next_tick = Instant::now();
     loop {
-        for output in table.take_output() {
+        for output in solo.take_output() {
             outbox.send(match output {
                 Output::Text(text) => Packet::Text(text),
                 Output::Binary(bytes) => Packet::Binary(bytes.into()),
@@ -164,11 +165,11 @@ async fn play(mut table: Table, mut said: Receiver<String>, outbox: Outbox) {
         tokio::select! {
             () = sleep_until(next_tick) => {
                 if outbox.has_room(true) {
-                    table.play();
+                    solo.play();
                 }
-                next_tick = (next_tick + table.tick_time()).max(Instant::now());
+                next_tick = (next_tick + solo.tick_time()).max(Instant::now());
             }
-            Some(message) = said.recv() => table.hear(&message),
+            Some(message) = said.recv() => solo.hear(&message),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! One person's own game against baselines, from its start or from a turn of a replay.
 //!
 //! It speaks to a page as a server's seat does, but has no socket or clock. Pass on what the page
-//! says, call [`Table::play`] once in each [`Table::tick_time`], and deliver the output.
+//! says, call [`SoloGame::play`] once in each [`SoloGame::tick_time`], and deliver the output.
 
 use std::time::Duration;
 
@@ -35,7 +35,7 @@ enum Request {
     Save,
 }
 
-pub struct Table {
+pub struct SoloGame {
     episode: Box<dyn Episode>,
     seat: Seat,
     person: Person,
@@ -54,7 +54,7 @@ fn options() -> Options {
     Options { replay: true, broadcast: true, ..Options::default() }
 }
 
-impl Table {
+impl SoloGame {
     /// A new game. `baselines` names a baseline for each seat, the person's being ignored.
     pub fn deal(
         game: AnyGame,
@@ -62,7 +62,7 @@ impl Table {
         seed: i64,
         seat: Seat,
         baselines: &BySeat<String>,
-    ) -> Result<Table, String> {
+    ) -> Result<SoloGame, String> {
         let setup = game.configure(&game.variant_config(Some(variant), &Object::new())?)?;
         let mut entrants = BySeat::from_fn(|_| human());
         for rival in seat.others() {
@@ -70,12 +70,12 @@ impl Table {
             let baseline = info.baseline(name).ok_or_else(|| format!("no baseline is {name:?}"))?;
             entrants[rival] = Entrant::scripted(info, baseline);
         }
-        Ok(Table::new(setup.start(seed, &entrants, options()), seat, None))
+        Ok(SoloGame::new(setup.start(seed, &entrants, options()), seat, None))
     }
 
     /// Plays a replay on from the turn in which a tick lies. Baselines keep their seats, and the
     /// `champion`, or failing that the default baseline, stands in for any other policy.
-    pub fn take_over(replay: &dyn Playback, tick: u32, seat: Seat) -> Result<Table, String> {
+    pub fn take_over(replay: &dyn Playback, tick: u32, seat: Seat) -> Result<SoloGame, String> {
         let turns = &replay.outline().turns;
         let turn = turns.iter().rfind(|(start, _)| *start <= tick).or(turns.first());
         let mut playhead = replay.duplicate();
@@ -87,11 +87,11 @@ impl Table {
         let mut entrants = state.ledger().seats.map(|it| stand_in(state.info(), &it.entrant));
         entrants[seat] = human();
         let first_tick = Some(replay.outline().first_tick);
-        Ok(Table::new(playhead.fork(&entrants, options())?, seat, first_tick))
+        Ok(SoloGame::new(playhead.fork(&entrants, options())?, seat, first_tick))
     }
 
-    fn new(episode: Box<dyn Episode>, seat: Seat, first_tick: Option<u32>) -> Table {
-        let mut table = Table {
+    fn new(episode: Box<dyn Episode>, seat: Seat, first_tick: Option<u32>) -> SoloGame {
+        let mut solo = SoloGame {
             person: Person::new(episode.state(), seat),
             episode,
             seat,
@@ -100,8 +100,8 @@ impl Table {
             has_asked: false,
             output: Vec::new(),
         };
-        table.show();
-        table
+        solo.show();
+        solo
     }
 
     pub fn tick_time(&self) -> Duration {
