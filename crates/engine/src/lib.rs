@@ -9,7 +9,7 @@
 
 #![cfg_attr(not(feature = "live"), allow(dead_code, unused_imports))]
 
-// Each group uses only those above it.
+// No module uses one in a later group, and there are no circles within a group.
 pub mod hash;
 mod json;
 pub mod seat;
