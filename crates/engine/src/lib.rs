@@ -9,7 +9,7 @@
 
 #![cfg_attr(not(feature = "live"), allow(dead_code, unused_imports))]
 
-// Each group uses only those above it.
+// No module uses one in a later group, and there are no circles within a group.
 pub mod hash;
 mod json;
 pub mod seat;
@@ -58,7 +58,7 @@ mod trial;
 #[cfg(feature = "live")]
 pub mod person;
 #[cfg(feature = "live")]
-pub mod table;
+pub mod solo;
 
 pub use any_game::{AnyGame, Setup};
 pub use catalog::Catalog;
