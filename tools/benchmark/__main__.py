@@ -11,6 +11,7 @@ from pathlib import Path
 import browser
 import commands
 import hosting
+import policies
 import training
 from harness import ROOT, Bench
 
@@ -19,7 +20,10 @@ PARTS = {
     "replays": commands.replays,
     "watching": commands.watching,
     "eval": commands.evaluate,
-    "programs": commands.programs,
+    "programs": policies.programs,
+    "champions": policies.champions,
+    "reviews": policies.reviews,
+    "sweeps": policies.sweeps,
     "hosted": hosting.episodes,
     "viewers": hosting.viewers,
     "wasm": browser.wasm,

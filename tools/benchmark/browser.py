@@ -13,8 +13,10 @@ def wasm(bench: Bench) -> None:
     if bench.viewer is None:
         print("The static viewer is skipped: give --viewer.", file=sys.stderr)
         return
-    size = sum(len(gzip.compress(file.read_bytes())) for file in bench.viewer.iterdir())
-    row("Static viewer, gzipped", "all games", f"{size / 1000:.0f} KB", "700 KB")
+    sizes = {it.name: len(gzip.compress(it.read_bytes())) for it in bench.viewer.iterdir()}
+    live = sizes.pop("live.wasm")
+    row("Static viewer, gzipped", "all games", f"{sum(sizes.values()) / 1000:.0f} KB", "700 KB")
+    row("Its module for playing, loaded on demand", "all games", f"{live / 1000:.0f} KB")
     inputs = list(bench.inputs())
     command = ["node", ROOT / "web/tests/timings.js", *map(bench.replay, inputs)]
     variables = os.environ | {"COGCADE_VIEWER": str(bench.viewer.resolve())}

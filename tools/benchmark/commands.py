@@ -1,14 +1,12 @@
 """The local commands, each as a whole process."""
 
-import shlex
 import shutil
-import sys
 from collections import defaultdict
 
-from harness import ROOT, Bench, Input, Timed, rate, row
+from harness import Bench, Input, Timed, rate, row
 
-PLAY_TARGETS = {"cabinet": 14e6, "generals": 2.2e6, "knights": 2.1e6}
-VERIFY_TARGETS = {"cabinet": 9e6, "generals": 0.6e6, "knights": 2.4e6}
+PLAY_TARGETS = {"cabinet": 22e6, "generals": 3e6, "knights": 2.6e6}
+VERIFY_TARGETS = {"cabinet": 14e6, "generals": 1e6, "knights": 3.2e6}
 EPISODES = defaultdict(lambda: 1000, cabinet=3000, generals=6000)
 REPLAYS, MANY_REPLAYS = 1000, 10_000
 
@@ -31,7 +29,7 @@ def play(bench: Bench) -> None:
             paired = bench.time(*bench.play(on, episodes, "--jobs", 2))
             outcome = "same" if paired.output == alone.output else "DIFFERENT"
             gain = f"{alone.wall_seconds / paired.wall_seconds:.2f} times, {outcome} output"
-            row("`play --jobs 2`", on, gain, "1.8 times", paired.peak_mb)
+            row("`play --jobs 2`", on, gain, "1.9 times", paired.peak_mb)
             single = bench.time(*bench.play(on, 1))
             row(
                 "`play`, one episode", on, f"{single.wall_seconds * 1e3:.0f} ms", "", single.peak_mb
@@ -43,6 +41,10 @@ def replays(bench: Bench) -> None:
         folder = bench.scratch / "replays"
         written = bench.once(*bench.play(on, count(on, REPLAYS), "--jobs", 1, "--out", folder))
         tick_row("`play --out`", on, written, {})
+        if on.is_default:
+            bare = bench.time(*bench.play(on, REPLAYS, "--jobs", 1))
+            share = f"{bare.cpu_seconds / written.cpu_seconds:.0%} of `play`"
+            row("`play --out`", on, share, "50%")
         verified = bench.time("replay", "verify", folder, "--jobs", 1, "--json")
         tick_row("`replay verify`", on, verified, VERIFY_TARGETS)
         shutil.rmtree(folder)
@@ -67,18 +69,8 @@ def evaluate(bench: Bench) -> None:
     for on in bench.inputs():
         seeds = count(on, EPISODES[on.game])
         played = bench.time(*bench.play(on, seeds, "--jobs", 1))
-        span = f"{bench.seed}..{bench.seed + seeds - 1}"
-        asked = ["--policy", baselines[on.game], "--seeds", span, "--jobs", 1, "--json"]
+        asked = ["--policy", baselines[on.game], *bench.seeds(seeds), "--jobs", 1, "--json"]
         run = bench.time("eval", *on.arguments(), *asked)
         episodes = run.documents()[0]["policies"][0]["episodes"]
         share = episodes / run.cpu_seconds / (seeds / played.cpu_seconds)
         row("`eval`", on, f"{share:.0%} of `play`", "80%", run.peak_mb)
-
-
-def programs(bench: Bench) -> None:
-    bot = "exec:" + shlex.join([sys.executable, str(ROOT / "examples/bots/bot.py")])
-    for on in bench.inputs():
-        run = bench.once(*bench.play(on, count(on, 60), "--jobs", 1, "--seat", bot))
-        turns = sum(results["llmTurns"][0] for results in run.documents())
-        measured = rate(turns / run.wall_seconds, "decisions") + " by the clock"
-        row("`exec:` seat in Python", on, measured, "", run.peak_mb)

@@ -95,6 +95,9 @@ class Bench:
         common = ["--seed", self.seed, "--episodes", episodes, "--json"]
         return ["play", *on.arguments(), *common, *more]
 
+    def seeds(self, count: int) -> list[str]:
+        return ["--seeds", f"{self.seed}..{self.seed + count - 1}"]
+
     def replay(self, on: Input) -> Path:
         folder = self.scratch / f"one {on}"
         self.once(*self.play(on, 1, "--out", folder))

@@ -14,7 +14,7 @@ from statistics import median
 
 from harness import Bench, Input, row
 
-VIEWERS = 200
+VIEWERS = 500
 WATCHING_SECONDS = 6
 UPGRADE = (
     b"GET /global HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
@@ -87,8 +87,8 @@ def episodes(bench: Bench) -> None:
                 runs.append((server.start_seconds, time.perf_counter() - started, server.peak_mb()))
         start, episode, peak_mb = map(median, zip(*runs, strict=True))
         if on.is_default:
-            row("`serve`, to `/healthz`", on, f"{start * 1e3:.0f} ms", "50 ms")
-        target = "" if on.is_large else "1 s; 30 MB"
+            row("`serve`, to `/healthz`", on, f"{start * 1e3:.0f} ms", "10 ms")
+        target = "" if on.is_large else "0.5 s; 20 MB"
         row("Hosted, four players and a viewer", on, f"{episode:.2f} s", target, peak_mb)
 
 
@@ -108,7 +108,7 @@ def viewers(bench: Bench) -> None:
             gap = max(later - earlier for earlier, later in itertools.pairwise(frames))
             pace = (len(frames) - 1) / (frames[-1] - frames[0])
             measured = f"{share:.2f} core; {pace:.1f} frames/s, {gap * 1e3:.0f} ms apart at most"
-            row(f"{VIEWERS} live viewers", on, measured, "0.5 core; 24 frames/s", server.peak_mb())
+            row(f"{VIEWERS} live viewers", on, measured, "0.25 core; 24 frames/s", server.peak_mb())
 
 
 def watch(crowd: selectors.BaseSelector, timed: socket.socket, seconds: float) -> list[float]:

@@ -26,6 +26,9 @@ ENVS, THREADED_ENVS = 64, 1024
 PREPARED_STEPS = 101
 PEER_STEPS = 20
 GENERALS_TURNS, GENERALS_SIDES, GENERALS_CADENCE = 240, (16, 16), 8
+# The peer's board, for a like comparison.
+LIKE_BOARD = {"boardW": GENERALS_SIDES[0], "boardH": GENERALS_SIDES[1]}
+EVALUATED_SEEDS = 20
 
 
 class Way(NamedTuple):
@@ -40,11 +43,11 @@ class Way(NamedTuple):
 
 
 WAYS = {
-    "cabinet": [Way("raw", "ticks", 1, 2e6, {"control": "raw"}, {})],
-    "knights": [Way("raw", "ticks", 1, 0.4e6, {"control": "raw"}, {})],
+    "cabinet": [Way("raw", "ticks", 1, 4e6, {"control": "raw"}, {})],
+    "knights": [Way("raw", "ticks", 1, 1.5e6, {"control": "raw"}, {})],
     "generals": [
-        Way("a plan every turn", "seat views", 4, 1e6, {}, {"directiveEvery": 1}),
-        Way("orders", "turns", GENERALS_CADENCE, 1.2e6, {}, {"directiveEvery": GENERALS_CADENCE}),
+        Way("a plan every turn", "seat views", 4, 2e6, {}, {"directiveEvery": 1} | LIKE_BOARD),
+        Way("orders", "turns", GENERALS_CADENCE, 0, {}, {"directiveEvery": GENERALS_CADENCE}),
     ],
 }
 
@@ -64,10 +67,10 @@ def random_actions(choices: Any, shape: tuple[int, ...]) -> Any:
     return np.random.default_rng(0).integers(choices, size=(PREPARED_STEPS, *shape))
 
 
-def batched(on: Input, way: Way, seed: int, threads: int) -> Work:
+def batched(on: Input, way: Way, seed: int, envs: int, threads: int) -> Work:
     import cogcade
 
-    envs, config = ENVS if threads == 1 else THREADED_ENVS, on.changes() | way.changes
+    config = way.changes | on.changes()
     env = cogcade.VectorEnv(
         on.game, envs, on.variant, config=config, threads=threads, **way.options
     )
@@ -79,6 +82,29 @@ def batched(on: Input, way: Way, seed: int, threads: int) -> Work:
         # A step that ends a game early may be short, so it counts as a single unit.
         cut_short = int(terminated.all(axis=1).sum()) if way.units_per_step > 1 else 0
         return envs * way.units_per_step - cut_short * (way.units_per_step - 1)
+
+    return work
+
+
+def evaluated(on: Input, seed: int) -> Work:
+    """The function does no work of its own, so all of the time is cogcade's."""
+    import cogcade
+
+    env = cogcade.parallel_env(on.game, on.variant)
+    env.reset(seed)
+    order = cogcade.order(on.game, [0] * len(env.action_space("seat_0").nvec), env.view("seat_0"))
+    firsts = itertools.count(seed, EVALUATED_SEEDS)
+
+    def work() -> int:
+        first, views = next(firsts), itertools.count()
+
+        def policy(view: dict[str, Any]) -> dict[str, Any]:
+            next(views)
+            return order
+
+        seeds = range(first, first + (1 if on.is_large else EVALUATED_SEEDS))
+        cogcade.evaluate(on.game, [policy], variant=on.variant, config=on.changes(), seeds=seeds)
+        return next(views)
 
     return work
 
@@ -134,15 +160,22 @@ def generals_bots() -> Work:
 def jobs(bench: Bench) -> Iterator[Job]:
     cores = os.cpu_count() or 1
     for on in bench.inputs():
+        if on.is_default or on.is_large:
+            prepare = partial(evaluated, on, bench.seed)
+            yield Job(
+                "A function under `evaluate`", on, "decisions", prepare, 60_000 * on.is_default
+            )
         for way in WAYS.get(on.game, []):
-            name, prepare = f"`VectorEnv`, {way.name}", partial(batched, on, way, bench.seed)
-            yield Job(name, on, way.unit, partial(prepare, 1), way.target * on.is_default)
+            name, batch = f"`VectorEnv`, {way.name}", partial(batched, on, way, bench.seed)
+            yield Job(name, on, way.unit, partial(batch, ENVS, 1), way.target * on.is_default)
             if on.is_default and cores > 1:
-                name += f", {cores} threads"
-                yield Job(name, on, way.unit, partial(prepare, cores), by_the_clock=True)
+                for threads in (1, cores):
+                    wide = f"{name}, {THREADED_ENVS:,} environments, threads={threads}"
+                    prepare = partial(batch, THREADED_ENVS, threads)
+                    yield Job(wide, on, way.unit, prepare, by_the_clock=True)
     yield Job("PettingZoo", "warlords", "ticks", warlords)
     yield Job("PettingZoo", "knights_archers_zombies", "ticks", zombies)
-    yield Job("generals-bots", "16 x 16", "turns", generals_bots)
+    yield Job("generals-bots 2.5 (NumPy)", "16 x 16", "turns", generals_bots)
 
 
 def trial(work: Work, seconds: float, clock: Callable[[], float]) -> float:
