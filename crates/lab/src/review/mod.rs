@@ -17,9 +17,8 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::error::Error;
 use crate::shell::shell_word;
+use crate::stats::mean;
 
-/// The expert of a game that has a baseline of this name. In any other it is the default baseline.
-const EXPERT: &str = "champion";
 /// A champion may take 2 ms for a decision, so this many take under ten seconds on two cores.
 pub const USUAL_EFFORT: u64 = 9_000;
 const NAMED_TURNS: usize = 3;
@@ -108,10 +107,6 @@ fn is_clear(drops: &[f64]) -> bool {
     mean(drops) > student.map_or(0.0, |it| it.inverse_cdf(0.975) * standard_error(drops))
 }
 
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
 fn standard_error(values: &[f64]) -> f64 {
     let (mean, count) = (mean(values), values.len() as f64);
     let squares: f64 = values.iter().map(|it| (it - mean).powi(2)).sum();
@@ -191,7 +186,7 @@ impl Reviewer<'_> {
 
     fn expert(&self, game: AnyGame) -> Result<usize, Error> {
         let info = game.info();
-        let Some(name) = self.expert else { return Ok(info.baseline(EXPERT).unwrap_or(0)) };
+        let Some(name) = self.expert else { return Ok(info.expert()) };
         info.baseline(name).ok_or_else(|| {
             let names = info.baselines.iter().map(|it| it.name);
             Error::BadInput(cogcade_engine::config::unknown_name("baseline", name, names))
