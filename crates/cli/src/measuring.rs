@@ -122,14 +122,12 @@ impl EvaluationArgs {
             out: self.out.as_deref(),
             threads: playing.threads(&experiment),
         };
-        let mut evaluation = Evaluation::open(experiment.clone(), settings)?;
-        let (announcement, episodes) = (evaluation.announcement(), evaluation.pending_episodes());
         if self.dry_run {
-            return print(
-                &announcement.unwrap_or(format!("{episodes} episodes, and no model call.")),
-            );
+            return print(&Evaluation::foretell(experiment, settings)?);
         }
-        tell(announcement);
+        let mut evaluation = Evaluation::open(experiment.clone(), settings)?;
+        tell(evaluation.announcement());
+        let episodes = evaluation.pending_episodes();
         let (bar, mut warned) = (progress(episodes as u64, "episodes"), [false; 2]);
         let played = evaluation.run(|result| {
             for (trouble, warned) in [&result.fallback, &result.repair].iter().zip(&mut warned) {

@@ -6,9 +6,9 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::TempPath;
+use tempfile::{TempDir, TempPath};
 
-/// The temporary files that exist now.
+/// The temporary files and folders that exist now.
 static PARTIAL_FILES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 fn partial_files() -> MutexGuard<'static, BTreeSet<PathBuf>> {
@@ -20,7 +20,7 @@ fn partial_files() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 #[must_use]
 pub fn discard_drafts() -> impl Sized {
     let files = partial_files();
-    files.iter().for_each(|path| drop(fs::remove_file(path)));
+    files.iter().for_each(|it| drop(fs::remove_file(it).or_else(|_| fs::remove_dir_all(it))));
     files
 }
 
@@ -89,6 +89,25 @@ struct Listed(PathBuf);
 impl Drop for Listed {
     fn drop(&mut self) {
         partial_files().remove(&self.0);
+    }
+}
+
+/// A temporary folder that [`discard_drafts`] deletes too.
+pub struct ScratchFolder {
+    folder: TempDir,
+    _listed: Listed,
+}
+
+impl ScratchFolder {
+    pub fn create() -> io::Result<ScratchFolder> {
+        let mut listed = partial_files();
+        let folder = TempDir::new()?;
+        listed.insert(folder.path().to_owned());
+        Ok(ScratchFolder { _listed: Listed(folder.path().to_owned()), folder })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
     }
 }
 

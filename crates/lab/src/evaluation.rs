@@ -69,6 +69,25 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub fn open(experiment: Arc<Experiment>, settings: Settings) -> Result<Evaluation, Error> {
+        let (evaluation, whole_bytes) = Evaluation::read(experiment, settings)?;
+        if let Some(folder) = &evaluation.folder {
+            folder.cut_rows(whole_bytes)?;
+            folder.describe(&evaluation.manifest())?;
+            evaluation.experiment.texts().try_for_each(|text| folder.keep_text(text))?;
+        }
+        Ok(evaluation)
+    }
+
+    /// What a run would announce. It writes nothing.
+    pub fn foretell(experiment: Arc<Experiment>, settings: Settings) -> Result<String, Error> {
+        let out = settings.out.filter(|out| Folder::has_rows(out));
+        let (evaluation, _) = Evaluation::read(experiment, Settings { out, ..settings })?;
+        let plain = || format!("{} episodes, and no model call.", evaluation.pending_episodes());
+        Ok(evaluation.announcement().unwrap_or_else(plain))
+    }
+
+    /// With the length in bytes of the folder's whole seeds.
+    fn read(experiment: Arc<Experiment>, settings: Settings) -> Result<(Evaluation, u64), Error> {
         let Settings { seeds, until_decided, one_seat, equal_within, out, threads } = settings;
         equal_within.map(check_tolerance).transpose().map_err(Error::BadInput)?;
         if until_decided && experiment.identity().measured() < 2 {
@@ -91,21 +110,20 @@ impl Evaluation {
             accepted: 0,
             open_seed: Vec::new(),
         };
+        let mut whole_bytes = 0;
         if let Some(out) = out {
             let (folder, stored) = Folder::lock(out)?;
             if let Some(stored) = stored {
-                evaluation.pool(&folder, stored)?;
+                whole_bytes = evaluation.pool(&folder, stored)?;
             }
-            folder.describe(&evaluation.manifest())?;
-            evaluation.experiment.texts().try_for_each(|text| folder.keep_text(text))?;
             evaluation.folder = Some(folder);
         }
         evaluation.stop_if_decided();
-        Ok(evaluation)
+        Ok((evaluation, whole_bytes))
     }
 
-    /// Counts the folder's seeds, if they are of this evaluation. If not, it is left as it was.
-    fn pool(&mut self, folder: &Folder, stored: Manifest) -> Result<(), Error> {
+    /// Counts the folder's seeds, if they are of this evaluation, and returns their length in bytes.
+    fn pool(&mut self, folder: &Folder, stored: Manifest) -> Result<u64, Error> {
         let (identity, path) = (self.experiment.identity(), &folder.path);
         if let Some(conflict) = identity.conflict_with(&stored.identity) {
             return Err(refusal(path, &conflict));
@@ -117,7 +135,7 @@ impl Evaluation {
         let unplayed = if folder.has_summary() { 0 } else { self.pending.len() };
         self.design = stored.design(self.counted() + unplayed);
         self.repeats = stored.repeats;
-        Ok(folder.cut_rows(bytes)?)
+        Ok(bytes)
     }
 
     fn manifest(&self) -> Manifest {

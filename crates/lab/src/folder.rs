@@ -202,6 +202,10 @@ impl Folder {
         Ok((Folder { path: path.to_owned(), rows }, manifest.filter(|_| has_results)))
     }
 
+    pub fn has_rows(path: &Path) -> bool {
+        path.join(ROWS).exists()
+    }
+
     /// True if a run has ended here, and so shown its verdict.
     pub fn has_summary(&self) -> bool {
         self.path.join(SUMMARY).exists()

@@ -59,7 +59,7 @@ pub struct Fingerprint {
     pub spec: Option<String>,
     /// The SHA-256 of what the policy is made of.
     pub digest: String,
-    /// For a script, that of the modules that it may import. Version 0.1 did not store it.
+    /// For a program, that of the modules and data that it may read. Version 0.1 did not store it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sources: Option<String>,
     pub model: Option<String>,

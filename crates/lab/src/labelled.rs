@@ -2,10 +2,9 @@
 
 use cogcade_engine::Info;
 use cogcade_engine::ledger::LABEL_RUNES;
-use cogcade_seats::Policy;
+use cogcade_seats::{Policy, without_secrets};
 
-/// An argument's value is never recorded if a word of its name ends in one of these.
-const SECRET_WORDS: [&str; 4] = ["key", "token", "secret", "password"];
+use crate::shell::shell_word;
 
 #[derive(Clone)]
 pub struct LabelledPolicy {
@@ -45,7 +44,12 @@ impl LabelledPolicy {
         match &self.policy {
             Policy::Baseline(baseline) => Some(info.baselines[*baseline].name.into()),
             Policy::Order { order, .. } => Some(order.to_string()),
-            Policy::Program { command, .. } => Some(format!("exec:{}", without_secrets(command))),
+            Policy::Program { command, .. } => {
+                let words = without_secrets(command).into_iter().map(|word| {
+                    if word.contains([' ', '\'', '"']) { shell_word(&word) } else { word }
+                });
+                Some(format!("exec:{}", words.collect::<Vec<_>>().join(" ")))
+            }
             _ => self.given.clone(),
         }
     }
@@ -58,23 +62,4 @@ fn check_label(label: &str) -> Result<(), String> {
     }
     let label = cogcade_engine::text::cut(label, 64);
     Err(format!("a label is 1 to {LABEL_RUNES} letters, digits or any of _-.+, not {label:?}"))
-}
-
-fn without_secrets(command: &[String]) -> String {
-    let is_secret = |name: &str| {
-        let name = name.to_lowercase();
-        name.split(['-', '_']).any(|word| SECRET_WORDS.iter().any(|it| word.ends_with(it)))
-    };
-    let words = command.iter().enumerate().map(|(index, word)| {
-        let flag = command[..index].last().filter(|it| it.starts_with('-') && !it.contains('='));
-        match word.split_once('=') {
-            _ if flag.is_some_and(|flag| is_secret(flag)) => "...".into(),
-            Some((name, _)) if is_secret(name) => format!("{name}=..."),
-            _ if word.contains([' ', '\'', '"']) => {
-                shlex::try_quote(word).unwrap_or_default().into()
-            }
-            _ => word.clone(),
-        }
-    });
-    words.collect::<Vec<_>>().join(" ")
 }

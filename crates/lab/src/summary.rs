@@ -108,6 +108,7 @@ pub struct Refusals {
     pub reply_rate: f64,
     /// Those in which it gave any reply.
     pub episodes: u64,
+    /// Those with a refused reply, or with a turn that had none.
     pub refused_episodes: u64,
     pub episode_rate: f64,
     pub first: Option<Refusal>,
@@ -136,7 +137,10 @@ impl Refusals {
         }
         if self.replies > given_before {
             self.episodes += 1;
-            self.refused_episodes += u64::from(self.refused_replies > refused_before);
+            let missed_turn =
+                |&it: &Seat| row.seats[it].forfeit || !row.seats[it].fallbacks.is_empty();
+            self.refused_episodes +=
+                u64::from(self.refused_replies > refused_before || seats.iter().any(missed_turn));
             self.reply_rate = self.refused_replies as f64 / self.replies as f64;
             self.episode_rate = self.refused_episodes as f64 / self.episodes as f64;
         }

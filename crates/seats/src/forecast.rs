@@ -20,6 +20,9 @@ pub struct Forecast {
 }
 
 impl Forecast {
+    /// Episodes differ in length, so a forecast for many goes by this many.
+    pub const SAMPLED_EPISODES: usize = 16;
+
     /// Plays the episode with the default baseline standing in for each seat that would be asked,
     /// and measures what the prompts would have been sent. A reply is taken to be one bare order.
     pub(crate) fn of(

@@ -1,5 +1,6 @@
 //! A child process that speaks JSON lines.
 
+use std::pin::pin;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -22,6 +23,8 @@ use crate::program_seat::end_waiting_programs;
 const QUEUED_LINES: usize = 16;
 /// How long a program may take to leave once its input has closed.
 const EXIT_TIME: Duration = Duration::from_secs(1);
+/// How long the output of a program that has crashed is still read.
+const LAST_LINES_TIME: Duration = Duration::from_millis(100);
 
 /// It has a receiver for each program that may still be running.
 static RUNNING: LazyLock<watch::Sender<()>> = LazyLock::new(|| watch::Sender::new(()));
@@ -127,9 +130,12 @@ async fn write_lines(mut stdin: ChildStdin, mut lines: mpsc::Receiver<String>) {
 
 async fn supervise(mut child: Child, group: ProcessGroup, mut reader: Reader) {
     let lines = reader.lines.clone();
+    let mut reading = pin!(reader.run());
     let overflowed = tokio::select! {
-        overflowed = reader.run() => overflowed,
+        overflowed = &mut reading => overflowed,
         () = lines.closed() => false,
+        // A process that it started may hold its output open.
+        () = crashed(&mut child) => timeout(LAST_LINES_TIME, reading).await.unwrap_or(false),
     };
     let why = match timeout(EXIT_TIME, child.wait()).await {
         _ if overflowed => format!("the program wrote a line of over {MAX_REPLY_BYTES} bytes"),
@@ -139,6 +145,13 @@ async fn supervise(mut child: Child, group: ProcessGroup, mut reader: Reader) {
     group.kill().await;
     drop(child);
     let _ = lines.send(Err(why)).await;
+}
+
+/// A launcher may end well, and leave the playing to a process that it started.
+async fn crashed(child: &mut Child) {
+    if child.wait().await.is_ok_and(|status| status.success()) {
+        std::future::pending().await
+    }
 }
 
 struct Reader {

@@ -176,6 +176,14 @@ impl Runner {
         self.forecast_on(game.start(Options::default()), game)
     }
 
+    /// The same for episodes on consecutive seeds, judged by the first few.
+    pub fn forecast_series(&self, first: Match, episodes: u32) -> Forecast {
+        let sampled = episodes.min(Forecast::SAMPLED_EPISODES as u32);
+        let seeds = (0..sampled).map(|index| first.seed + i64::from(index));
+        let costs = seeds.map(|seed| self.forecast(Match { seed, ..first }));
+        costs.sum::<Forecast>().times(f64::from(episodes) / f64::from(sampled))
+    }
+
     /// The same for the rest of an episode.
     pub fn forecast_on(&self, episode: Box<dyn Episode>, game: Match) -> Forecast {
         let prices = game.policies.map(|policy| self.answerer(policy)?.price());

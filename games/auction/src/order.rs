@@ -1,5 +1,6 @@
 //! From a seat's reply to a tick's input.
 
+use cogcade::engine::reply::free_text;
 use cogcade::engine::text::{NOTE_RUNES, one_line};
 use cogcade::engine::{BySeat, Decision, Learning, Object, Orders, Repairs, Seat, Turn, Value};
 use schemars::JsonSchema;
@@ -61,8 +62,8 @@ impl Orders for Auction {
         if f64::from(bid) != wanted {
             repairs.add(format!("bid {wanted} is not a sum that you have, so {bid} is bid"));
         }
-        let note = reply.get("note").and_then(Value::as_str).unwrap_or_default();
-        Ok(Order { bid, note: one_line(note, NOTE_RUNES).trim_end().into() })
+        let clean = |note: &str| one_line(note, NOTE_RUNES).trim_end().into();
+        Ok(Order { bid, note: free_text(reply, "note", clean, repairs) })
     }
 
     fn baseline(baseline: usize, view: &View) -> Order {

@@ -69,9 +69,7 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
     let open = |out| Recorder::open(out, first, seed..=last_seed, &runner, args.force.existing());
     let recorder = args.out.as_deref().map(open).transpose()?;
     tell(runner.announcement());
-    tell(
-        runner.uses_models().then(|| runner.forecast(first).times(args.episodes.into()).sentence()),
-    );
+    tell(runner.uses_models().then(|| runner.forecast_series(first, args.episodes).sentence()));
     let session = Session { args, runner: &runner, recorder };
     let outcome = if args.watch {
         let on_end = |played| session.show(&session.keep(played)?);

@@ -207,6 +207,27 @@ fn a_program_that_plays_at_random_is_pooled_by_its_digest() {
 }
 
 #[test]
+fn a_random_programs_data_files_and_folders_are_in_its_digest() {
+    let random = "cat own.txt >>bot.log; [ $(od -An -N1 -tu1 /dev/urandom) -lt 128 ] && echo raid \
+                  || echo defend";
+    let sandbox = with_bot(random);
+    std::fs::create_dir(sandbox.path("model")).unwrap();
+    let files = ["own.txt", "model/weights"];
+    files.iter().for_each(|name| sandbox.write(name, "first"));
+    let eval = || {
+        let words = "eval generals --set maxTurns=40 --out run --seeds 1..2 --policy";
+        run(sandbox.command(words).arg("exec:sh bot.sh --model model"))
+    };
+    eval().ok();
+    for name in files {
+        eval().ok();
+        sandbox.write(name, "second");
+        eval().refused(2, "a file that it names, has changed");
+        sandbox.write(name, "first");
+    }
+}
+
+#[test]
 fn only_the_size_that_was_planned_gets_a_fixed_interval() {
     let sandbox = Sandbox::new();
     let eval = |seeds| {

@@ -112,6 +112,19 @@ fn a_folder_records_what_each_label_stood_for() {
 }
 
 #[test]
+fn a_dry_run_writes_nothing() {
+    let sandbox = Sandbox::new();
+    let eval = "eval generals --set maxTurns=16 --policy rush --policy crown --out run --seeds";
+    assert!(sandbox.run(&format!("{eval} 1..2 --dry-run")).ok().starts_with("16 episodes"));
+    assert!(!sandbox.path("run").exists());
+    sandbox.run(&format!("{eval} 1..2")).ok();
+    let described = text(&sandbox, "run/eval.json");
+    let told = sandbox.run(&format!("{eval} 1..5 --dry-run --equal-within 5")).ok();
+    assert!(told.contains("folder: 2. Left to play: 3."), "{told}");
+    assert_eq!(text(&sandbox, "run/eval.json"), described);
+}
+
+#[test]
 fn every_policy_meets_the_same_draw_of_a_mixed_field() {
     let sandbox = Sandbox::new();
     let eval = |more| sandbox.run(&format!("{PAIR} --seeds 1..4 --out run --field rush {more}"));

@@ -63,6 +63,21 @@ fn a_bot_is_tried_with_only_its_own_files_and_plays_from_them() {
 }
 
 #[test]
+fn a_folder_that_a_bot_is_given_must_be_in_its_image() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("model")).unwrap();
+    sandbox.write("model/weights", "1");
+    let bot = crate::support::example_bot();
+    let policy = format!("{bot} --model '{}'", sandbox.path("model").display());
+    package(&sandbox, "generals --out model/out", &policy).refused(2, "--include");
+    for _ in 0..2 {
+        package(&sandbox, "generals --out model/out --include model", &policy).ok();
+    }
+    assert!(dockerfile(&sandbox, "model/out").contains("bot.py --model model\""));
+    package(&sandbox, "generals", &format!("{bot} --api-key hunter2")).refused(2, "a secret");
+}
+
+#[test]
 fn a_prompt_is_tried_on_its_model_and_asks_for_the_proxy() {
     let sandbox = Sandbox::new();
     sandbox.write("Mine.txt", "\u{FEFF}Be bold.\r\n");

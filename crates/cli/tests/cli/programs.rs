@@ -125,6 +125,16 @@ fn a_program_that_crashes_or_hangs_spoils_no_other_episode() {
 }
 
 #[test]
+fn a_crash_is_seen_though_a_child_holds_the_output_and_counts_against_a_league() {
+    let sandbox = Sandbox::new();
+    let crash = r#"if d["turn"] == 8: __import__("subprocess").Popen(["sleep", "100"]); 1 / 0"#;
+    let words = "eval generals --set maxTurns=24 --seeds 1..1 --json --policy";
+    let ran = run(sandbox.command(words).arg(lasting_bot(&sandbox, crash, "")));
+    assert!(ran.err.contains("the program has ended (exit status: 1)"), "{}", ran.err);
+    assert_eq!(parsed(&ran.out)["policies"][0]["refusals"]["episodeRate"], 1.0);
+}
+
+#[test]
 fn marks_are_no_repair_and_change_nothing_but_their_own_records() {
     let play = |marks: &str| {
         let sandbox = Sandbox::new();

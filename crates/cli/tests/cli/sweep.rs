@@ -48,6 +48,7 @@ fn a_template_that_cannot_be_searched_is_refused() {
         (r#"--policy order:{"resrve":<1..9>}"#, "resrve"),
         ("--field prompt:a.txt", "no prompt"),
         ("--team", "no team"),
+        (r#"--policy order:{"reserve":<1e-20..2e-20>}"#, "narrower"),
     ] {
         sandbox.run(&format!("sweep generals {words}")).refused(2, cause);
     }

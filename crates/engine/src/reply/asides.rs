@@ -49,8 +49,13 @@ pub enum Framing {
 pub fn framing(lead_in: &str) -> Framing {
     let same_line = last_clause(lead_in.trim_end_matches([' ', '`', '*']));
     match same_line.split_whitespace().collect::<Vec<_>>()[..] {
-        [.., "or" | "why", "not"] => {}
-        [.., "not"] | [.., "instead", "of"] | [.., "rather", "than"] => return Framing::Disowned,
+        [.., "or" | "why", "not"] | [.., "why", "not", _] => {}
+        [.., "not" | "unlike" | "avoid" | "avoided" | "rejected"]
+        | [.., "instead", "of"]
+        | [.., "rather", "than"]
+        | [.., "not" | "never" | "don't" | "won't", "use" | "play" | "send" | "choose" | "pick"] => {
+            return Framing::Disowned;
+        }
         _ => {}
     }
     let label = lead_in.trim_end().trim_end_matches("```json");

@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 
 use super::asides::{Framing, framing, is_aside_key};
 use super::keys::{Kind, OrderKeys, respell, same_letters};
+use super::prominence::Prominence;
 use super::scan::{Piece, Scanned, scan, unfenced};
 use super::values::quoted;
 use crate::{Object, Repairs, Value};
@@ -34,10 +35,11 @@ struct Candidate {
 }
 
 impl Candidate {
-    /// A later order replaces an earlier one, unless it only quotes some of its settings.
+    /// A later order replaces an earlier one, unless it only names some settings.
     fn overrules(&self, earlier: &Candidate) -> bool {
         let is_part = self.object.iter().all(|(key, value)| earlier.object.get(key) == Some(value));
-        self.rank >= earlier.rank && (self.has_main_key || !is_part)
+        let is_whole = self.has_main_key || !(earlier.has_main_key || is_part);
+        self.rank > earlier.rank || self.rank == earlier.rank && is_whole
     }
 
     fn aside_if(self, is_aside: bool) -> Candidate {
@@ -107,7 +109,10 @@ impl<'a> Chooser<'a> {
         });
         // An order that cannot be read still overrules the drafts before it.
         let (mut best, mut ends_broken) = (None::<(&Piece, Candidate)>, false);
+        let mut best_prominence = Prominence::InSentence;
         for piece in &scanned.pieces {
+            let prominence = Prominence::of(piece);
+            let is_comment = prominence.comments_on(best_prominence);
             let framing = framing(piece.lead_in);
             let Some(parsed) = &piece.parsed else {
                 ends_broken |= framing == Framing::Plain && self.was_meant_as_order(piece);
@@ -116,9 +121,11 @@ impl<'a> Chooser<'a> {
             let found = self.order_in(&parsed.object, encodings);
             let Some(found) = found.filter(|_| framing != Framing::Disowned) else { continue };
             let is_echo = scanned.pieces.len() > 1 && example.as_ref() == Some(&parsed.object);
-            let found = found.aside_if(is_echo || framing == Framing::Aside);
+            let found = found.aside_if(is_echo || is_comment || framing == Framing::Aside);
             ends_broken &= !(found.rank == Rank::Order && found.has_main_key);
             if best.as_ref().is_none_or(|(_, best)| found.overrules(best)) {
+                best_prominence =
+                    if found.rank == Rank::Order { prominence } else { Prominence::InSentence };
                 best = Some((piece, found));
             }
         }

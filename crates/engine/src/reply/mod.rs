@@ -8,6 +8,7 @@ mod asides;
 mod choose;
 mod keys;
 mod lenient;
+mod prominence;
 mod reasoning;
 mod scan;
 #[cfg(test)]
@@ -89,12 +90,16 @@ fn lone_object<'a>(reply: &str, pieces: &'a [Piece]) -> Result<&'a Object, &'sta
 }
 
 /// True if the text begins with a finished JSON object, bare or fenced, after any closed reasoning
-/// block, and starts no other. Only such a reply is safe to play when its end was cut off.
+/// block, and neither doubts it nor starts another. Only such a reply is safe to play when its end was
+/// cut off.
 pub fn opens_with_answer(text: &str) -> bool {
     let scanned = scan(text);
-    let [Piece { lead_in, parsed: Some(_), .. }] = &scanned.pieces[..] else { return false };
-    let opening = lead_in.trim().to_ascii_lowercase();
-    !scanned.ends_in_reasoning && matches!(opening.as_str(), "" | "```" | "```json")
+    let [piece @ Piece { parsed: Some(_), .. }] = &scanned.pieces[..] else { return false };
+    let opening = piece.lead_in.trim().to_ascii_lowercase();
+    let rest = text.rsplit(piece.text).next().unwrap_or_default();
+    matches!(opening.as_str(), "" | "```" | "```json")
+        && !scanned.ends_in_reasoning
+        && !prominence::casts_doubt(rest)
 }
 
 /// The order that a reply means, for a player that has only the view and the briefing of its turn.

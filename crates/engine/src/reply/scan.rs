@@ -6,12 +6,15 @@ use super::reasoning::{BRACKETS, Tag, end_of_block, tag_at};
 const FENCE: &str = "```";
 /// How much of a broken object is kept past its fault: enough to show a key that stands there.
 const GLIMPSE_RUNES: usize = 24;
+const SEQUEL_RUNES: usize = 48;
 
 /// Text that starts with a brace.
 pub struct Piece<'a> {
     /// The prose since the last piece or reasoning block.
     pub lead_in: &'a str,
     pub text: &'a str,
+    /// The start of what follows it on its line.
+    pub sequel: &'a str,
     /// `None` if it is not JSON, however leniently read.
     pub parsed: Option<Parsed>,
     /// It breaks off at a gap for the reader to fill, as a format or an abridged quotation does.
@@ -58,13 +61,16 @@ pub fn scan(reply: &str) -> Scanned<'_> {
 fn piece<'a>(lead_in: &'a str, text: &'a str) -> (Piece<'a>, usize) {
     match lenient::parse_object(text) {
         Ok((parsed, end)) => {
-            (Piece { lead_in, text: &text[..end], parsed: Some(parsed), is_pattern: false }, end)
+            let (text, rest) = text.split_at(end);
+            let sequel = crate::text::cut(rest, SEQUEL_RUNES).lines().next().unwrap_or_default();
+            (Piece { lead_in, text, sequel, parsed: Some(parsed), is_pattern: false }, end)
         }
         Err(lenient::Fault { at, resume_at }) => {
             let glimpse = crate::text::cut(&text[at..], GLIMPSE_RUNES);
             let is_pattern = glimpse.starts_with("..") || glimpse.starts_with(['…', '<', '|']);
             let own = glimpse.split(['{', '}']).next().unwrap_or_default();
-            (Piece { lead_in, text: &text[..at + own.len()], parsed: None, is_pattern }, resume_at)
+            let text = &text[..at + own.len()];
+            (Piece { lead_in, text, sequel: "", parsed: None, is_pattern }, resume_at)
         }
     }
 }

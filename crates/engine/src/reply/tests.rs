@@ -65,6 +65,25 @@ fn the_last_order_wins_unless_it_is_an_aside() {
 }
 
 #[test]
+fn commentary_on_an_answer_does_not_replace_it_but_a_change_of_mind_does() {
+    assert_raid(&[
+        "Final answer: RAID\nIf attacked, I will switch to DEFEND.",
+        "Final answer: RAID\nThat beats DEFEND here.",
+        "<answer>RAID</answer> Explanation: unlike DEFEND, it wins.",
+        "```json\nRAID\n```\nI avoided DEFEND because it is slow.",
+        "RAID\nNext turn I might play DEFEND",
+        "RAID\nDEFEND would be too slow.",
+        "RAID\nI will not use DEFEND.",
+        "RAID\nNote: use {\"reserve\":20} here.",
+        "Answer: DEFEND\nActually, I will go with RAID.",
+        "Answer: DEFEND\nThat loses.\nRAID",
+        "One way:\nDEFEND\nBut the enemy is weak, so I will play RAID to take cities.",
+        "DEFEND? If I do that I lose. I would rather play RAID",
+        "DEFEND. Why not play RAID",
+    ]);
+}
+
+#[test]
 fn a_setting_that_is_quoted_afterwards_is_no_new_order() {
     let (order, _) = chosen(r#"{"intent":"raid","reserve":5} `{"reserve":5}` is safe"#).unwrap();
     assert_eq!(order, json!({ "intent": "raid", "reserve": 5 }));
@@ -225,6 +244,9 @@ fn only_a_finished_first_object_is_an_opening_answer() {
     for text in
         ["", "Maybe RAID", "RAID or {", "RAID RAID", "<think>RAID", "RAID<think>no", "{\"a\":RAID"]
     {
+        assert!(!opens_with_answer(&filled(text)), "{text}");
+    }
+    for text in ["RAID is one option, but", "RAID\nWait, the"] {
         assert!(!opens_with_answer(&filled(text)), "{text}");
     }
 }

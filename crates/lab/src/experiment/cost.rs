@@ -10,8 +10,6 @@ use crate::parallel::available_threads;
 const MODEL_THREADS: usize = 16;
 /// A turn takes a call, and perhaps a retry.
 const CALLS_PER_TURN: u64 = 2;
-/// A forecast goes by whole seeds, until it has seen this many episodes.
-const FORECAST_EPISODES: usize = 16;
 
 impl Experiment {
     /// Every request sent to a model so far.
@@ -45,7 +43,7 @@ impl Experiment {
 
     /// What this many seeds are likely to cost if no reply is cached. It calls nothing.
     pub fn forecast(&self, seeds: usize, one_seat: bool) -> Forecast {
-        let sampled = FORECAST_EPISODES.div_ceil(self.identity.plan_length(one_seat));
+        let sampled = Forecast::SAMPLED_EPISODES.div_ceil(self.identity.plan_length(one_seat));
         let planned = (1..=sampled as i64).flat_map(|seed| self.identity.plan(seed, one_seat));
         let costs = planned.filter(|it| self.prompts_at(it.seats) > 0).map(|it| {
             self.runner.forecast(self.game(it.seed, self.identity.lineup(it.seed, it.episode)))

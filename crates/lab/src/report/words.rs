@@ -1,8 +1,7 @@
 //! A summary in sentences and tables, the same for a terminal and a page.
 
-use std::path::Path;
-
 use crate::schedule::Schedule;
+use crate::shell::path_word;
 use crate::stats::{Estimate, Method};
 use crate::summary::{Comparison, Fate, Loss, Performance, Place, Refusal, Summary, Verdict};
 
@@ -106,7 +105,7 @@ impl Summary {
                 share(it.episode_rate, it.refused_episodes, it.episodes),
             ])
         });
-        let headings = &["policy", "replies that a strict league refuses", "episodes with one"];
+        let headings = &["policy", "replies that a strict league refuses", "episodes that it ends"];
         TextTable { headings, rows: rows.collect() }
     }
 
@@ -179,12 +178,12 @@ impl Summary {
 
     /// The command that serves the report with its episodes, if there is a folder.
     pub fn serve_command(&self) -> Option<String> {
-        Some(format!("cogcade report {} --serve", argument(self.folder.as_ref()?)?))
+        Some(format!("cogcade report {} --serve", path_word(self.folder.as_ref()?)))
     }
 
     /// The command that writes an episode as a replay, if there is a folder.
     pub(super) fn open_command(&self, Place { seed, episode, .. }: Place) -> Option<String> {
-        let folder = argument(self.folder.as_ref()?)?;
+        let folder = path_word(self.folder.as_ref()?);
         Some(format!("cogcade report {folder} --seed {seed} --episode {episode}"))
     }
 
@@ -307,14 +306,7 @@ impl Comparison {
 impl Loss {
     /// The command that shows it, if its replay was kept.
     pub fn command(&self) -> Option<String> {
-        let path = argument(Path::new(self.replay.as_ref()?))?;
+        let path = path_word(self.replay.as_ref()?);
         Some(format!("cogcade replay show {path} --seat {}", self.place.seat))
     }
-}
-
-/// A path as a word of a command.
-fn argument(path: &Path) -> Option<String> {
-    let path = path.display().to_string();
-    let path = if path.starts_with('-') { format!("./{path}") } else { path };
-    Some(shlex::try_quote(&path).ok()?.into_owned())
 }

@@ -16,7 +16,7 @@ pub use stand_in::StandIn;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::error::Error;
-use crate::shell::shell_word;
+use crate::shell::{path_word, shell_word};
 use crate::stats::mean;
 
 /// A champion may take 2 ms for a decision, so this many take under ten seconds on two cores.
@@ -265,7 +265,7 @@ impl Review {
         let seats = [(self.seat, self.expert)].into_iter().chain(stand_ins);
         let seats = seats.map(|(seat, policy)| format!(" --seat {seat}={}", shell_word(policy)));
         let out = format!("{}.tick-{}.replay", file.trim_end_matches(".replay"), at.tick);
-        let (file, seats, out) = (shell_word(file), String::from_iter(seats), shell_word(&out));
+        let (file, seats, out) = (path_word(file), String::from_iter(seats), path_word(out));
         format!("cogcade replay fork {file}{wave} --turn {}{seats} --out {out}", at.turn)
     }
 }

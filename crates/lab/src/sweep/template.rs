@@ -6,6 +6,8 @@ use super::parameter::{Parameter, Span};
 
 /// Whole numbers beyond this are not exact as floats.
 const LARGEST_END: f64 = 1e15;
+/// Values are written with at most 15 decimals.
+const NARROWEST_RANGE: f64 = 1e-12;
 
 pub(super) struct Template {
     /// The text around the blanks: one more piece than there are parameters.
@@ -23,7 +25,10 @@ impl Template {
                     parameters.push(parameter(inside)?);
                     pieces.push(std::mem::replace(&mut piece, after.to_owned()));
                 }
-                None => piece.extend(["<", part]),
+                None => {
+                    check_not_spaced_blank(part)?;
+                    piece.extend(["<", part]);
+                }
             }
         }
         pieces.push(piece);
@@ -47,6 +52,16 @@ fn is_blank(inside: &str) -> bool {
     !inside.contains(char::is_whitespace) && (inside.contains('|') || inside.contains(".."))
 }
 
+/// `part` is what follows a `<`.
+fn check_not_spaced_blank(part: &str) -> Result<(), String> {
+    let Some((inside, _)) = part.split_once('>') else { return Ok(()) };
+    let values: Vec<_> = inside.split('|').flat_map(|it| it.split("..")).collect();
+    if values.len() > 1 && values.iter().all(|it| it.split_whitespace().count() == 1) {
+        return Err(format!("write <{}> with no spaces", text::cut(inside, 64)));
+    }
+    Ok(())
+}
+
 fn parameter(inside: &str) -> Result<Parameter, String> {
     let Some((low, high)) = inside.split_once("..").filter(|_| !inside.contains('|')) else {
         return Ok(Parameter::Choice(inside.split('|').map(Value::from).collect()));
@@ -55,6 +70,9 @@ fn parameter(inside: &str) -> Result<Parameter, String> {
     match [low, high].map(|end| end.parse::<f64>().ok().filter(|it| it.abs() <= LARGEST_END)) {
         [Some(low), Some(high)] if low < high && is_whole => {
             Ok(Parameter::Number(Span::whole(low, high)))
+        }
+        [Some(low), Some(high)] if low < high && high - low < NARROWEST_RANGE => {
+            Err(format!("<{}> is narrower than {NARROWEST_RANGE:e}", text::cut(inside, 64)))
         }
         [Some(low), Some(high)] if low < high => Ok(Parameter::Number(Span::fractional(low, high))),
         _ => Err(format!(

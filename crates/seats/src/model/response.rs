@@ -68,13 +68,11 @@ pub(super) fn read(status: u16, headers: &HeaderMap, body: &[u8]) -> Result<Repl
 fn reply(body: &Value) -> Result<Reply, &'static str> {
     let choice = &body["choices"][0];
     let (message, stop) = match choice {
-        Value::Null => (body, &body["stop_reason"]),
-        _ => (&choice["message"], &choice["finish_reason"]),
+        Value::Null => (body, body.get("stop_reason")),
+        _ => (&choice["message"], choice.get("finish_reason")),
     };
-    let stop = stop.as_str().unwrap_or_default();
-    if matches!(stop, "error" | "abort" | "insufficient_system_resource") {
-        return Err("the provider broke off the reply");
-    }
+    let never_stopped = stop.is_some_and(Value::is_null);
+    let stop = stop.and_then(Value::as_str).unwrap_or_default();
     let has_text = |value: &Value| value.as_str().is_some_and(|it| !it.trim().is_empty());
     let parts = || message["content"].as_array().into_iter().flatten();
     let has_part = |kinds: &[&str]| parts().any(|part| kinds.iter().any(|&it| part["type"] == it));
@@ -88,6 +86,12 @@ fn reply(body: &Value) -> Result<Reply, &'static str> {
         Value::Null if refused || cut_off => String::new(),
         _ => return Err("the response is not a model's message"),
     };
+    if stop.contains("error")
+        || matches!(stop, "abort" | "insufficient_system_resource")
+        || never_stopped && !refused && text.trim().is_empty()
+    {
+        return Err("the provider broke off the reply");
+    }
 
     let usage = &body["usage"];
     let has_thought = has_part(&["thinking", "redacted_thinking", "reasoning"])

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use cogcade_engine::text;
+use cogcade_io::draft::ScratchFolder;
 use cogcade_io::file;
-use tempfile::TempDir;
+use cogcade_seats::without_secrets;
 
-use super::Files;
+use super::{Files, is_package};
 
 pub(super) const REQUIREMENTS: &str = "requirements.txt";
 const MAX_FILE_BYTES: usize = 2 << 30;
@@ -49,15 +50,23 @@ impl Bot {
         let script = words.iter().find(|word| is_script(word)).map(Path::new);
         let script =
             script.ok_or("only a Python script can be packaged, as exec:python3 FILE.py")?;
-        let mut gathered = Gathered { home: folder_of(script)?, files: Files::new() };
+        let shown = without_secrets(command);
+        if shown != command {
+            return Err(format!(
+                "`{}` seems to hold a secret, which anyone with the image could read",
+                shown.join(" ")
+            ));
+        }
+        let mut gathered =
+            Gathered { home: folder_of(script)?, files: Files::new(), folders: Vec::new() };
         gathered.add(script)?;
+        options.include.iter().try_for_each(|path| gathered.add(path).map(drop))?;
         let mut arguments = Vec::new();
         for word in words {
             arguments.push(gathered.add_named(word)?);
         }
-        options.include.iter().try_for_each(|path| gathered.add(path).map(drop))?;
 
-        let Gathered { home, mut files } = gathered;
+        let Gathered { home, mut files, .. } = gathered;
         let beside = Some(home.join(REQUIREMENTS)).filter(|it| it.is_file());
         if let Some(path) = options.requirements.clone().or(beside) {
             files.insert(REQUIREMENTS.into(), file::read_text(&path)?.into_bytes());
@@ -80,8 +89,9 @@ impl Bot {
     }
 
     /// The command that runs the bot as the image would, for as long as the folder is kept.
-    pub fn install(&self, files: &Files) -> Result<(TempDir, Vec<String>), String> {
-        let root = TempDir::new().map_err(|error| format!("cannot make a folder: {error}"))?;
+    pub fn install(&self, files: &Files) -> Result<(ScratchFolder, Vec<String>), String> {
+        let root =
+            ScratchFolder::create().map_err(|error| format!("cannot make a folder: {error}"))?;
         let (folder, environment) = (root.path().join("policy"), root.path().join("venv"));
         files.iter().try_for_each(|(name, bytes)| file::write(&folder.join(name), bytes))?;
         let has_requirements = files.contains_key(REQUIREMENTS);
@@ -105,16 +115,32 @@ struct Gathered {
     /// The script's folder.
     home: PathBuf,
     files: Files,
+    /// Those that were taken in whole.
+    folders: Vec<PathBuf>,
 }
 
 impl Gathered {
     /// Takes in the file that an argument names, alone or after `=`, and returns the new argument.
     fn add_named(&mut self, word: &str) -> Result<String, String> {
         let (flag, value) = word.split_at(word.find('=').map_or(0, |at| at + 1));
-        match [("", word), (flag, value)].into_iter().find(|(_, it)| Path::new(it).is_file()) {
-            Some((flag, path)) => Ok(format!("{flag}{}", self.add(Path::new(path))?)),
-            None => Ok(word.to_owned()),
+        let readings = [("", word), (flag, value)].map(|(flag, path)| (flag, Path::new(path)));
+        match readings.into_iter().find(|(_, path)| path.is_file() || path.is_dir()) {
+            Some((flag, path)) if path.is_file() || self.has_folder(path) => {
+                let name = Some(self.add(path)?).filter(|name| !name.is_empty());
+                Ok(format!("{flag}{}", name.as_deref().unwrap_or(".")))
+            }
+            // A trial would find it on this machine, and so pass. A folder is never taken in
+            // unasked, since it may be one for scratch files.
+            Some((_, path)) if path.is_absolute() => Err(format!(
+                "the image will not have the folder {}; add it with --include, or leave it out",
+                path.display()
+            )),
+            _ => Ok(word.to_owned()),
         }
+    }
+
+    fn has_folder(&self, path: &Path) -> bool {
+        resolved(path).is_ok_and(|path| self.folders.iter().any(|it| path.starts_with(it)))
     }
 
     /// Returns the name of the file or folder in the package.
@@ -130,8 +156,12 @@ impl Gathered {
             parts.collect::<Vec<_>>().join("/")
         };
         // Hidden files are where keys and histories are kept.
-        let is_wanted = |name: &str| !name.starts_with('.') && name != "__pycache__";
+        let is_wanted = |path: &Path| {
+            let name = file_name(path);
+            !name.starts_with('.') && name != "__pycache__" && !is_package(path)
+        };
         let files = if path.is_dir() { files_under(&path, is_wanted)? } else { vec![path.clone()] };
+        self.folders.extend(resolved(&path).ok().filter(|it| it.is_dir()));
         for file in files {
             let (name, bytes) = (name_of(&file), file::read(&file, MAX_FILE_BYTES)?);
             if self.files.get(&name).is_some_and(|other| *other != bytes) {
@@ -155,10 +185,10 @@ fn folder_of(path: &Path) -> Result<PathBuf, String> {
     resolved(path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new(".")))
 }
 
-/// Every file below a folder, but for those in or at a name that is not wanted.
+/// Every file below a folder, but for those in or at a path that is not wanted.
 pub(super) fn files_under(
     root: &Path,
-    is_wanted: fn(&str) -> bool,
+    is_wanted: fn(&Path) -> bool,
 ) -> Result<Vec<PathBuf>, String> {
     let (mut files, mut folders) = (Vec::new(), vec![(root.to_owned(), 0)]);
     while let Some((folder, depth)) = folders.pop() {
@@ -168,7 +198,7 @@ pub(super) fn files_under(
         let unreadable = |error| format!("cannot read {}: {error}", folder.display());
         for entry in fs::read_dir(&folder).map_err(unreadable)? {
             match entry.map_err(unreadable)?.path() {
-                path if !is_wanted(&file_name(&path)) => {}
+                path if !is_wanted(&path) => {}
                 path if path.is_dir() => folders.push((path, depth + 1)),
                 path if path.is_file() => files.push(path),
                 _ => {}

@@ -25,6 +25,7 @@ const NAME_BYTES: usize = 48;
 const PROMPT_FILE: &str = "prompt.txt";
 /// The folder of the policy's own files, beside the Dockerfile.
 const FILES: &str = "policy";
+const DOCKERFILE: &str = "Dockerfile";
 
 /// The contents of files, by their path in the policy's folder, with `/` between its parts.
 type Files = BTreeMap<String, Vec<u8>>;
@@ -129,7 +130,7 @@ impl Package {
 
     fn contents(&self, folder: &Path) -> BTreeMap<PathBuf, Cow<'_, [u8]>> {
         let own = self.files.iter().map(|(name, it)| (folder.join(FILES).join(name), it.into()));
-        own.chain([(folder.join("Dockerfile"), self.dockerfile().into_bytes().into())]).collect()
+        own.chain([(folder.join(DOCKERFILE), self.dockerfile().into_bytes().into())]).collect()
     }
 
     fn dockerfile(&self) -> String {
@@ -174,6 +175,11 @@ impl Package {
             format!("coworld submit {name} --league LEAGUE_ID"),
         ]
     }
+}
+
+/// True for a folder that an earlier run wrote, which must not end up inside the next.
+fn is_package(folder: &Path) -> bool {
+    folder.join(DOCKERFILE).is_file() && folder.join(FILES).is_dir()
 }
 
 /// A form of the text that an image, a policy and a shell all take as it is.

@@ -83,6 +83,9 @@ fn a_success_that_carries_an_error_is_a_failed_call() {
         json!({ "content": [], "error": "overloaded" }),
         json!([{ "error": { "code": 503 } }]),
         json!({ "choices": [] }),
+        chat(json!({ "content": "{\"inte" }), "network_error"),
+        json!({ "choices": [{ "message": { "content": "" }, "finish_reason": null }] }),
+        json!({ "content": [], "stop_reason": null }),
         json!("<html>"),
     ] {
         let failed = error(200, &[], &body.to_string()).failed;
