@@ -10,7 +10,7 @@ SEATS: int
 LAYOUT: int
 
 _Policy: TypeAlias = (
-    str | tuple[str, Callable[[str], str]] | tuple[str, Callable[..., Any], bool, object]
+    str | tuple[str, Callable[[Any], str]] | tuple[str, Callable[..., Any], bool, object]
 )
 
 class BudgetSpent(RuntimeError): ...

@@ -1,6 +1,5 @@
 """What can play a seat: in an evaluation, or as an environment's opponent."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
@@ -56,7 +55,7 @@ Pool: TypeAlias = Policy | list[Policy]
 Opponents: TypeAlias = Pool | Mapping[int, Pool] | None
 Entered: TypeAlias = (
     str
-    | tuple[str, Callable[[str], str]]
+    | tuple[str, Callable[[Json], str]]
     | tuple[str, Callable[[Features, Flags | None, int], Actions], bool, Steering]
 )
 
@@ -102,8 +101,8 @@ def _name_of(function: object) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
-def _ask(decide: Decide, view: str) -> str:
-    reply = decide(json.loads(view))
+def _ask(decide: Decide, view: Json) -> str:
+    reply = decide(view)
     if isinstance(reply, str):
         return reply
     if isinstance(reply, Mapping):

@@ -2,7 +2,7 @@
 
 use cogcade_engine::{AnyGame, Catalog};
 
-pub const CATALOG: Catalog = Catalog {
+pub static CATALOG: Catalog = Catalog {
     games: &[
         AnyGame::of::<cogcade_cabinet::Cabinet>(),
         AnyGame::of::<cogcade_generals::Generals>(),

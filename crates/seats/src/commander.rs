@@ -18,6 +18,11 @@ pub trait Commander: Send {
         state.view(seat)
     }
 
+    /// False if it is never told the rules, which then need writing only for a recording.
+    fn is_briefed(&self) -> bool {
+        true
+    }
+
     /// What the commander is shown, for a transcript.
     fn messages(&self, question: &Question<'_>) -> Messages {
         Messages { system: question.briefing.to_owned(), user: question.view.to_owned() }

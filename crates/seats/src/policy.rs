@@ -135,4 +135,8 @@ impl Commander for Function {
     async fn ask(&mut self, question: &Question<'_>) -> Result<Reply, AskError> {
         self(question).map(|text| Reply { text, ..Reply::default() })
     }
+
+    fn is_briefed(&self) -> bool {
+        false
+    }
 }

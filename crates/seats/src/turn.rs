@@ -80,11 +80,10 @@ impl<'a> OpenTurn<'a> {
         let (game, turn, strict) = (self.game, self.turn, self.conditions.strict);
         let (seed, briefing, view) = {
             let episode = self.episode();
-            (
-                episode.state().seed(),
-                self.conditions.briefing_for(episode.state(), seat),
-                commander.view(episode.state(), seat),
-            )
+            let (state, is_read) =
+                (episode.state(), commander.is_briefed() || episode.replay().is_some());
+            let briefing = is_read.then(|| self.conditions.briefing_for(state, seat));
+            (state.seed(), briefing.unwrap_or_default(), commander.view(state, seat))
         };
         let (mut exchanges, mut attempts) = (Vec::new(), Attempts::default());
         loop {

@@ -67,9 +67,22 @@ pub fn parse_source_url(text: &str) -> Result<String, String> {
     }
 }
 
+/// The platform shows a page without the repository around it, so only such a link's words are kept.
+fn without_local_links(page: &str) -> String {
+    let mut parts = page.split("](../");
+    let mut kept = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        if let Some(at) = kept.rfind('[') {
+            kept.remove(at);
+        }
+        kept += part.split_once(')').map_or(part, |(_, rest)| rest);
+    }
+    kept
+}
+
 pub fn manifest(game: AnyGame, publisher: &Publisher) -> Value {
     let info = game.info();
-    let text = |value: &str| json!({ "type": "text", "value": value });
+    let text = |value: &str| json!({ "type": "text", "value": without_local_links(value) });
     let section = |title: &str| {
         let found = PROTOCOL.split("\n## ").find(|section| section.starts_with(title));
         text(&format!("## {}", found.expect("the protocol's page has this section")))

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use cogcade_engine::Setup;
 use cogcade_learning::{Batched, Control, Player, Request, Steering};
 use cogcade_seats::{AskError, Foreign, Policy, Question, RunError};
+use jiter::PythonParse;
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
@@ -67,7 +68,7 @@ impl SteeringArgument {
 #[derive(FromPyObject)]
 pub enum PolicyArgument {
     Named(String),
-    /// A label, and a function from a view's JSON to the text of a reply.
+    /// A label, and a function from a view to the text of a reply.
     Function(String, Py<PyAny>),
     /// A label, a function from features and masks to actions, and whether it takes masks.
     Batched(String, Py<PyAny>, bool, SteeringArgument),
@@ -82,9 +83,8 @@ impl PolicyArgument {
             }
             PolicyArgument::Function(label, function) => {
                 let decide = move |question: &Question| {
-                    let reply =
-                        call(run.as_ref(), |py| function.call1(py, (question.view,))?.extract(py));
-                    reply.map_err(AskError::Fatal)
+                    call(run.as_ref(), |py| ask(function.bind(py), question.view))
+                        .map_err(AskError::Fatal)
                 };
                 Policy::Function { label, decide: Arc::new(decide) }
             }
@@ -99,6 +99,12 @@ impl PolicyArgument {
         };
         Ok(Player::Policy(Arc::new(policy)))
     }
+}
+
+/// `jiter` reuses the strings of a view's keys, which makes it far quicker than Python's own parser.
+fn ask(function: &Bound<PyAny>, view: &str) -> PyResult<String> {
+    let parsed = PythonParse::default().python_parse(function.py(), view.as_bytes());
+    function.call1((parsed.expect("a view is JSON"),))?.extract()
 }
 
 fn act(function: &Bound<PyAny>, request: Request, heads: usize) -> PyResult<Vec<i64>> {

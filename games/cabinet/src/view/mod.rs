@@ -71,7 +71,7 @@ pub struct You {
     #[serde(skip_deserializing)]
     side: &'static str,
     pub lives: u32,
-    out: bool,
+    pub out: bool,
     pub paddle: Paddle,
     pub far_paddle: Option<Paddle>,
     pub holding: Option<BallId>,
@@ -255,7 +255,7 @@ impl View {
         self.eliminated.insert(eliminations.collect()).sort_by_key(|it| it.tick);
     }
 
-    /// The parts of a view are inlined, so that taking features skips the fields that they leave out.
+    /// The parts of a view are inlined, so that taking features can skip fields that they leave out.
     #[inline(always)]
     pub fn without_balls(game: &Cabinet, side: Side) -> View {
         let config = &game.config;
@@ -312,7 +312,7 @@ impl View {
 
 impl You {
     #[inline(always)]
-    fn new(game: &Cabinet, side: Side) -> You {
+    pub fn new(game: &Cabinet, side: Side) -> You {
         let (physics, me) = (&game.board.physics, &game.board.defenders[side]);
         let paddle = |bar: Bar, half, depth, travel: Option<i32>| Paddle {
             along: Real::even_length(bar.along),

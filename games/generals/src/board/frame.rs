@@ -57,7 +57,7 @@ impl Frame {
     /// The member that comes first in the frame.
     #[inline(always)]
     pub fn first<const N: usize>(self, grid: &Grid, cells: CellSet<N>) -> Option<Cell> {
-        if self == Frame::PLAIN { cells.first() } else { self.least_mirrored(grid, cells, &|_| 0) }
+        if self == Frame::PLAIN { cells.first() } else { self.least_mirrored(grid, cells, |_| 0) }
     }
 
     /// The member with the least key; of equals, the first in the frame.
@@ -71,7 +71,7 @@ impl Frame {
         if self == Frame::PLAIN {
             cells.least_by(key)
         } else {
-            self.least_mirrored(grid, cells, &key)
+            self.least_mirrored(grid, cells, key)
         }
     }
 
@@ -81,8 +81,9 @@ impl Frame {
         self,
         grid: &Grid,
         cells: CellSet<N>,
-        key: &dyn Fn(Cell) -> u32,
+        key: impl Fn(Cell) -> u32,
     ) -> Option<Cell> {
-        cells.iter().min_by_key(|&cell| (key(cell), self.cell(grid, cell)))
+        let least = cells.least_ranked(|cell| (key(cell), self.cell(grid, cell)))?;
+        Some(self.cell(grid, least))
     }
 }

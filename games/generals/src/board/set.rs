@@ -19,6 +19,8 @@ macro_rules! sized {
         match $grid.area().div_ceil(u64::BITS as usize) {
             ..=2 => $crate::board::sized!(@with 2, $words => $body),
             3 => $crate::board::sized!(@with 3, $words => $body),
+            4 => $crate::board::sized!(@with 4, $words => $body),
+            5..=8 => $crate::board::sized!(@with 8, $words => $body),
             _ => $crate::board::sized!(@with $crate::board::ALL_WORDS, $words => $body),
         }
     };
@@ -98,9 +100,15 @@ impl<const N: usize> CellSet<N> {
     /// The member with the least key; of equals, the first.
     #[inline(always)]
     pub fn least_by(self, key: impl Fn(Cell) -> u32) -> Option<Cell> {
-        // Key and index in one integer, whose minimum has no branches to mispredict.
-        let packed =
-            self.iter().map(|cell| u64::from(key(cell)) << u16::BITS | cell.index() as u64);
+        self.least_ranked(|cell| (key(cell), cell))
+    }
+
+    /// Ranks each member as a key and a cell, and gives the cell of the least rank.
+    #[inline(always)]
+    pub fn least_ranked(self, rank: impl Fn(Cell) -> (u32, Cell)) -> Option<Cell> {
+        // Both in one integer, whose minimum has no branches to mispredict.
+        let pack = |(key, cell): (u32, Cell)| u64::from(key) << u16::BITS | cell.index() as u64;
+        let packed = self.iter().map(rank).map(pack);
         let least = packed.fold(u64::MAX, u64::min);
         (least != u64::MAX).then(|| Cell::new(usize::from(least as u16)))
     }
@@ -161,7 +169,8 @@ impl<const N: usize> Iterator for Members<N> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Cell> {
-        if N < ALL_WORDS {
+        // It reads every word for each member, which pays only on a small board.
+        if N <= 3 {
             return self.set.pop_first();
         }
         loop {

@@ -112,16 +112,17 @@ fn write_signs<const N: usize>(
 
 #[inline(always)]
 fn write_word<'a>(
-    fours: impl Iterator<Item = &'a mut [f32; 4]>,
+    mut fours: impl Iterator<Item = &'a mut [f32; 4]>,
     signs: &[[f32; 4]; 256],
     (&plus, &minus): (&u64, &u64),
 ) {
     const LOW: u64 = 0x0F0F_0F0F_0F0F_0F0F;
     // Each byte of these is an index into the table: of the even fours, and of the odd ones.
-    let (even, odd) = (plus & LOW | (minus & LOW) << 4, (plus >> 4) & LOW | minus & !LOW);
-    let indices = even.to_le_bytes().into_iter().zip(odd.to_le_bytes());
-    for (index, four) in indices.flat_map(<[u8; 2]>::from).zip(fours) {
-        *four = signs[usize::from(index)];
+    let indices = [plus & LOW | (minus & LOW) << 4, (plus >> 4) & LOW | minus & !LOW];
+    // A loop of fixed length is unrolled, which a zip is not.
+    for place in 0..16 {
+        let Some(four) = fours.next() else { return };
+        *four = signs[usize::from((indices[place % 2] >> (place / 2 * 8)) as u8)];
     }
 }
 

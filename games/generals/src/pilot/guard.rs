@@ -19,7 +19,7 @@ impl<const N: usize> Captain<'_, N> {
     /// anything else might empty the crown.
     pub fn rescue(&self) -> Option<Option<Move>> {
         let (sight, home) = (&self.sight, self.sight.home());
-        if !self.is_on_guard() {
+        if !self.is_on_guard() || sight.visible_rivals().is_empty() {
             return None;
         }
         let rings = || (0..).zip(Flood::new(sight, home).rings()).take(GUARD_REACH + 1).skip(1);
