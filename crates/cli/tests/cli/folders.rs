@@ -169,7 +169,7 @@ fn a_change_that_shows_in_one_episode_of_many_is_found() {
             asked = json.loads(line)\n    \
             view = json.dumps(asked['view'])\n    \
             print(view, file=open('seen.log', 'a'))\n    \
-            order = {'intent': 'defend' if view == open('rare.dat').read() else 'expand'}\n    \
+            order = {'intent': 'defend' if view == open('rare' + '.dat').read() else 'expand'}\n    \
             print(json.dumps({'type': 'action', 'id': asked['id'], 'action': order}))";
     let sandbox = Sandbox::new();
     sandbox.write("bot.py", bot);

@@ -54,7 +54,9 @@ fn is_blank(inside: &str) -> bool {
 
 /// `part` is what follows a `<`.
 fn check_not_spaced_blank(part: &str) -> Result<(), String> {
-    let Some((inside, _)) = part.split_once('>') else { return Ok(()) };
+    // A shell's redirection has a space before it.
+    let closed = part.split_once('>').filter(|(inside, _)| !inside.ends_with(' '));
+    let Some((inside, _)) = closed else { return Ok(()) };
     let values: Vec<_> = inside.split('|').flat_map(|it| it.split("..")).collect();
     if values.len() > 1 && values.iter().all(|it| it.split_whitespace().count() == 1) {
         return Err(format!("write <{}> with no spaces", text::cut(inside, 64)));

@@ -65,7 +65,8 @@ fn only_choices_and_ranges_are_blanks() {
     assert_eq!(every("<../a|../b><|!>").unwrap(), ["../a", "../a!", "../b", "../b!"]);
     let shares = every("<0.07..1.07>").unwrap();
     assert_eq!([&shares[0], &shares[1], &shares[100]], ["0.07", "0.08", "1.07"]);
-    for wrong in ["plain", "<5..1>", "<a..b>", "<0..inf>", "<0..1e300>", "<1..1>"] {
+    for wrong in ["plain", "<5..1>", "<a..b>", "<0..inf>", "<0..1e300>", "<1..1>", "<a | b><1..2>"]
+    {
         assert!(every(wrong).is_err(), "{wrong}");
     }
 }

@@ -66,6 +66,7 @@ pub(super) fn read(status: u16, headers: &HeaderMap, body: &[u8]) -> Result<Repl
 }
 
 fn reply(body: &Value) -> Result<Reply, &'static str> {
+    const BROKEN_OFF: &str = "the provider broke off the reply";
     let choice = &body["choices"][0];
     let (message, stop) = match choice {
         Value::Null => (body, body.get("stop_reason")),
@@ -73,6 +74,9 @@ fn reply(body: &Value) -> Result<Reply, &'static str> {
     };
     let never_stopped = stop.is_some_and(Value::is_null);
     let stop = stop.and_then(Value::as_str).unwrap_or_default();
+    if stop.contains("error") || matches!(stop, "abort" | "insufficient_system_resource") {
+        return Err(BROKEN_OFF);
+    }
     let has_text = |value: &Value| value.as_str().is_some_and(|it| !it.trim().is_empty());
     let parts = || message["content"].as_array().into_iter().flatten();
     let has_part = |kinds: &[&str]| parts().any(|part| kinds.iter().any(|&it| part["type"] == it));
@@ -86,11 +90,8 @@ fn reply(body: &Value) -> Result<Reply, &'static str> {
         Value::Null if refused || cut_off => String::new(),
         _ => return Err("the response is not a model's message"),
     };
-    if stop.contains("error")
-        || matches!(stop, "abort" | "insufficient_system_resource")
-        || never_stopped && !refused && text.trim().is_empty()
-    {
-        return Err("the provider broke off the reply");
+    if never_stopped && !refused && text.trim().is_empty() {
+        return Err(BROKEN_OFF);
     }
 
     let usage = &body["usage"];
