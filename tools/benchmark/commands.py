@@ -12,7 +12,7 @@ REPLAYS, MANY_REPLAYS = 1000, 10_000
 
 
 def count(on: Input, usual: int) -> int:
-    return usual // 20 if on.is_large else usual
+    return max(1, usual // 20) if on.is_large else usual
 
 
 def tick_row(job: str, on: Input, run: Timed, targets: dict[str, float]) -> None:
@@ -69,7 +69,8 @@ def evaluate(bench: Bench) -> None:
     for on in bench.inputs():
         seeds = count(on, EPISODES[on.game])
         played = bench.time(*bench.play(on, seeds, "--jobs", 1))
-        asked = ["--policy", baselines[on.game], *bench.seeds(seeds), "--jobs", 1, "--json"]
+        # Each seed is played from all four seats.
+        asked = ["--policy", baselines[on.game], *bench.seeds(seeds // 4), "--jobs", 1, "--json"]
         run = bench.time("eval", *on.arguments(), *asked)
         episodes = run.documents()[0]["policies"][0]["episodes"]
         share = episodes / run.cpu_seconds / (seeds / played.cpu_seconds)

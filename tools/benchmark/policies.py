@@ -7,7 +7,7 @@ from commands import count
 from harness import ROOT, Bench, rate, row
 
 PROGRAM_SEEDS = 100
-CHAMPION_EPISODES = 20
+CHAMPION_EPISODES = 8
 SWEEP_EPISODES = 2000
 
 

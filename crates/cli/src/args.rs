@@ -1,10 +1,10 @@
 //! Arguments that several commands share.
 
-use cogcade_engine::Catalog;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cogcade_engine::{AnyGame, Object, Setup, Value};
+use clap::builder::RangedU64ValueParser;
+use cogcade_engine::{AnyGame, Catalog, Object, Setup, Value};
 use cogcade_io::draft::Existing;
 use cogcade_io::file;
 use cogcade_lab::LabelledPolicy;
@@ -170,4 +170,9 @@ pub struct TurnArgs {
     /// The wave, in a game whose turns start over [default: the first with that turn]
     #[arg(long, value_name = "W", requires = "turn")]
     pub wave: Option<u32>,
+}
+
+/// Reads the value of any `--jobs`.
+pub fn job_count() -> RangedU64ValueParser<usize> {
+    (1..=1024).into()
 }

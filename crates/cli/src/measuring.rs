@@ -39,8 +39,8 @@ pub struct PlayingArgs {
     #[arg(long, value_name = "A..B", allow_hyphen_values = true)]
     seeds: Option<Seeds>,
     /// How many episodes to play at once [default: one for each core, or 16 with a prompt]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = crate::args::job_count())]
+    jobs: Option<usize>,
 }
 
 impl PlayingArgs {
@@ -67,7 +67,7 @@ impl PlayingArgs {
     }
 
     pub fn threads(&self, experiment: &Experiment) -> usize {
-        self.jobs.map_or_else(|| experiment.default_threads(), usize::from)
+        self.jobs.unwrap_or_else(|| experiment.default_threads())
     }
 }
 

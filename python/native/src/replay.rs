@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use cogcade_engine::Value;
 use cogcade_engine::replay::MAX_REPLAY_BYTES;
+use cogcade_engine::{AnyGame, Playback, Value};
 use cogcade_io::draft::{self, Existing};
 use cogcade_io::file;
 use pyo3::exceptions::PyOSError;
@@ -16,14 +16,17 @@ pub fn save(path: &Path, replay: &[u8], force: bool) -> PyResult<()> {
     draft::save(&[(path, replay)], Existing::replace_if(force)).map_err(exception)
 }
 
+pub fn open(path: &Path) -> PyResult<(AnyGame, Box<dyn Playback>)> {
+    let bytes = file::read(path, MAX_REPLAY_BYTES).map_err(PyOSError::new_err)?;
+    let opened = cogcade_catalog::CATALOG.open(&bytes);
+    opened.map_err(|why| invalid(format!("cannot read {}: {why}", path.display())))
+}
+
 /// Everything in a replay, as one JSON object.
 #[pyfunction]
 pub fn read_replay(py: Python, path: PathBuf) -> PyResult<String> {
     py.detach(|| {
-        let bytes = file::read(&path, MAX_REPLAY_BYTES).map_err(PyOSError::new_err)?;
-        let (_, mut playback) = cogcade_catalog::CATALOG
-            .open(&bytes)
-            .map_err(|why| invalid(format!("cannot read {}: {why}", path.display())))?;
+        let (_, mut playback) = open(&path)?;
         playback.seek(u32::MAX);
         let (state, outline) = (playback.state(), playback.outline());
         let parsed = |json: &str| serde_json::from_str::<Value>(json).expect("the engine's JSON");

@@ -2,14 +2,11 @@
 
 use std::path::PathBuf;
 
-use cogcade_engine::replay::MAX_REPLAY_BYTES;
 use cogcade_engine::{Seat, to_json};
-use cogcade_io::file;
 use cogcade_lab::parallel::available_threads;
 use cogcade_lab::review::{Reviewer, USUAL_EFFORT};
 use cogcade_seats::prompt::Messages;
 use cogcade_seats::{ModelOptions, Policy, Runner};
-use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
 use crate::errors::{exception, invalid};
@@ -27,10 +24,7 @@ pub fn review(
 ) -> PyResult<String> {
     let seat: Seat = seat.to_string().parse().map_err(invalid)?;
     py.detach(|| {
-        let bytes = file::read(&path, MAX_REPLAY_BYTES).map_err(PyOSError::new_err)?;
-        let (game, playback) = cogcade_catalog::CATALOG
-            .open(&bytes)
-            .map_err(|why| invalid(format!("cannot read {}: {why}", path.display())))?;
+        let (game, playback) = crate::replay::open(&path)?;
         let (effort, threads) = (effort.unwrap_or(USUAL_EFFORT), available_threads());
         let review = Reviewer { seat, expert, effort, threads }.review(game, &*playback, &|_| {});
         Ok(to_json(&review.map_err(exception)?.json(&path.to_string_lossy())))

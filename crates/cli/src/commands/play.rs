@@ -33,8 +33,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     episodes: u32,
     /// How many to play at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = crate::args::job_count())]
+    jobs: Option<usize>,
     /// Write SEED.replay and SEED.results.json here, and SEED.transcript.jsonl if a seat is not scripted
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -181,7 +181,7 @@ impl Session<'_> {
                 printed => printed,
             }
         };
-        let threads = args.jobs.map_or_else(parallel::available_threads, usize::from);
+        let threads = args.jobs.unwrap_or_else(parallel::available_threads);
         let flow = parallel::in_order(args.episodes.into(), threads, play, |_, outcome| {
             take(outcome)
                 .inspect_err(|_| self.runner.stop())

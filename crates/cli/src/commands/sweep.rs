@@ -48,8 +48,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     search_seed: u32,
     /// How many episodes to play at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = crate::args::job_count())]
+    jobs: Option<usize>,
     /// Print the winner and its summary as one JSON object
     #[arg(long)]
     json: bool,
@@ -69,7 +69,7 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
         episodes: args.episodes,
         held_out: args.seeds,
         search_seed: args.search_seed,
-        threads: args.jobs.map_or_else(available_threads, usize::from),
+        threads: args.jobs.unwrap_or_else(available_threads),
     };
     interrupt::listen();
     let bar = progress(sweep.budget(), "episodes");

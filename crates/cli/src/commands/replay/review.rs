@@ -27,8 +27,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = USUAL_EFFORT, value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
     effort: u64,
     /// How many futures to play at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = crate::args::job_count())]
+    jobs: Option<usize>,
     /// Print the review as one JSON object
     #[arg(long)]
     json: bool,
@@ -45,7 +45,7 @@ pub fn run(args: &Args, catalog: Catalog) -> Outcome {
         seat: args.seat,
         expert: args.expert.as_deref(),
         effort: args.effort,
-        threads: args.jobs.map_or_else(available_threads, usize::from),
+        threads: args.jobs.unwrap_or_else(available_threads),
     };
     let bar = progress(args.effort, "decisions");
     let review = reviewer.review(game, &*playback, &|spent| bar.inc(spent));

@@ -19,8 +19,8 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// How many to verify at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = crate::args::job_count())]
+    jobs: Option<usize>,
     /// Print one JSON object for each file
     #[arg(long)]
     json: bool,
@@ -31,7 +31,7 @@ type Checked = Result<(&'static str, Verdict), String>;
 pub fn run(args: &Args, catalog: Catalog) -> Outcome {
     let files = super::expand(&args.files)?;
     let (bar, mut status) = (progress(files.len() as u64, "replays"), 0);
-    let threads = args.jobs.map_or_else(parallel::available_threads, usize::from);
+    let threads = args.jobs.unwrap_or_else(parallel::available_threads);
     let take = |index: u64, checked: Checked| {
         let path = &files[index as usize];
         bar.inc(1);
