@@ -47,6 +47,8 @@ pub(crate) struct Outbox {
     pub id: ConnectionId,
     sender: mpsc::UnboundedSender<Packet>,
     backlog: Arc<AtomicUsize>,
+    /// The cost of the largest frame since the queue was last empty.
+    largest_frame: Arc<AtomicUsize>,
 }
 
 /// The end that a socket drains.
@@ -60,7 +62,8 @@ pub(crate) fn channel() -> (Outbox, Outgoing) {
     static CONNECTIONS: AtomicUsize = AtomicUsize::new(0);
     let id = ConnectionId(CONNECTIONS.fetch_add(1, Ordering::Relaxed));
     let ((sender, receiver), backlog) = (mpsc::unbounded_channel(), Arc::new(AtomicUsize::new(0)));
-    (Outbox { id, sender, backlog: backlog.clone() }, Outgoing { id, receiver, backlog })
+    let outbox = Outbox { id, sender, backlog: backlog.clone(), largest_frame: Arc::default() };
+    (outbox, Outgoing { id, receiver, backlog })
 }
 
 impl Outbox {
@@ -74,13 +77,19 @@ impl Outbox {
     }
 
     pub fn send_all(&self, packets: &[Packet]) -> bool {
+        if self.backlog() == 0 {
+            self.largest_frame.store(0, Ordering::Relaxed);
+        }
+        self.largest_frame.fetch_max(packets.iter().map(Packet::cost).sum(), Ordering::Relaxed);
         packets.iter().all(|packet| self.send(packet.clone()))
     }
 
     /// Whether the reader should get the next frame. One that has missed any must first drain its
-    /// queue, because what it needs then is large.
+    /// queue, because what it needs then is large. That frame does not count against it, or a reader
+    /// that took a moment over one would be sent another, and so on for ever.
     pub fn has_room(&self, in_step: bool) -> bool {
-        self.backlog() <= if in_step { FRAME_BACKLOG_BYTES } else { 0 }
+        let allowance = FRAME_BACKLOG_BYTES + self.largest_frame.load(Ordering::Relaxed);
+        self.backlog() <= if in_step { allowance } else { 0 }
     }
 
     pub fn is_closed(&self) -> bool {
@@ -102,5 +111,21 @@ impl Outgoing {
 
     pub fn is_empty(&self) -> bool {
         self.receiver.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_large_frame_does_not_put_a_reader_behind() {
+        let (outbox, _outgoing) = channel();
+        let frame = |bytes: usize| [Packet::Binary(vec![0; bytes].into())];
+        outbox.send_all(&frame(3 * FRAME_BACKLOG_BYTES));
+        outbox.send_all(&frame(FRAME_BACKLOG_BYTES / 2));
+        assert!(outbox.has_room(true) && !outbox.has_room(false));
+        outbox.send_all(&frame(FRAME_BACKLOG_BYTES / 2));
+        assert!(!outbox.has_room(true));
     }
 }
